@@ -1,0 +1,86 @@
+# tracefilters. README names the targets; tracefilters(7) describes the variables.
+
+VERSION = 1.0.0
+PROGRAMS = ft2csv sched-summary sched-timeline cpuseries kstats-sort \
+	pika-expand pika2csv pika-fold colstats
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+
+# O=DIR puts a whole build in DIR, and leaves bin/ alone.
+OBJ = $(or $(O),build/native)/obj
+BIN = $(if $(O),$(O)/bin,bin)
+
+ifeq ($(origin CC),default)
+ifdef CROSS_COMPILE
+CC = $(CROSS_COMPILE)gcc
+else ifneq ($(shell command -v musl-gcc),)
+CC = musl-gcc
+else
+$(info musl-gcc was not found (Debian: musl-tools), so cc is used and the programs are larger)
+endif
+endif
+
+CFLAGS ?= -O2
+LDFLAGS ?= -s
+# The sanitizers cannot be linked statically.
+STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,-static)
+LANGUAGE = -std=c11 -I. -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -DVERSION=\"$(VERSION)\"
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wcast-qual
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -ffunction-sections -fdata-sections $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS)
+
+all: $(PROGRAMS:%=$(BIN)/%)
+
+# Who links what: a program, its family's reader, and common/.
+objects = $(patsubst %,$(OBJ)/$1/%.o,$2)
+COMMON = $(call objects,common,input interrupt map memory number options output program slice \
+	sniff table-writer)
+TABLES = $(call objects,common,table-header table-reader)
+FT = $(call objects,bin/ft,by-pid counters events ledger pairing trace)
+SCHED = $(call objects,bin/sched,filter perf-events perf-file perf-formats perf-order read \
+	text-body text-line timeline)
+XML = $(call objects,bin/pika,values xml xml-text)
+
+$(BIN)/ft2csv: $(FT)
+$(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
+$(BIN)/cpuseries: $(TABLES) $(call objects,bin/series,series)
+$(BIN)/kstats-sort: $(call objects,bin/kstats,log)
+$(BIN)/pika-expand: $(XML) $(call objects,bin/pika,threads)
+$(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(call objects,bin/pika,expanded)
+$(BIN)/colstats: $(TABLES) $(call objects,bin/stats,sample sheet wide)
+
+$(PROGRAMS:%=$(BIN)/%): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(OBJ)/%.o: %.c $(OBJ)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Another compiler or other flags rebuild everything, but `make install` takes what was built.
+quote = '$(subst ','\'',$1)'
+$(OBJ)/flags: $(if $(filter-out install,$(or $(MAKECMDGOALS),all)),FORCE)
+	@mkdir -p $(@D)
+	@flags=$(call quote,$(COMPILE) $(LINK)); \
+	[ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$flags" >$@
+
+-include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d)
+
+install: all
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man7"
+	install -m 755 $(PROGRAMS:%=$(BIN)/%) "$(DESTDIR)$(BINDIR)"
+	install -m 644 $(PROGRAMS:%=bin/%.1) "$(DESTDIR)$(MANDIR)/man1"
+	install -m 644 bin/tracefilters.7 "$(DESTDIR)$(MANDIR)/man7"
+
+uninstall:
+	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PROGRAMS:%="$(DESTDIR)$(MANDIR)/man1/%.1") \
+		"$(DESTDIR)$(MANDIR)/man7/tracefilters.7"
+
+clean:
+	rm -rf build $(PROGRAMS:%=bin/%)
+
+.PHONY: all install uninstall clean FORCE
+.DELETE_ON_ERROR:

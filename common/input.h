@@ -1,0 +1,78 @@
+/* One input at a time, streamed through one buffer and handed out as slices of it. */
+#ifndef COMMON_INPUT_H
+#define COMMON_INPUT_H
+
+#include "common/program.h"
+#include "common/scan.h"
+
+/* The most that can be held unread: the longest line, record or tag. */
+enum { INPUT_LIMIT = 1 << 20 };
+
+enum input_state {
+    INPUT_READING,
+    INPUT_ENDED,
+    INPUT_STOPPED, /* by a signal, so a partial last record is nobody's fault */
+    INPUT_FAILED,  /* and the reason has been given */
+};
+
+struct input {
+    const char *name;
+    const char *at, *end; /* the unread bytes; a newline and SCAN_SLACK follow them */
+    uint64_t line;        /* of the line last handed out */
+    uint64_t end_offset;
+    uint64_t size; /* 0 for a pipe, a device, or a kernel's file that has no size */
+    enum input_state state;
+    bool unterminated; /* the line last handed out had no newline */
+    bool skips_long_lines;
+    int fd;
+    char head[40]; /* the first bytes, to say what was given */
+    size_t head_len;
+};
+
+/* "-" is standard input. False if the file cannot be opened, or a signal has come. */
+bool input_open(struct input *input, const char *path);
+void input_close(struct input *input);
+/* Keeps the unread bytes, at most INPUT_LIMIT, though not in place. False if no more came. */
+bool input_more(struct input *input);
+/* Only for an input that has a size. */
+void input_seek(struct input *input, uint64_t offset);
+/* Reports the error, and ends the input. Only the first is reported. Returns false. */
+bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);
+
+INLINE size_t input_len(const struct input *input)
+{
+    return (size_t)(input->end - input->at);
+}
+
+INLINE uint64_t input_offset(const struct input *input)
+{
+    return input->end_offset - input_len(input);
+}
+
+/* False if the input ends with fewer than `len` bytes unread. */
+INLINE bool input_need(struct input *input, size_t len)
+{
+    while (input_len(input) < len)
+        if (!input_more(input))
+            return false;
+    return true;
+}
+
+/* Reads on to the end of the line that is begun, and returns it; NULL if there is no line. */
+const char *input_complete_line(struct input *input);
+
+/* The next line without its LF or CRLF, valid until the next call. */
+INLINE bool input_line(struct input *input, struct slice *line)
+{
+    const char *stop = scan_far(input->at, input->end, '\n');
+    if (stop == input->end && (stop = input_complete_line(input)) == NULL)
+        return false;
+    *line = slice_between(input->at, stop);
+    input->at = stop + 1;
+    input->line++;
+    while (line->len > 0 && line->at[line->len - 1] == '\r')
+        line->len--;
+    return true;
+}
+
+#endif

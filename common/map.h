@@ -1,0 +1,57 @@
+/*
+ * A hash table that owns its values. One map is keyed either by numbers or by names; a named
+ * value starts with a struct slice, which the map points at its own copy of the name.
+ * Values never move. All zeros is an empty map.
+ */
+#ifndef COMMON_MAP_H
+#define COMMON_MAP_H
+
+#include "common/slice.h"
+
+struct map_slot {
+    uint64_t key; /* the number, or the name's hash */
+    void *value;
+};
+
+struct map {
+    struct map_slot *slots;
+    size_t capacity, count;
+    uint64_t seed; /* differs from run to run, so that no input can be made to collide */
+};
+
+INLINE uint64_t map_mix(uint64_t value)
+{
+    value *= 0x9e3779b97f4a7c15;
+    return value ^ value >> 32;
+}
+
+INLINE size_t map_home(const struct map *map, uint64_t key)
+{
+    return (size_t)map_mix(map_mix(key ^ map->seed)) & (map->capacity - 1);
+}
+
+/* The number's value, or NULL. */
+INLINE void *map_find(const struct map *map, uint64_t number)
+{
+    if (map->count == 0)
+        return NULL;
+    size_t i = map_home(map, number);
+    while (map->slots[i].key != number && map->slots[i].value)
+        i = (i + 1) & (map->capacity - 1);
+    return map->slots[i].value;
+}
+
+/* The number's or the name's value. If it has none yet, a new one of `size` zeroed bytes. */
+void *map_get(struct map *map, uint64_t number, size_t size) __attribute__((returns_nonnull));
+void *map_get_named(struct map *map, struct slice name, size_t size)
+    __attribute__((returns_nonnull));
+/* These free a value that is in the map. */
+void map_remove(struct map *map, uint64_t number);
+void map_remove_named(struct map *map, struct slice name);
+void map_clear(struct map *map);
+
+/* The map->count values, for the caller to free. `compare` is given pointers to the pointers. */
+void **map_sorted(const struct map *map, int (*compare)(const void *, const void *));
+int map_by_name(const void *a, const void *b);
+
+#endif

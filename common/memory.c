@@ -1,0 +1,22 @@
+/* Memory that is there or ends the program. */
+#include "common/memory.h"
+
+#include "common/program.h"
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        report_fatal(NOWHERE, "out of memory; split the input, or raise the limit (ulimit -v)");
+    return memory;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return checked(calloc(count > 0 ? count : 1, size));
+}
+
+void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
+{
+    *capacity = wanted + wanted / 2;
+    return checked(wanted < SIZE_MAX / 4 / size ? realloc(array, *capacity * size) : NULL);
+}

@@ -1,0 +1,58 @@
+/* Memory that is there or ends the program, arrays that grow, and a buffer of bytes. */
+#ifndef COMMON_MEMORY_H
+#define COMMON_MEMORY_H
+
+#include "common/scan.h"
+#include "common/slice.h"
+
+#include <stdlib.h>
+
+/* Zeroed. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/* The array with room for at least `wanted` items. The new room is not zeroed. */
+void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
+    __attribute__((returns_nonnull));
+
+/* An array that grows. All zeros is an empty one. */
+#define ARRAY(type) \
+    struct { \
+        type *at; /* NOLINT(bugprone-macro-parentheses): a type takes none */ \
+        size_t len, capacity; \
+    }
+#define RESERVE(array, wanted) \
+    ((array).at = (wanted) <= (array).capacity \
+                      ? (array).at \
+                      : enlarge((array).at, &(array).capacity, wanted, sizeof *(array).at))
+/* The new last item, to be assigned. */
+#define APPEND(array) (*(RESERVE(array, (array).len + 1), &(array).at[(array).len++]))
+
+/* Bytes, followed by the slack that scan.h asks for. All zeros is an empty one. */
+struct buffer {
+    char *at;
+    size_t len, capacity;
+};
+
+INLINE void buffer_add(struct buffer *buffer, struct slice text)
+{
+    RESERVE(*buffer, buffer->len + text.len + SCAN_SLACK);
+    *put_bytes(buffer->at + buffer->len, text.at, text.len) = '\0';
+    buffer->len += text.len;
+}
+
+static inline void buffer_add_byte(struct buffer *buffer, char byte)
+{
+    buffer_add(buffer, (struct slice){&byte, 1});
+}
+
+static inline void buffer_set(struct buffer *buffer, struct slice text)
+{
+    buffer->len = 0;
+    buffer_add(buffer, text);
+}
+
+INLINE struct slice buffer_slice(const struct buffer *buffer)
+{
+    return (struct slice){buffer->at ? buffer->at : "", buffer->len};
+}
+
+#endif

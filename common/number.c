@@ -1,0 +1,157 @@
+/* Exact numbers: reading, writing and scaling them without floating point. */
+#include "common/number.h"
+
+enum { EIGHT_DIGITS = 100000000 };
+
+const uint64_t power_of_ten[20] = {1,
+                                   10,
+                                   100,
+                                   1000,
+                                   10000,
+                                   100000,
+                                   1000000,
+                                   10000000,
+                                   100000000,
+                                   1000000000,
+                                   10000000000,
+                                   100000000000,
+                                   1000000000000,
+                                   10000000000000,
+                                   100000000000000,
+                                   1000000000000000,
+                                   10000000000000000,
+                                   100000000000000000,
+                                   1000000000000000000,
+                                   10000000000000000000U};
+
+/* The eight digits of a value below 10^8, the first in the lowest byte. */
+INLINE uint64_t eight_digits(uint32_t value)
+{
+    const uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
+    const uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007f;
+    const uint64_t pairs = hundreds | (halves - hundreds * 100) << 16;
+    const uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
+    return tens | (pairs - tens * 10) << 8;
+}
+
+INLINE char *put_leading(char *to, uint32_t value)
+{
+    const uint64_t digits = eight_digits(value);
+    const unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    store64(to, digits >> 8 * zeros | EVERY_BYTE('0'), LITTLE);
+    return to + 8 - zeros;
+}
+
+INLINE char *put_eight(char *to, uint64_t value)
+{
+    store64(to, eight_digits((uint32_t)(value % EIGHT_DIGITS)) | EVERY_BYTE('0'), LITTLE);
+    return to + 8;
+}
+
+char *put_unsigned(char *to, uint64_t value)
+{
+    if (value < EIGHT_DIGITS)
+        return put_leading(to, (uint32_t)value);
+    const uint64_t upper = value / EIGHT_DIGITS;
+    if (upper < EIGHT_DIGITS)
+        to = put_leading(to, (uint32_t)upper);
+    else
+        to = put_eight(put_leading(to, (uint32_t)(upper / EIGHT_DIGITS)), upper);
+    return put_eight(to, value);
+}
+
+char *put_signed(char *to, int64_t value)
+{
+    *to = '-';
+    return put_unsigned(to + (value < 0), magnitude(value));
+}
+
+char *put_padded(char *to, uint64_t value, unsigned count)
+{
+    for (unsigned i = count; i-- > 0; value /= 10)
+        to[i] = (char)('0' + value % 10);
+    return to + count;
+}
+
+char *put_fixed(char *to, uint64_t value, unsigned decimals)
+{
+    to = put_unsigned(to, value / power_of_ten[decimals]);
+    *to++ = '.';
+    return put_padded(to, value, decimals);
+}
+
+/* Moves past a sign, and tells whether it was a minus. */
+static bool take_sign(const char **at, const char *end)
+{
+    return *at < end && (**at == '-' || **at == '+') && *(*at)++ == '-';
+}
+
+static bool add_exponent(const char *at, const char *end, struct decimal *value)
+{
+    const bool negative = take_sign(&at, end);
+    int exponent = 0;
+    if (at == end || end - at > 4)
+        return false;
+    for (; at < end && is_digit(*at); at++)
+        exponent = exponent * 10 + (*at - '0');
+    value->exponent += negative ? -exponent : exponent;
+    return at == end;
+}
+
+bool parse_decimal(struct slice text, struct decimal *value)
+{
+    const char *at = text.at, *end = slice_end(text), *point = NULL;
+    *value = (struct decimal){.negative = take_sign(&at, end)};
+    const char *first = at;
+    for (bool full = false; at < end && (is_digit(*at) || (*at == '.' && !point)); at++) {
+        uint64_t longer = 0;
+        if (*at == '.') {
+            point = at;
+        } else if (!full && !__builtin_mul_overflow(value->digits, 10, &longer) &&
+                   !__builtin_add_overflow(longer, *at - '0', &longer)) {
+            value->digits = longer;
+            value->exponent -= point != NULL;
+        } else if (point) {
+            full = true;
+            value->rounded |= *at != '0';
+        } else {
+            return false;
+        }
+    }
+    if (at - first == (point != NULL))
+        return false;
+    if (at < end && ((*at != 'e' && *at != 'E') || !add_exponent(at + 1, end, value)))
+        return false;
+    for (; value->exponent < 0 && value->digits % 10 == 0; value->exponent++)
+        value->digits /= 10;
+    return true;
+}
+
+bool decimal_to_whole(struct decimal value, int shift, uint64_t *whole)
+{
+    shift += value.exponent;
+    return !value.rounded && shift >= 0 && shift < (int)COUNT(power_of_ten) &&
+           !__builtin_mul_overflow(value.digits, power_of_ten[shift], whole);
+}
+
+bool scale_rounded(uint64_t value, uint64_t factor, uint64_t divisor, uint64_t *result)
+{
+    if (!__builtin_mul_overflow(value, factor, result)) {
+        *result = divide_rounded(*result, divisor);
+        return true;
+    }
+    /* Long multiplication of the remainder, bit by bit, dividing as it goes. */
+    const uint64_t part = value % divisor;
+    uint64_t quotient = 0, rest = 0;
+    for (int bit = 63; bit >= 0; bit--) {
+        const uint64_t terms[] = {rest, factor >> bit & 1 ? part : 0};
+        quotient *= 2;
+        for (size_t i = 0; i < COUNT(terms); i++) {
+            const bool carries = terms[i] >= divisor - rest;
+            rest += terms[i] - (carries ? divisor : 0);
+            quotient += carries;
+        }
+    }
+    return !__builtin_mul_overflow(value / divisor, factor, result) &&
+           !__builtin_add_overflow(*result, quotient + (rest >= divisor - rest), result);
+}

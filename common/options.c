@@ -1,0 +1,88 @@
+/* The command line. */
+#include "common/options.h"
+
+#include "common/program.h"
+
+#include <inttypes.h>
+
+static _Noreturn void print_help(const struct command *command)
+{
+    output_text(slice_of(command->help));
+    if (command->table)
+        output_text(SLICE("  --csv, --tsv      write a table with commas, or with tabs\n"
+                          "  --no-header       leave the header out\n"));
+    output_format("  --strict          make any warning status 1\n"
+                  "  -h, --help        print this help\n"
+                  "  --version         print the version\n"
+                  "\nexample: %s\n",
+                  command->example);
+    program_finish();
+}
+
+int command_option(const struct command *command)
+{
+    for (opterr = 0;;) {
+        optopt = 0;
+        const int option =
+            getopt_long(command->argc, command->argv, command->letters, command->options, NULL);
+        switch (option) {
+        case 'h':
+            print_help(command);
+        case OPTION_VERSION:
+            output_format("%s (tracefilters) %s\n", program_name(), VERSION);
+            program_finish();
+        case OPTION_STRICT:
+            program_be_strict();
+            break;
+        case OPTION_CSV:
+        case OPTION_TSV:
+            command->table->style = option == OPTION_CSV ? STYLE_CSV : STYLE_TSV;
+            break;
+        case OPTION_NO_HEADER:
+            command->table->no_header = true;
+            break;
+        case ':':
+            report_usage("the last option needs a value");
+        case '?':
+            if (optopt > 0 && optopt < OPTION_VERSION)
+                report_usage("unknown option -%c", optopt);
+            report_usage("unknown option %s", command->argv[optind - 1]);
+        default:
+            return option;
+        }
+    }
+}
+
+const char *const *command_files(const struct command *command)
+{
+    static const char *const standard_input[] = {"-", NULL};
+    return optind < command->argc ? (const char *const *)command->argv + optind : standard_input;
+}
+
+const char *command_file(const struct command *command)
+{
+    const char *const *files = command_files(command);
+    if (files[1])
+        report_usage("one file at a time, and \"%s\" is a second", files[1]);
+    return files[0];
+}
+
+uint64_t option_whole(const char *option, uint64_t most)
+{
+    struct decimal value;
+    uint64_t whole = 0;
+    if (!parse_decimal(slice_of(optarg), &value) || value.negative ||
+        !decimal_to_whole(value, 0, &whole) || whole > most)
+        report_usage("%s takes a whole number from 0 to %" PRIu64 ", not \"%s\"", option, most,
+                     optarg);
+    return whole;
+}
+
+struct decimal option_positive(const char *option)
+{
+    struct decimal value;
+    if (!parse_decimal(slice_of(optarg), &value) || value.negative || value.digits == 0 ||
+        value.rounded)
+        report_usage("%s takes a number above 0, not \"%s\"", option, optarg);
+    return value;
+}

@@ -1,0 +1,80 @@
+/* Standard output, buffered. */
+#include "common/output.h"
+
+#include "common/program.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct output output;
+
+void output_flush(void)
+{
+    const size_t len = output.len;
+    output.len = 0;
+    for (size_t done = 0; done < len;) {
+        const ssize_t written = write(STDOUT_FILENO, output.bytes + done, len - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno != EINTR)
+            report_fatal((struct place){"standard output", 0}, "%s", strerror(errno));
+    }
+}
+
+void output_text(struct slice text)
+{
+    for (; text.len > OUTPUT_SIZE; text.at += OUTPUT_SIZE, text.len -= OUTPUT_SIZE)
+        output_commit(put_bytes(output_room(OUTPUT_SIZE), text.at, OUTPUT_SIZE));
+    output_commit(put_bytes(output_room(text.len), text.at, text.len));
+}
+
+void output_repeat(char byte, size_t count)
+{
+    while (count-- > 0)
+        output_byte(byte);
+}
+
+void output_format(const char *format, ...)
+{
+    enum { LINE_ROOM = 512 };
+    char *to = output_room(LINE_ROOM);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(to, LINE_ROOM, format, arguments);
+    va_end(arguments);
+    output_commit(to + strlen(to));
+}
+
+char *put_visible(char *to, char byte)
+{
+    if ((uint8_t)byte >= ' ' && byte != 0x7f) {
+        *to = byte;
+        return to + 1;
+    }
+    if (byte == '\t' || byte == '\n')
+        return put_bytes(to, byte == '\t' ? "\\t" : "\\n", 2);
+    const char escape[] = {'\\', 'x', (char)('0' + byte / 16), "0123456789abcdef"[byte % 16]};
+    return put_bytes(to, escape, sizeof escape);
+}
+
+size_t visible_width(struct slice text)
+{
+    char escape[ESCAPE_ROOM];
+    size_t width = 0;
+    for (size_t i = 0; i < text.len; i++)
+        width += (size_t)(put_visible(escape, text.at[i]) - escape);
+    return width;
+}
+
+void output_visible(struct slice text, int width)
+{
+    const size_t used = visible_width(text), wanted = (size_t)abs(width);
+    const size_t padding = used < wanted ? wanted - used : 0;
+    output_repeat(' ', width > 0 ? padding : 0);
+    for (size_t i = 0; i < text.len; i++)
+        output_commit(put_visible(output_room(ESCAPE_ROOM), text.at[i]));
+    output_repeat(' ', width < 0 ? padding : 0);
+}

@@ -1,0 +1,47 @@
+/* Standard output, buffered. A write that fails ends the program. */
+#ifndef COMMON_OUTPUT_H
+#define COMMON_OUTPUT_H
+
+#include "common/slice.h"
+
+enum { OUTPUT_SIZE = 1 << 16, ESCAPE_ROOM = 4 };
+
+/* A process has one standard output, so this is a global. */
+extern struct output {
+    size_t len;
+    char bytes[OUTPUT_SIZE];
+} output;
+
+void output_flush(void);
+
+/* Where the next `len` bytes, at most OUTPUT_SIZE, can be put. output_commit takes their end. */
+INLINE char *output_room(size_t len)
+{
+    if (OUTPUT_SIZE - output.len < len)
+        output_flush();
+    return output.bytes + output.len;
+}
+
+INLINE void output_commit(const char *end)
+{
+    output.len = (size_t)(end - output.bytes);
+}
+
+INLINE void output_byte(char byte)
+{
+    *output_room(1) = byte;
+    output.len++;
+}
+
+void output_text(struct slice text);
+void output_repeat(char byte, size_t count);
+/* For headings and reports: a line at most. */
+void output_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Writes the byte, or \t, \n or \xNN for a control byte, and returns the end. */
+char *put_visible(char *to, char byte);
+size_t visible_width(struct slice text);
+/* Text for people, padded to `width` on the left or, if that is negative, on the right. */
+void output_visible(struct slice text, int width);
+
+#endif

@@ -1,0 +1,74 @@
+/* Writing a table, one line for each record: cells in order, then table_end_row. */
+#ifndef COMMON_TABLE_WRITER_H
+#define COMMON_TABLE_WRITER_H
+
+#include "common/memory.h"
+#include "common/number.h"
+#include "common/output.h"
+
+enum table_style { STYLE_REPORT, STYLE_CSV, STYLE_TSV };
+
+/* A spreadsheet takes a CSV cell that starts with one of these for a formula, or drops the '. */
+#define FORMULA_STARTS "=+-@'"
+
+struct table_writer {
+    enum table_style style; /* a report is the program's own to print */
+    bool no_header;
+};
+
+INLINE char table_separator(const struct table_writer *table)
+{
+    return table->style == STYLE_CSV ? ',' : '\t';
+}
+
+/* Every cell is written with a separator after it; the row's last becomes the newline. */
+INLINE void table_end_cell(const struct table_writer *table, char *end)
+{
+    *end = table_separator(table);
+    output_commit(end + 1);
+}
+
+INLINE void table_end_row(void)
+{
+    output.bytes[output.len - 1] = '\n';
+}
+
+INLINE void table_empty(const struct table_writer *table)
+{
+    table_end_cell(table, output_room(1));
+}
+
+INLINE void table_unsigned(const struct table_writer *table, uint64_t value)
+{
+    table_end_cell(table, put_unsigned(output_room(NUMBER_ROOM), value));
+}
+
+/* An empty cell unless the value is `known`. */
+INLINE void table_unsigned_if(const struct table_writer *table, bool known, uint64_t value)
+{
+    char *to = output_room(NUMBER_ROOM);
+    table_end_cell(table, known ? put_unsigned(to, value) : to);
+}
+
+INLINE void table_signed(const struct table_writer *table, int64_t value)
+{
+    table_end_cell(table, put_signed(output_room(NUMBER_ROOM), value));
+}
+
+/* A cell that needs no escape: a keyword, a number, or what table_spell made. */
+INLINE void table_plain(const struct table_writer *table, struct slice cell)
+{
+    output_text(cell);
+    table_empty(table);
+}
+
+/* Adds to `cell` what table_text would write, for text that many rows repeat. */
+void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell);
+/* Any bytes at all. They stay one cell, and stay text in a spreadsheet. */
+void table_text(const struct table_writer *table, struct slice text);
+/* The same, but a number stays a number. */
+void table_value(const struct table_writer *table, struct slice text);
+/* Writes the comma-separated `names` and ends the row, unless the header is unwanted. */
+void table_header(const struct table_writer *table, const char *names);
+
+#endif
