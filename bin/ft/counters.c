@@ -1,0 +1,107 @@
+/* What ft2csv says on standard error about a pass: its counters and its warnings. */
+#include "bin/ft/counters.h"
+
+#include "common/output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const labels[FT_OUTCOMES] = {
+    [FT_SKIPPED] = "Skipped",         [FT_AVOIDED] = "Avoided",         [FT_COMPLETE] = "Complete",
+    [FT_INCOMPLETE] = "Incomplete",   [FT_FILTERED] = "Filtered",       [FT_NON_RT] = "Non RT",
+    [FT_INTERLEAVED] = "Interleaved", [FT_INTERRUPTED] = "Interrupted",
+};
+
+struct sum {
+    struct slice event;
+    uint64_t counts[FT_OUTCOMES];
+};
+
+static bool applies(const struct ft_pairing *pairing, enum ft_outcome outcome)
+{
+    const struct ft_rules *rules = &pairing->rules;
+    const bool current = pairing->format.layout == FT_CURRENT;
+    if (outcome == FT_AVOIDED)
+        return current || rules->avoided_cpu >= 0 || rules->only_cpu >= 0;
+    if (outcome == FT_FILTERED)
+        return !current || rules->bound > 0;
+    return current || outcome != FT_INTERRUPTED;
+}
+
+void ft_print_counters(const struct ft_pairing *pairing, const uint64_t counts[FT_OUTCOMES])
+{
+    output_flush();
+    fprintf(stderr, "%-12s: %10" PRIu64 "\n", "Total", pairing->total);
+    for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++)
+        if (applies(pairing, outcome))
+            fprintf(stderr, "%-12s: %10" PRIu64 "\n", labels[outcome], counts[outcome]);
+}
+
+void ft_add_counters(struct map *sums, const struct ft_pairing *pairing)
+{
+    for (size_t i = 0; i < pairing->present_count; i++) {
+        const unsigned event = pairing->present[i];
+        char name[FT_NAME_ROOM];
+        if (!ft_is_measured(pairing->format.layout, event))
+            continue;
+        ft_event_name(pairing->format.layout, event, name);
+        struct sum *sum = map_get_named(sums, slice_of(name), sizeof *sum);
+        for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++)
+            sum->counts[outcome] += pairing->ledger.counts[event][outcome];
+    }
+}
+
+void ft_print_sums(const struct map *sums)
+{
+    void **sorted = map_sorted(sums, map_by_name);
+    output_flush();
+    for (size_t i = 0; i < sums->count; i++) {
+        const struct sum *sum = sorted[i];
+        fprintf(stderr, "%-16.*s:", SHOWN(sum->event));
+        for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++)
+            fprintf(stderr, " %s %" PRIu64 "%c", labels[outcome], sum->counts[outcome],
+                    outcome + 1 < FT_OUTCOMES ? ',' : '\n');
+    }
+    free(sorted);
+}
+
+static void add_name(struct buffer *list, const char *name)
+{
+    buffer_add(list, list->len > 0 ? SLICE(", ") : SLICE(""));
+    buffer_add(list, slice_of(name));
+}
+
+void ft_warn_absent(const struct ft_pairing *pairing, const char *file, const char *event)
+{
+    const enum ft_layout layout = pairing->format.layout;
+    struct buffer list = {0};
+    for (size_t i = 0; i < pairing->present_count; i++) {
+        char name[FT_NAME_ROOM];
+        if (ft_is_measured(layout, pairing->present[i]))
+            add_name(&list, ft_event_name(layout, pairing->present[i], name));
+    }
+    report_warning((struct place){file, 0}, "event %s is not present; the trace has %s", event,
+                   list.len > 0 ? list.at : "no start of any pair");
+    free(list.at);
+}
+
+void ft_warn_misleading(const struct ft_pairing *pairing, const char *file)
+{
+    struct buffer list = {0};
+    for (size_t i = 0; i < pairing->present_count; i++) {
+        const unsigned event = pairing->present[i];
+        char name[FT_NAME_ROOM];
+        if (pairing->ledger.counts[event][FT_SKIPPED] == pairing->total)
+            add_name(&list, ft_event_name(pairing->format.layout, event, name));
+    }
+    if (list.len > 0)
+        report_warning((struct place){file, 0},
+                       "starts with no end anywhere, and so no samples: %s; trace the end too",
+                       list.at);
+    if (pairing->ledger.unstamped > 0)
+        report_warning((struct place){file, 0},
+                       "a start is stamped 0, so its row gives the uptime as a duration (rows: "
+                       "%" PRIu64 "); leave those out, or have user space stamp SYSCALL_IN",
+                       pairing->ledger.unstamped);
+    free(list.at);
+}

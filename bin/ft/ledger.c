@@ -1,0 +1,46 @@
+/* The queue in which samples wait for the starts before them. */
+#include "bin/ft/ledger.h"
+
+size_t ft_queue_join(struct ft_ledger *ledger)
+{
+    if (ledger->spare == 0) {
+        if (ledger->queue.len == 0)
+            APPEND(ledger->queue) = (struct ft_turn){0};
+        ledger->spare = ledger->queue.len;
+        APPEND(ledger->queue) = (struct ft_turn){0};
+    }
+    struct ft_turn *queue = ledger->queue.at;
+    const size_t turn = ledger->spare, last = queue[0].previous;
+    ledger->spare = queue[turn].next;
+    queue[turn].previous = last;
+    queue[turn].next = 0;
+    queue[turn].complete = false;
+    queue[last].next = queue[0].previous = turn;
+    return turn;
+}
+
+static void release(struct ft_ledger *ledger, size_t turn)
+{
+    struct ft_turn *queue = ledger->queue.at;
+    queue[queue[turn].previous].next = queue[turn].next;
+    queue[queue[turn].next].previous = queue[turn].previous;
+    queue[turn].next = ledger->spare;
+    ledger->spare = turn;
+}
+
+void ft_queue_leave(struct ft_ledger *ledger, size_t turn, const struct ft_sample *sample)
+{
+    struct ft_turn *queue = ledger->queue.at;
+    if (sample && turn != queue[0].next) {
+        queue[turn].sample = *sample;
+        queue[turn].complete = true;
+        return;
+    }
+    if (sample)
+        ledger->sink(ledger->context, sample);
+    release(ledger, turn);
+    while (queue[queue[0].next].complete) {
+        ledger->sink(ledger->context, &queue[queue[0].next].sample);
+        release(ledger, queue[0].next);
+    }
+}

@@ -1,0 +1,150 @@
+/* One pass over a trace: gives each record to the starts that are open, and opens new ones. */
+#include "bin/ft/pairing.h"
+
+#include "bin/ft/events.h"
+
+/* What a record of some event calls for. Most call for nothing, and are not even decoded. */
+enum role {
+    UNSEEN = 1 << 0,
+    SINGLE = 1 << 1,
+    STARTS_BY_CPU = 1 << 2,
+    STARTS_BY_PID = 1 << 3,
+    STARTS = STARTS_BY_CPU | STARTS_BY_PID,
+    ANY_TASK = 1 << 4,
+    SKIPPING = 1 << 5, /* until the pair's first end */
+    AVOIDS = 1 << 6,   /* some CPUs are left out */
+};
+
+/* A millisecond on the machine for which the program of 2008 was written. */
+enum { CLASSIC_BOUND = 2700000 };
+
+void ft_pairing_begin(struct ft_pairing *pairing, const struct ft_format *format,
+                      const struct ft_rules *rules)
+{
+    pairing->format = *format;
+    pairing->rules = *rules;
+    if (format->layout == FT_CLASSIC && !rules->bound_given)
+        pairing->rules.bound = CLASSIC_BOUND;
+    pairing->total = pairing->present_count = pairing->ledger.unstamped = 0;
+    memset(pairing->ledger.counts, 0, sizeof pairing->ledger.counts);
+    memset(pairing->roles, UNSEEN, sizeof pairing->roles);
+}
+
+void ft_pairing_watch(struct ft_pairing *pairing, unsigned event, bool any_task)
+{
+    const struct ft_rules *rules = &pairing->rules;
+    const bool by_pid =
+        pairing->format.layout == FT_CURRENT &&
+        (rules->follow == FT_BY_EVENT ? event < FT_SCHED : rules->follow == FT_BY_PID);
+    uint8_t *role = &pairing->roles[event];
+    if (ft_is_single(pairing->format.layout, event))
+        *role |= SINGLE;
+    else
+        *role |= SKIPPING | (by_pid ? STARTS_BY_PID : STARTS_BY_CPU);
+    if (any_task || rules->best_effort)
+        *role |= ANY_TASK;
+    if (rules->avoided_cpu >= 0 || rules->only_cpu >= 0)
+        *role |= AVOIDS;
+}
+
+bool ft_pairing_saw(const struct ft_pairing *pairing, unsigned event)
+{
+    return event < FT_EVENTS && !(pairing->roles[event] & UNSEEN);
+}
+
+static void meet(struct ft_pairing *pairing, uint8_t event, uint64_t index)
+{
+    pairing->roles[event] &= (uint8_t)~UNSEEN;
+    pairing->present[pairing->present_count++] = event;
+    pairing->first[event] = index;
+    if (event > 0)
+        pairing->roles[event - 1] &= (uint8_t)~SKIPPING;
+}
+
+static void abandon_starts(struct ft_pairing *pairing)
+{
+    for (size_t cpu = 0; cpu < pairing->cpus_used; cpu++)
+        ft_cpu_abandon(&pairing->cpus[cpu], &pairing->ledger);
+    ft_task_abandon(&pairing->tasks, &pairing->ledger);
+}
+
+static void take_single(struct ft_ledger *ledger, struct ft_record record)
+{
+    const struct ft_sample sample = {.duration = record.time,
+                                     .pid = record.pid,
+                                     .cpu = record.cpu,
+                                     .event = record.event,
+                                     .single = true};
+    ledger->counts[record.event][record.real_time ? FT_COMPLETE : FT_NON_RT]++;
+    if (record.real_time)
+        ledger->sink(ledger->context, &sample);
+}
+
+INLINE void take_record(struct ft_pairing *pairing, enum ft_layout layout, struct ft_record record,
+                        uint64_t index)
+{
+    const struct ft_rules *rules = &pairing->rules;
+    struct ft_ledger *ledger = &pairing->ledger;
+    const unsigned role = pairing->roles[record.event];
+    record.irq &= !rules->ignore_irqs;
+    if (role & UNSEEN)
+        meet(pairing, record.event, index);
+
+    ft_cpu_follow(&pairing->cpus[record.cpu], ledger, rules, layout, &record);
+    if (pairing->tasks.open > 0)
+        ft_task_follow(&pairing->tasks, ledger, rules, record, index,
+                       record.event > 0 && pairing->roles[record.event - 1] & STARTS);
+
+    if (!(role & (STARTS | SINGLE)) || role & SKIPPING)
+        return;
+    if (role & AVOIDS && (record.cpu == rules->avoided_cpu ||
+                          (rules->only_cpu >= 0 && record.cpu != rules->only_cpu))) {
+        ledger->counts[record.event][FT_AVOIDED]++;
+    } else if (role & STARTS_BY_CPU) {
+        ft_cpu_open(&pairing->cpus[record.cpu], ledger, &record, role & ANY_TASK);
+        if (record.cpu >= pairing->cpus_used)
+            pairing->cpus_used = record.cpu + 1U;
+    } else if (role & STARTS_BY_PID) {
+        ft_task_open(&pairing->tasks, ledger, record, index);
+    } else {
+        take_single(ledger, record);
+    }
+}
+
+/* Inlined once for each format, so that the loop does not ask which it is. */
+INLINE void take_records(struct ft_pairing *pairing, struct input *input, enum ft_layout layout,
+                         enum byte_order order)
+{
+    uint32_t expected = 0;
+    while (input_need(input, FT_RECORD_SIZE)) {
+        const char *const first = input->at;
+        const size_t count = input_len(input) / FT_RECORD_SIZE;
+        input->at += count * FT_RECORD_SIZE;
+        for (const char *bytes = first, *end = input->at; bytes < end; bytes += FT_RECORD_SIZE) {
+            if (layout == FT_CURRENT && ft_sequence(bytes, order) != expected++) {
+                abandon_starts(pairing);
+                expected = ft_sequence(bytes, order) + 1;
+            }
+            if (pairing->roles[ft_event_of(bytes)] | pairing->cpus[ft_cpu_of(bytes)].len |
+                pairing->tasks.open)
+                take_record(pairing, layout, ft_decode(bytes, layout, order),
+                            pairing->total + (size_t)(bytes - first) / FT_RECORD_SIZE);
+        }
+        pairing->total += count;
+    }
+}
+
+void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
+{
+    if (pairing->format.layout == FT_CLASSIC)
+        take_records(pairing, input, FT_CLASSIC, pairing->format.order);
+    else if (pairing->format.order == LITTLE)
+        take_records(pairing, input, FT_CURRENT, LITTLE);
+    else
+        take_records(pairing, input, FT_CURRENT, BIG);
+    abandon_starts(pairing);
+    for (unsigned event = 0; event < FT_EVENTS; event++)
+        if (pairing->roles[event] & STARTS)
+            pairing->ledger.counts[event][FT_SKIPPED] =
+                ft_pairing_saw(pairing, event + 1) ? pairing->first[event + 1] : pairing->total;
+}

@@ -1,0 +1,281 @@
+/* ft2csv: pairs the records of a Feather-Trace file and prints how long each activity took. */
+#include "bin/ft/counters.h"
+#include "common/options.h"
+
+#include <inttypes.h>
+
+static const char help[] =
+    "usage: ft2csv [-biprxeq] [-a CPU] [-o CPU] [-s N] [--max CYCLES] EVENT [file]\n"
+    "       ft2csv -l [file]\n"
+    "       ft2csv --all [--mhz N] [--csv|--tsv] [file ...]\n"
+    "Print the overheads in a Feather-Trace file: start, end and duration, in cycles.\n\n"
+    "  -l                list the events in the file\n"
+    "  --all             write every event of every file as one table\n"
+    "  --mhz N           with --all, convert cycles to nanoseconds at this clock\n"
+    "  -b                keep the samples of best-effort tasks too\n"
+    "  -i                drop a sample if another record lies within it\n"
+    "  -x                keep samples that an interrupt hit\n"
+    "  -e, -p            pair by CPU, or by pid, whatever the event\n"
+    "  -s N              by pid, pass over a task's other records up to N after the start\n"
+    "  -a CPU, -o CPU    avoid this CPU, or take only this one\n"
+    "  --max CYCLES      drop longer samples; 0 keeps all\n"
+    "  -r                write the durations alone, as native float32\n"
+    "  -q                leave out the counters\n"
+    "  --byte-order little|big, --layout classic|current\n"
+    "                    override what the first records tell\n";
+
+enum mode { ONE_EVENT, LIST, ALL_EVENTS };
+
+struct job {
+    enum mode mode;
+    const char *event_word;
+    struct ft_choice event;
+    struct ft_format format;
+    struct ft_rules rules;
+    bool raw, quiet;
+    uint64_t millihertz; /* or 0 */
+    struct table_writer table;
+
+    struct input input;
+    struct ft_pairing pairing;
+    struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
+    const char *path;
+    struct map sums;
+};
+
+/* The second of two words gives true. */
+static bool option_either(const char *option, const char *first, const char *second)
+{
+    if (strcmp(optarg, first) != 0 && strcmp(optarg, second) != 0)
+        report_usage("%s takes %s or %s, not \"%s\"", option, first, second, optarg);
+    return strcmp(optarg, second) == 0;
+}
+
+enum { OPTION_ALL = OPTION_OWN, OPTION_MHZ, OPTION_MAX, OPTION_BYTE_ORDER, OPTION_LAYOUT };
+
+static void take_option(struct job *job, int option)
+{
+    switch (option) {
+    case 'l':
+    case OPTION_ALL:
+        if (job->mode == (option == 'l' ? ALL_EVENTS : LIST))
+            report_usage("-l and --all do not go together");
+        job->mode = option == 'l' ? LIST : ALL_EVENTS;
+        break;
+    case OPTION_MHZ:
+        if (!decimal_to_whole(option_positive("--mhz"), 9, &job->millihertz))
+            report_usage("--mhz takes a clock such as 2600 or 19.2, not \"%s\"", optarg);
+        break;
+    case 'b':
+        job->rules.best_effort = true;
+        break;
+    case 'i':
+        job->rules.no_interleaving = true;
+        break;
+    case 'x':
+        job->rules.ignore_irqs = true;
+        break;
+    case 'e':
+    case 'p':
+        job->rules.follow = option == 'e' ? FT_BY_CPU : FT_BY_PID;
+        break;
+    case 's':
+        job->rules.window = option_whole("-s", UINT64_MAX);
+        break;
+    case 'a':
+        job->rules.avoided_cpu = (int)option_whole("-a", FT_CPUS - 1);
+        break;
+    case 'o':
+        job->rules.only_cpu = (int)option_whole("-o", FT_CPUS - 1);
+        break;
+    case OPTION_MAX:
+        job->rules.bound = option_whole("--max", UINT64_MAX);
+        job->rules.bound_given = true;
+        break;
+    case 'r':
+        job->raw = true;
+        break;
+    case 'q':
+        job->quiet = true;
+        break;
+    case OPTION_BYTE_ORDER:
+        job->format.order = option_either("--byte-order", "little", "big") ? BIG : LITTLE;
+        job->format.order_given = true;
+        break;
+    default:
+        job->format.layout =
+            option_either("--layout", "classic", "current") ? FT_CURRENT : FT_CLASSIC;
+        job->format.layout_given = true;
+    }
+}
+
+/* Returns the files. */
+static const char *const *read_options(struct job *job, int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"all", no_argument, NULL, OPTION_ALL},
+        {"mhz", required_argument, NULL, OPTION_MHZ},
+        {"max", required_argument, NULL, OPTION_MAX},
+        {"byte-order", required_argument, NULL, OPTION_BYTE_ORDER},
+        {"layout", required_argument, NULL, OPTION_LAYOUT},
+        TABLE_OPTIONS,
+        COMMON_OPTIONS,
+    };
+    const struct command command = {argc,       argv, ":hlbixeps:a:o:rq",
+                                    options,    help, "ft2csv CXS trace.bin | colstats 3",
+                                    &job->table};
+    job->rules.avoided_cpu = job->rules.only_cpu = -1;
+    for (int option; (option = command_option(&command)) != -1;)
+        take_option(job, option);
+    if (job->mode != ONE_EVENT && job->raw)
+        report_usage("-r goes with one EVENT");
+    if (job->mode == ALL_EVENTS) {
+        job->table.style = job->table.style == STYLE_TSV ? STYLE_TSV : STYLE_CSV;
+        return command_files(&command);
+    }
+    if (job->millihertz > 0 || job->table.style != STYLE_REPORT)
+        report_usage("--mhz, --csv and --tsv go with --all");
+    if (job->mode == ONE_EVENT) {
+        if (optind >= argc)
+            report_usage("name an EVENT, or give -l or --all");
+        job->event_word = argv[optind++];
+        job->event = ft_parse_event(job->event_word);
+    }
+    command_file(&command);
+    return command_files(&command);
+}
+
+static void print_row(void *context, const struct ft_sample *sample)
+{
+    char *to = output_room(3 * (size_t)NUMBER_ROOM);
+    (void)context;
+    to = put_bytes(put_unsigned(to, sample->start), ", ", 2);
+    to = put_bytes(put_unsigned(to, sample->end), ", ", 2);
+    output_commit(put_bytes(put_unsigned(to, sample->duration), "\n", 1));
+}
+
+static void print_float(void *context, const struct ft_sample *sample)
+{
+    const float duration = (float)sample->duration;
+    (void)context;
+    output_text((struct slice){(const char *)&duration, sizeof duration});
+}
+
+static void spell_lead(const struct job *job, uint8_t event, struct buffer *lead)
+{
+    char name[FT_NAME_ROOM];
+    table_spell(&job->table, slice_of(job->path), lead);
+    buffer_add_byte(lead, table_separator(&job->table));
+    buffer_add(lead, slice_of(ft_event_name(job->pairing.format.layout, event, name)));
+}
+
+static void print_table_row(void *context, const struct ft_sample *sample)
+{
+    struct job *job = context;
+    const struct table_writer table = job->table;
+    struct buffer *lead = &job->leads[sample->event];
+    uint64_t nsec = sample->duration;
+    if (!sample->single && job->millihertz > 0 &&
+        !scale_rounded(sample->duration, power_of_ten[12], job->millihertz, &nsec)) {
+        input_fail(&job->input, 0,
+                   "%" PRIu64 " cycles overflow 64 bits as nanoseconds; check --mhz",
+                   sample->duration);
+        return;
+    }
+    if (lead->len == 0)
+        spell_lead(job, sample->event, lead);
+    table_plain(&table, buffer_slice(lead));
+    table_unsigned(&table, sample->cpu);
+    table_unsigned_if(&table, job->pairing.format.layout == FT_CURRENT, sample->pid);
+    table_unsigned_if(&table, !sample->single, sample->start);
+    table_unsigned_if(&table, !sample->single, sample->end);
+    table_unsigned_if(&table, !sample->single, sample->duration);
+    table_unsigned_if(&table, sample->single || job->millihertz > 0, nsec);
+    table_end_row();
+}
+
+static void list_events(struct job *job)
+{
+    struct ft_pairing *pairing = &job->pairing;
+    char name[FT_NAME_ROOM];
+    ft_pairing_run(pairing, &job->input);
+    for (size_t i = 0; i < pairing->present_count; i++)
+        output_format("%s\n", ft_record_name(pairing->format.layout, pairing->present[i], name));
+}
+
+static void pair_one_event(struct job *job)
+{
+    struct ft_pairing *pairing = &job->pairing;
+    const unsigned event = job->event.event;
+    const bool in_layout = job->event.in_layout[pairing->format.layout];
+    pairing->ledger.sink = job->raw ? print_float : print_row;
+    pairing->ledger.ordered = true;
+    if (in_layout)
+        ft_pairing_watch(pairing, event, false);
+    ft_pairing_run(pairing, &job->input);
+    if (!in_layout)
+        pairing->ledger.counts[event][FT_SKIPPED] = pairing->total;
+    if (!job->quiet)
+        ft_print_counters(pairing, pairing->ledger.counts[event]);
+    if (in_layout && ft_pairing_saw(pairing, event))
+        ft_warn_misleading(pairing, job->input.name);
+    else if (pairing->total > 0)
+        ft_warn_absent(pairing, job->input.name, job->event_word);
+}
+
+static void pair_all_events(struct job *job)
+{
+    struct ft_pairing *pairing = &job->pairing;
+    const enum ft_layout layout = pairing->format.layout;
+    pairing->ledger.sink = print_table_row;
+    pairing->ledger.context = job;
+    for (unsigned event = 0; event < FT_EVENTS; event++) {
+        job->leads[event].len = 0;
+        if (ft_is_measured(layout, event))
+            ft_pairing_watch(pairing, event, ft_is_for_any_task(layout, event));
+    }
+    ft_pairing_run(pairing, &job->input);
+    ft_warn_misleading(pairing, job->input.name);
+    ft_add_counters(&job->sums, pairing);
+}
+
+static void read_trace(struct job *job)
+{
+    struct input *input = &job->input;
+    const struct place file = {input->name, 0};
+    struct ft_format format = job->format;
+    if (!ft_detect(input, &format))
+        return;
+    ft_pairing_begin(&job->pairing, &format, &job->rules);
+    if (job->mode == LIST)
+        list_events(job);
+    else if (job->mode == ONE_EVENT)
+        pair_one_event(job);
+    else
+        pair_all_events(job);
+    if (input->state == INPUT_ENDED && input_len(input) > 0)
+        report_warning(file, "byte %" PRIu64 ": the last record is partial, and was passed over",
+                       input_offset(input));
+    else if (input->end_offset == 0 && !job->quiet)
+        report_note(file, "the input is empty: no event was recorded");
+}
+
+int main(int argc, char **argv)
+{
+    program_start("ft2csv");
+    struct job *job = allocate(1, sizeof *job);
+    const char *const *paths = read_options(job, argc, argv);
+    if (job->mode == ALL_EVENTS)
+        table_header(&job->table,
+                     "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec");
+    for (; *paths; paths++) {
+        job->path = *paths;
+        if (input_open(&job->input, job->path)) {
+            read_trace(job);
+            input_close(&job->input);
+        }
+    }
+    if (!job->quiet)
+        ft_print_sums(&job->sums);
+    program_finish();
+}
