@@ -121,9 +121,15 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         TABLE_OPTIONS,
         COMMON_OPTIONS,
     };
-    const struct command command = {argc,       argv, ":hlbixeps:a:o:rq",
-                                    options,    help, "ft2csv CXS trace.bin | colstats 3",
-                                    &job->table};
+    const struct command command = {
+        .argc = argc,
+        .argv = argv,
+        .letters = ":hlbixeps:a:o:rq",
+        .options = options,
+        .help = help,
+        .example = "ft2csv CXS trace.bin | colstats 3",
+        .table = &job->table,
+    };
     job->rules.avoided_cpu = job->rules.only_cpu = -1;
     for (int option; (option = command_option(&command)) != -1;)
         take_option(job, option);

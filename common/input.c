@@ -92,6 +92,18 @@ bool input_more(struct input *input)
     return len > 0;
 }
 
+bool input_skip(struct input *input, uint64_t len)
+{
+    while (len > input_len(input)) {
+        len -= input_len(input);
+        input->at = input->end;
+        if (!input_more(input))
+            return false;
+    }
+    input->at += len;
+    return true;
+}
+
 void input_seek(struct input *input, uint64_t offset)
 {
     input->at = input->end;

@@ -34,6 +34,8 @@ bool input_open(struct input *input, const char *path);
 void input_close(struct input *input);
 /* Keeps the unread bytes, at most INPUT_LIMIT, though not in place. False if no more came. */
 bool input_more(struct input *input);
+/* False if the input ends first. */
+bool input_skip(struct input *input, uint64_t len);
 /* Only for an input that has a size. */
 void input_seek(struct input *input, uint64_t offset);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */

@@ -9,7 +9,10 @@ struct slice {
     size_t len;
 };
 
-#define SLICE(literal) ((struct slice){"" literal, sizeof(literal) - 1})
+/* clang-format off */
+#define SLICE_INIT(literal) {"" literal, sizeof(literal) - 1}
+/* clang-format on */
+#define SLICE(literal) ((struct slice)SLICE_INIT(literal))
 /* The arguments of "%.*s", cut to what a message has room for. */
 #define SHOWN(slice) (int)((slice).len < 60 ? (slice).len : 60), (slice).at
 
