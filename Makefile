@@ -42,15 +42,15 @@ TABLES = $(call objects,common,table-header table-reader)
 FT = $(call objects,bin/ft,by-pid counters events ledger pairing trace)
 SCHED = $(call objects,bin/sched,filter perf-events perf-file perf-formats perf-order read \
 	text-body text-line timeline)
-XML = $(call objects,bin/pika,values xml xml-text)
+XML = $(call objects,bin/pika,values xml xml-markup xml-text)
 
 $(BIN)/ft2csv: $(FT)
 $(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
 $(BIN)/cpuseries: $(TABLES) $(call objects,bin/series,series)
 $(BIN)/kstats-sort: $(call objects,bin/kstats,log)
-$(BIN)/pika-expand: $(XML) $(call objects,bin/pika,threads)
+$(BIN)/pika-expand: $(XML) $(call objects,bin/pika,threads xml-write)
 $(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(call objects,bin/pika,expanded)
-$(BIN)/colstats: $(TABLES) $(call objects,bin/stats,sample sheet wide)
+$(BIN)/colstats: $(TABLES) $(call objects,bin/stats,sample sheet views wide)
 
 $(PROGRAMS:%=$(BIN)/%): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
 	@mkdir -p $(@D)

@@ -77,4 +77,11 @@ INLINE bool input_line(struct input *input, struct slice *line)
     return true;
 }
 
+/* Takes back the line that was handed out last. */
+INLINE void input_unread(struct input *input, struct slice line)
+{
+    input->at = line.at;
+    input->line--;
+}
+
 #endif

@@ -46,6 +46,11 @@ static void grow(struct map *map)
     free(old.slots);
 }
 
+void *map_find_named(const struct map *map, struct slice name)
+{
+    return map->count > 0 ? probe(map, hash(map, name), &name)->value : NULL;
+}
+
 void *map_get(struct map *map, uint64_t number, size_t size)
 {
     if (map->count >= map->capacity / 2)

@@ -41,6 +41,7 @@ INLINE void *map_find(const struct map *map, uint64_t number)
     return map->slots[i].value;
 }
 
+void *map_find_named(const struct map *map, struct slice name);
 /* The number's or the name's value. If it has none yet, a new one of `size` zeroed bytes. */
 void *map_get(struct map *map, uint64_t number, size_t size) __attribute__((returns_nonnull));
 void *map_get_named(struct map *map, struct slice name, size_t size)

@@ -75,8 +75,7 @@ static void look_below_header(struct table_reader *table, size_t column)
         if (whole && table_filled(table) == 0)
             continue;
         if (!whole || table_filled(table) <= table->width || is_data(table, column)) {
-            table->input->at = row.at;
-            table->input->line--;
+            input_unread(table->input, row);
             break;
         }
         tally_add(&table->titles, line, buffer_slice(&table->header));

@@ -44,6 +44,14 @@ INLINE struct slice table_raw_cell(const struct table_reader *table, size_t colu
 
 /* A number or a keyword, without the spaces and quotes around it. */
 struct slice table_word(const struct table_reader *table, size_t column);
+
+INLINE bool table_is_keyword(const struct table_reader *table, size_t column, struct slice keyword)
+{
+    const struct slice cell = table_raw_cell(table, column);
+    return slice_equal(cell, keyword) ||
+           (cell.len >= keyword.len && slice_equal_any_case(table_word(table, column), keyword));
+}
+
 /* The text that was written, valid until the next call. */
 struct slice table_read_text(struct table_reader *table, size_t column);
 /* Counts the cell as one that cannot be read exactly. Returns false. */

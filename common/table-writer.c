@@ -1,20 +1,26 @@
 /* Writing a table: the escapes and quotes of text cells. */
 #include "common/table-writer.h"
 
-static bool looks_like_formula(const struct table_writer *table, struct slice text)
+/* Most text has none of the bytes that need care, and is written as it stands. */
+INLINE bool is_plain(struct slice text)
 {
-    return table->style == STYLE_CSV && text.len > 0 && *text.at &&
-           strchr(FORMULA_STARTS, *text.at);
+    bool plain = text.len == 0 || *text.at > '@' || is_digit(*text.at);
+    for (size_t i = 0; i < text.len; i++) {
+        const uint8_t byte = (uint8_t)text.at[i];
+        plain &= (byte >= ' ') & (byte != '"') & (byte != ',') & (byte != '\\') & (byte != 0x7f);
+    }
+    return plain;
 }
 
 void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell)
 {
-    const bool quoted = table->style == STYLE_CSV &&
-                        (memchr(text.at, ',', text.len) || memchr(text.at, '"', text.len));
+    const bool is_csv = table->style == STYLE_CSV;
+    const bool quoted =
+        is_csv && (memchr(text.at, ',', text.len) || memchr(text.at, '"', text.len));
     char *to = RESERVE(*cell, cell->len + (text.len + 1) * ESCAPE_ROOM + SCAN_SLACK) + cell->len;
     if (quoted)
         *to++ = '"';
-    if (looks_like_formula(table, text))
+    if (is_csv && text.len > 0 && *text.at && strchr(FORMULA_STARTS, *text.at))
         *to++ = '\'';
     for (size_t i = 0; i < text.len; i++) {
         if (text.at[i] == '\\' || (text.at[i] == '"' && quoted))
@@ -26,30 +32,24 @@ void table_spell(const struct table_writer *table, struct slice text, struct buf
     cell->len = (size_t)(to - cell->at);
 }
 
+void table_spell_value(const struct table_writer *table, struct slice text, struct buffer *cell)
+{
+    struct decimal number;
+    if (is_plain(text) || parse_decimal(text, &number))
+        buffer_add(cell, text);
+    else
+        table_spell(table, text, cell);
+}
+
 void table_text(const struct table_writer *table, struct slice text)
 {
     static struct buffer cell;
-    /* Most text has none of these bytes, and is written as it stands. */
-    bool plain = text.len == 0 || *text.at > '@' || is_digit(*text.at);
-    for (size_t i = 0; i < text.len; i++) {
-        const uint8_t byte = (uint8_t)text.at[i];
-        plain &= (byte >= ' ') & (byte != '"') & (byte != ',') & (byte != '\\') & (byte != 0x7f);
-    }
-    if (!plain) {
+    if (!is_plain(text)) {
         cell.len = 0;
         table_spell(table, text, &cell);
         text = buffer_slice(&cell);
     }
     table_plain(table, text);
-}
-
-void table_value(const struct table_writer *table, struct slice text)
-{
-    struct decimal number;
-    if (text.len > 0 && (*text.at == '-' || *text.at == '+') && parse_decimal(text, &number))
-        table_plain(table, text);
-    else
-        table_text(table, text);
 }
 
 void table_header(const struct table_writer *table, const char *names)

@@ -62,12 +62,12 @@ INLINE void table_plain(const struct table_writer *table, struct slice cell)
     table_empty(table);
 }
 
-/* Adds to `cell` what table_text would write, for text that many rows repeat. */
-void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* Any bytes at all. They stay one cell, and stay text in a spreadsheet. */
 void table_text(const struct table_writer *table, struct slice text);
+/* Adds to `cell` what table_text would write, for a cell that is held or that many rows repeat. */
+void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* The same, but a number stays a number. */
-void table_value(const struct table_writer *table, struct slice text);
+void table_spell_value(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* Writes the comma-separated `names` and ends the row, unless the header is unwanted. */
 void table_header(const struct table_writer *table, const char *names);
 

@@ -1,0 +1,283 @@
+/* cpuseries: turns rows of CPU slices into CPU use over time. */
+#include "bin/series/series.h"
+#include "common/options.h"
+#include "common/table-reader.h"
+
+static const char help[] =
+    "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--csv|--tsv] "
+    "[file]\n"
+    "Write CPU use over time, from the rows of sched-timeline or of Mitogen's DTrace script.\n\n"
+    "  --interval TIME   the step, in ns, us, ms or s; the default is 100ms\n"
+    "  --origin NSEC     time 0, instead of the first row's end; 0 keeps the trace's clock\n"
+    "  --rate            write how many CPUs were busy, instead of the running total\n"
+    "  --by COLUMN       make one series for each value of this column\n";
+
+enum { MOST_RATE_ROWS = 10000000 };
+
+/* The two tables that hold slices. */
+static const struct shape {
+    const char *time, *duration, *kind;
+    struct slice slice_kind;
+    bool time_is_start;
+} dtrace = {"wall_nsec", "cpu_nsec", "op", SLICE_INIT("SCHED"), false},
+  timeline = {"start_nsec", "duration_nsec", "state", SLICE_INIT("RUNNING"), true};
+
+struct columns {
+    size_t time, duration, kind, by;
+};
+
+struct job {
+    int64_t interval, origin;
+    bool has_origin, rate;
+    const char *by;
+    struct table_writer table;
+
+    struct input input;
+    struct map groups;              /* of struct series */
+    int64_t earliest, latest;       /* the intervals that slices have reached, under --rate */
+    uint64_t longest, longest_line; /* the slice that covers the most of them */
+};
+
+static int64_t option_interval(void)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const struct slice text = slice_of(optarg);
+    for (size_t i = 0; i < COUNT(units); i++) {
+        struct decimal count;
+        uint64_t nsec = 0;
+        if (slice_ends(text, slice_of(units[i])) &&
+            parse_decimal((struct slice){text.at, text.len - strlen(units[i])}, &count) &&
+            !count.negative && decimal_to_whole(count, 3 * (int)i, &nsec) && nsec > 0 &&
+            nsec <= power_of_ten[18])
+            return (int64_t)nsec;
+    }
+    report_usage("--interval takes a time from 1ns to 1e9s, such as 250ms, not \"%s\"", optarg);
+}
+
+/* Returns the file. */
+static const char *read_options(struct job *job, int argc, char **argv)
+{
+    enum { OPTION_INTERVAL = OPTION_OWN, OPTION_ORIGIN, OPTION_RATE, OPTION_BY };
+    static const struct option options[] = {
+        {"interval", required_argument, NULL, OPTION_INTERVAL},
+        {"origin", required_argument, NULL, OPTION_ORIGIN},
+        {"rate", no_argument, NULL, OPTION_RATE},
+        {"by", required_argument, NULL, OPTION_BY},
+        TABLE_OPTIONS,
+        COMMON_OPTIONS,
+    };
+    const struct command command = {
+        .argc = argc,
+        .argv = argv,
+        .letters = ":h",
+        .options = options,
+        .help = help,
+        .example = "sched-timeline perf.data | cpuseries --rate --by task",
+        .table = &job->table,
+    };
+    for (int option; (option = command_option(&command)) != -1;) {
+        if (option == OPTION_INTERVAL)
+            job->interval = option_interval();
+        else if (option == OPTION_ORIGIN)
+            job->origin = (int64_t)option_whole("--origin", INT64_MAX);
+        else if (option == OPTION_BY)
+            job->by = optarg;
+        job->has_origin |= option == OPTION_ORIGIN;
+        job->rate |= option == OPTION_RATE;
+    }
+    return command_file(&command);
+}
+
+static bool refuse_rate(struct job *job, uint64_t line)
+{
+    return input_fail(
+        &job->input, line,
+        "this slice takes --rate past its limit of ten million rows; remove it if its "
+        "time is stray, or choose a longer --interval");
+}
+
+/* Without groups every interval from the earliest to the latest has a row; with them, more may. */
+static bool fits_rate(struct job *job, int64_t start, int64_t end)
+{
+    const int64_t first = interval_holding(start, job->interval);
+    const int64_t last = interval_holding(end - 1, job->interval);
+    const bool alone = job->by || job->longest_line == 0;
+    job->earliest = alone || first < job->earliest ? first : job->earliest;
+    job->latest = alone || last > job->latest ? last : job->latest;
+    if ((uint64_t)(end - start) > job->longest) {
+        job->longest = (uint64_t)(end - start);
+        job->longest_line = job->input.line;
+    }
+    return job->latest - job->earliest < MOST_RATE_ROWS || refuse_rate(job, job->input.line);
+}
+
+static void add_slice(struct job *job, struct series *series, int64_t end, int64_t duration)
+{
+    if (__builtin_add_overflow(series->total, duration, &series->total))
+        input_fail(&job->input, job->input.line, "the CPU time overflows 64 bits; check this row");
+    else if (!job->rate)
+        series_credit(series, interval_nearest(end, job->interval), (uint64_t)duration);
+    else if (duration > 0 && fits_rate(job, end - duration, end))
+        series_share(series, end - duration, end, job->interval);
+}
+
+INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
+{
+    struct decimal value;
+    if (!table_number(table, column, &value) || value.exponent != 0 || value.rounded ||
+        value.digits > INT64_MAX)
+        return table_reject(table, column);
+    *nsec = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    return true;
+}
+
+/* Times and durations up to 96 years leave room for any sum of two and an interval. */
+static bool is_within_reach(int64_t nsec)
+{
+    return magnitude(nsec) <= INT64_MAX / 3;
+}
+
+static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape,
+                      struct columns column)
+{
+    struct series *series = NULL;
+    while (table_next(table)) {
+        const bool is_slice = table_is_keyword(table, column.kind, shape->slice_kind);
+        int64_t end = 0, duration = 0;
+        if (!read_nsec(table, column.time, &end) ||
+            ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
+            continue;
+        if (duration < 0 || !is_within_reach(duration) ||
+            (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
+            table_reject(table, column.duration);
+            continue;
+        }
+        if (!job->has_origin)
+            job->origin = end;
+        job->has_origin = true;
+        if (!is_slice)
+            continue;
+        if (__builtin_sub_overflow(end, job->origin, &end) || !is_within_reach(end)) {
+            table_reject(table, column.time);
+            continue;
+        }
+        if (job->by || !series)
+            series =
+                map_get_named(&job->groups, job->by ? table_read_text(table, column.by) : SLICE(""),
+                              sizeof *series);
+        add_slice(job, series, end, duration);
+    }
+}
+
+/* False if this is no table of slices. */
+static bool read_table(struct job *job)
+{
+    const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
+                                 timeline.time, timeline.duration, timeline.kind};
+    struct table_reader table;
+    struct columns column = {0};
+    if (table_open(&table, &job->input, names, COUNT(names))) {
+        const bool is_timeline =
+            table_has_column(&table, timeline.time) ||
+            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));
+        const struct shape *shape = is_timeline ? &timeline : &dtrace;
+        if (table_column(&table, shape->time, &column.time) &&
+            table_column(&table, shape->kind, &column.kind) &&
+            table_column(&table, shape->duration, &column.duration) &&
+            (!job->by || table_column(&table, job->by, &column.by)))
+            read_rows(job, &table, shape, column);
+    } else if (job->input.state == INPUT_ENDED) {
+        report_note((struct place){job->input.name, 0}, "the input is empty");
+    }
+    table_close(&table);
+    return job->input.state != INPUT_FAILED || job->groups.count > 0;
+}
+
+/* The state of a walk over one series. */
+struct writer {
+    const struct job *job;
+    struct slice group; /* as a cell */
+    bool counts_only;
+    unsigned decimals; /* that the interval needs */
+    uint64_t rows, total;
+    int64_t next; /* the interval after the last row's */
+};
+
+static void print_rows(struct writer *writer, int64_t first, uint64_t count, uint64_t nsec)
+{
+    const struct job *job = writer->job;
+    uint64_t cpus = 0;
+    writer->rows += count;
+    writer->next = first + (int64_t)count;
+    /* No interval has more CPUs than the input has rows, so this cannot overflow. */
+    if (job->rate)
+        scale_rounded(nsec, 10000, (uint64_t)job->interval, &cpus);
+    for (int64_t index = first; index < writer->next && !writer->counts_only; index++) {
+        const uint64_t step = (uint64_t)job->interval / power_of_ten[9 - writer->decimals];
+        char *to = output_room(NUMBER_ROOM);
+        *to = '-';
+        table_end_cell(&job->table,
+                       put_fixed(to + (index < 0), magnitude(index) * step, writer->decimals));
+        to = output_room(NUMBER_ROOM);
+        table_end_cell(&job->table, job->rate ? put_fixed(to, cpus, 4)
+                                              : put_bytes(put_unsigned(to, nsec), ".0", 2));
+        if (job->by)
+            table_plain(&job->table, writer->group);
+        table_end_row();
+    }
+}
+
+static void visit_intervals(void *context, int64_t first, uint64_t count, uint64_t nsec)
+{
+    struct writer *writer = context;
+    const struct job *job = writer->job;
+    /* A group falls to 0 after each stretch; the whole has a row for every idle interval. */
+    if (job->rate && writer->rows > 0 && first > writer->next)
+        print_rows(writer, writer->next, job->by ? 1 : (uint64_t)(first - writer->next), 0);
+    writer->total += nsec;
+    print_rows(writer, first, count, job->rate ? nsec : writer->total);
+}
+
+/* Returns the number of rows. */
+static uint64_t print_series(const struct job *job, void *const *groups, bool counts_only)
+{
+    struct buffer group = {0};
+    uint64_t rows = 0;
+    unsigned decimals = 1;
+    while ((uint64_t)job->interval % power_of_ten[9 - decimals] != 0)
+        decimals++;
+    for (size_t i = 0; i < job->groups.count; i++) {
+        const struct series *series = groups[i];
+        group.len = 0;
+        table_spell_value(&job->table, series->name, &group);
+        struct writer writer = {.job = job,
+                                .group = buffer_slice(&group),
+                                .counts_only = counts_only,
+                                .decimals = decimals};
+        series_walk(series, job->interval, visit_intervals, &writer);
+        if (job->rate && job->by && writer.rows > 0)
+            print_rows(&writer, writer.next, 1, 0);
+        rows += writer.rows;
+    }
+    free(group.at);
+    return rows;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const headers[2][2] = {{"wall,cpu", "wall,cpu,group"},
+                                              {"wall,cpus", "wall,cpus,group"}};
+    struct job job = {.interval = 100000000, .table.style = STYLE_CSV};
+    program_start("cpuseries");
+    if (!input_open(&job.input, read_options(&job, argc, argv)) || !read_table(&job))
+        program_finish();
+    void **groups = map_sorted(&job.groups, map_by_name);
+    if (job.rate && job.by && print_series(&job, groups, true) > MOST_RATE_ROWS) {
+        refuse_rate(&job, job.longest_line);
+    } else {
+        table_header(&job.table, headers[job.rate][job.by != NULL]);
+        print_series(&job, groups, false);
+    }
+    free(groups);
+    program_finish();
+}

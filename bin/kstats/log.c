@@ -1,0 +1,239 @@
+/* DynamoRIO's logs: finding the blocks of timers in them, and adding up those that count. */
+#include "bin/kstats/log.h"
+
+#include "common/number.h"
+
+/* The state of one file. */
+struct reader {
+    struct kstats_log *log;
+    struct input *input;
+    struct map *block;
+    bool stale;         /* the block still holds its thread's earlier snapshot */
+    uint64_t open_line; /* of a thread block's heading, until its closing line */
+    struct tally unreadable, repeated;
+};
+
+static void clear_nodes(struct map *nodes)
+{
+    for (size_t i = 0; i < nodes->capacity; i++)
+        if (nodes->slots[i].value)
+            free(((struct kstats_node *)nodes->slots[i].value)->description.at);
+    map_clear(nodes);
+}
+
+static void add_node(struct kstats_log *log, struct map *nodes, const struct kstats_node *node)
+{
+    struct kstats_node *sum = map_get_named(nodes, node->name, sizeof *sum);
+    const bool is_new = sum->rank == 0;
+    for (enum kstats_figure i = 0; i < FIGURES; i++) {
+        const uint64_t value = node->figures[i];
+        if (i != LEAST && i != MOST)
+            log->overflowed |= __builtin_add_overflow(sum->figures[i], value, &sum->figures[i]);
+        else if (is_new || (i == LEAST ? value < sum->figures[i] : value > sum->figures[i]))
+            sum->figures[i] = value;
+    }
+    sum->missing |= node->missing;
+    if (node->description.len > 0 && (sum->description.len == 0 || node->rank < sum->rank))
+        buffer_set(&sum->description, buffer_slice(&node->description));
+    if (is_new || node->rank < sum->rank)
+        sum->rank = node->rank;
+}
+
+static const char *over_blanks(const char *at)
+{
+    return at + strspn(at, " \t");
+}
+
+/* Reads "N label," as long as the label is one of the figures'. Returns where that stopped. */
+static const char *read_figures(const char *at, struct kstats_node *node)
+{
+    static const struct {
+        const char *label;
+        enum kstats_figure figure;
+    } labels[] = {{"totc", TOTAL},  {"num", CALLS},           {"minc", LEAST},
+                  {"avg", FIGURES}, {"maxc", MOST},           {"self", SELF},
+                  {"sub", SUB},     {"ms out", OUTLIER_MSEC}, {"ms", TOTAL_MSEC}};
+    for (;;) {
+        const char *next = over_blanks(at);
+        uint64_t value = 0;
+        size_t i = 0;
+        if (!take_number(&next, &value))
+            return at;
+        next = over_blanks(next);
+        while (i < COUNT(labels) && !take_literal(&next, labels[i].label))
+            i++;
+        if (i == COUNT(labels) || *next != ',')
+            return at;
+        at = next + 1;
+        if (labels[i].figure < FIGURES) {
+            node->figures[labels[i].figure] = value;
+            node->missing &= ~(1U << labels[i].figure);
+        }
+        if (labels[i].figure == OUTLIER_MSEC)
+            return at;
+    }
+}
+
+/* "NAME: N totc, ..., N self, ...". Whatever stands before the name is passed over. */
+static bool read_first_line(struct slice line, const char *totc, struct kstats_node *node)
+{
+    const char *colon = totc, *end = slice_end(line);
+    while (colon > line.at && *colon != ':')
+        colon--;
+    const char *name = colon;
+    while (name > line.at && !is_space(name[-1]) && !strchr(">:\"", name[-1]))
+        name--;
+    node->name = slice_between(name, colon);
+    /* A pasted line may have lost some of its figures, or have others in their place. */
+    for (const char *at = colon; at < end; at = scan_near(at, end, ','))
+        at = read_figures(at + 1, node);
+    return node->name.len > 0 && !(node->missing & (1U << SELF | 1U << TOTAL));
+}
+
+/* "N ms, N ms out,description", which follows a node's first line unless that was pasted alone. */
+static bool read_second_line(struct slice line, struct kstats_node *node)
+{
+    struct kstats_node read = *node;
+    const char *rest = read_figures(line.at + strspn(line.at, "> \t"), &read);
+    if (read.missing & 1U << OUTLIER_MSEC)
+        return false;
+    *node = read;
+    buffer_set(&node->description, slice_trim(slice_between(rest, slice_end(line))));
+    return true;
+}
+
+static void keep_node(struct reader *reader, struct kstats_node *node, uint64_t line)
+{
+    if (reader->stale)
+        clear_nodes(reader->block);
+    reader->stale = false;
+    const size_t count = reader->block->count;
+    node->rank = ++reader->log->nodes;
+    add_node(reader->log, reader->block, node);
+    if (reader->block->count == count && reader->block != &reader->log->processes)
+        tally_add(&reader->repeated, line, node->name);
+}
+
+static void read_node(struct reader *reader, struct slice line, const char *totc)
+{
+    struct input *input = reader->input;
+    struct kstats_node node = {.missing = (1U << FIGURES) - 1};
+    struct buffer name = {0};
+    const uint64_t first_line = input->line;
+    if (!read_first_line(line, totc, &node)) {
+        tally_add(&reader->unreadable, first_line, slice_trim(line));
+        return;
+    }
+    buffer_set(&name, node.name);
+    node.name = buffer_slice(&name);
+    while (input_line(input, &line)) {
+        if (strspn(line.at, "> \t") >= line.len)
+            continue;
+        if (!read_second_line(line, &node))
+            input_unread(input, line);
+        break;
+    }
+    keep_node(reader, &node, first_line);
+    free(node.description.at);
+    free(name.at);
+}
+
+static void warn_if_open(const struct reader *reader)
+{
+    if (reader->open_line > 0)
+        report_warning((struct place){reader->input->name, reader->open_line},
+                       "this block is cut short: it has no \"} KSTATS\", so nodes may be missing");
+}
+
+static void read_heading(struct reader *reader, struct slice line)
+{
+    const char *thread = slice_find(line, SLICE("Thread "));
+    uint64_t tid = 0;
+    if (slice_find(line, SLICE("} KSTATS"))) {
+        reader->block = &reader->log->headless;
+        reader->open_line = 0;
+    } else if (slice_find(line, SLICE("Process KSTATS:"))) {
+        warn_if_open(reader);
+        reader->block = &reader->log->processes;
+        reader->open_line = 0;
+    } else if (thread && take_literal(&thread, "Thread ") && take_number(&thread, &tid) &&
+               take_literal(&thread, " KSTATS {")) {
+        warn_if_open(reader);
+        reader->block = map_get(&reader->log->threads, tid, sizeof(struct map));
+        reader->open_line = reader->input->line;
+    } else {
+        return;
+    }
+    reader->stale = reader->open_line > 0;
+}
+
+/* Flags where "totc" or "KSTATS" may start, by three letters of one and two of the other. */
+INLINE scan_block keywords_at(const char *at)
+{
+    return (scan_equal(at, 't') & scan_equal(at + 2, 't') & scan_equal(at + 3, 'c')) |
+           (scan_equal(at, 'K') & scan_equal(at + 2, 'T'));
+}
+
+/* Debug logs are nearly all other output. Passes over the lines at hand that have no keyword. */
+static void skip_to_keyword(struct input *input)
+{
+    const char *at = input->at;
+    for (; input->end - at >= SCAN_SPAN; at += SCAN_SPAN) {
+        scan_block found = keywords_at(at);
+#pragma GCC unroll 16
+        for (size_t i = SCAN_WIDTH; i < SCAN_SPAN; i += SCAN_WIDTH)
+            found |= keywords_at(at + i);
+        if (scan_bits(found) != 0)
+            break;
+    }
+    while (at > input->at && at[-1] != '\n')
+        at--;
+    input->line += scan_count(input->at, at, '\n');
+    input->at = at;
+}
+
+void kstats_read(struct kstats_log *log, struct input *input)
+{
+    struct reader reader = {.log = log, .input = input, .block = &log->headless};
+    struct slice line;
+    input->skips_long_lines = true;
+    for (skip_to_keyword(input); input_line(input, &line); skip_to_keyword(input)) {
+        const char *totc = slice_find(line, SLICE(" totc"));
+        if (totc && totc > line.at && is_digit(totc[-1]))
+            read_node(&reader, line, totc);
+        else if (slice_find(line, SLICE(" KSTATS")))
+            read_heading(&reader, line);
+    }
+    warn_if_open(&reader);
+    report_tally(
+        input->name, &reader.unreadable,
+        "a node cannot be read, and was passed over; its line may be cut short or wrapped");
+    report_tally(input->name, &reader.repeated,
+                 "a node is repeated with no heading between, and was added up; keep the KSTATS "
+                 "lines, which tell snapshots apart");
+}
+
+const struct map *kstats_total(struct kstats_log *log)
+{
+    /* A process block is the sum of its threads already. */
+    if (log->processes.count > 0)
+        return &log->processes;
+    for (size_t i = 0; i < log->threads.capacity; i++) {
+        const struct map *block = log->threads.slots[i].value;
+        for (size_t j = 0; block && j < block->capacity; j++)
+            if (block->slots[j].value)
+                add_node(log, &log->headless, block->slots[j].value);
+    }
+    return &log->headless;
+}
+
+void kstats_clear(struct kstats_log *log)
+{
+    for (size_t i = 0; i < log->threads.capacity; i++)
+        if (log->threads.slots[i].value)
+            clear_nodes(log->threads.slots[i].value);
+    map_clear(&log->threads);
+    clear_nodes(&log->processes);
+    clear_nodes(&log->headless);
+    *log = (struct kstats_log){0};
+}
