@@ -1,0 +1,211 @@
+/* XML's markup. What is already spelled as it will be written is not copied. */
+#include "bin/pika/xml-markup.h"
+
+#include "bin/pika/xml-text.h"
+#include "common/number.h"
+
+/* A name is ASCII, since the output is, and names cannot hold references. */
+INLINE bool starts_name(char byte)
+{
+    return (uint8_t)((byte | 0x20) - 'a') < 26 || byte == '_' || byte == ':';
+}
+
+INLINE struct slice take_name(const char **at)
+{
+    /* Bits for -, ., 0 to 9 and :; then for A to Z, _ and a to z. */
+    static const uint64_t name_bytes[4] = {0x07ff600000000000, 0x07fffffe87fffffe};
+    const char *name = *at, *stop = name;
+    if (starts_name(*stop))
+        do
+            stop++;
+        while (name_bytes[(uint8_t)*stop / 64] >> (uint8_t)*stop % 64 & 1);
+    *at = stop;
+    return slice_between(name, stop);
+}
+
+static const char *over_blanks(const char *at, const char *end)
+{
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+        at++;
+    return at;
+}
+
+/* At the end of the bytes at hand nothing is known to be wrong yet. */
+static enum xml_found stop_at(const struct xml *xml, struct xml_parse *parse, const char *at,
+                              const char *fault)
+{
+    parse->at = at;
+    parse->fault = fault;
+    return at < xml->input->end ? FOUND_FAULT : FOUND_TOO_LITTLE;
+}
+
+static bool respell(struct xml_parse *parse, struct slice raw, enum xml_context context,
+                    struct buffer *spelled)
+{
+    if (parse->forbidden == 0)
+        parse->first_forbidden = raw.at;
+    const char *undefined = xml_respell(raw, context, spelled, &parse->forbidden);
+    if (undefined) {
+        parse->at = undefined;
+        parse->fault = "an undefined entity; write a plain & as &amp;";
+    }
+    return !undefined;
+}
+
+/* Writes the start tag anew, and points its attributes at the copy. */
+static bool respell_tag(struct xml *xml, struct xml_parse *parse)
+{
+    struct buffer *tag = &xml->respelled_tag;
+    size_t starts[XML_ATTRIBUTES];
+    buffer_set(tag, SLICE("<"));
+    buffer_add(tag, xml->name);
+    for (size_t i = 0; i < xml->attribute_count; i++) {
+        struct xml_attribute *attribute = &xml->attributes[i];
+        buffer_add_byte(tag, ' ');
+        buffer_add(tag, attribute->name);
+        buffer_add(tag, SLICE("=\""));
+        starts[i] = tag->len;
+        if (!respell(parse, attribute->value, XML_VALUE, tag))
+            return false;
+        attribute->value.len = tag->len - starts[i];
+        buffer_add_byte(tag, '"');
+    }
+    for (size_t i = 0; i < xml->attribute_count; i++)
+        xml->attributes[i].value.at = tag->at + starts[i];
+    xml->tag = buffer_slice(tag);
+    return true;
+}
+
+/* Reads ="value" in any spelling. Returns its end; or NULL, with *stop at what is wrong. */
+static const char *read_any_value(const char **stop, const char *end, struct slice *value)
+{
+    *stop = over_blanks(*stop, end);
+    if (!take_literal(stop, "="))
+        return NULL;
+    *stop = over_blanks(*stop, end);
+    if (**stop != '"' && **stop != '\'')
+        return NULL;
+    *value = slice_between(*stop + 1, scan_near(*stop + 1, end, **stop));
+    *stop = scan_near(value->at, slice_end(*value), '<');
+    return *stop < slice_end(*value) || *stop == end ? NULL : *stop + 1;
+}
+
+static const char malformed[] = "a tag is malformed";
+
+INLINE enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *parse, const char *open)
+{
+    const char *at = open + 1, *end = xml->input->end;
+    bool plain = true;
+    xml->name = take_name(&at);
+    if (xml->name.len == 0)
+        return stop_at(xml, parse, at, malformed);
+    for (xml->attribute_count = 0;; xml->attribute_count++) {
+        xml->tag = slice_between(open, at);
+        const char *next = *at == ' ' && !is_space(at[1]) ? at + 1 : over_blanks(at, end);
+        if (*next == '>' || *next == '/') {
+            at = next;
+            break;
+        }
+        plain &= *at == ' ' && next == at + 1;
+        const struct slice name = next > at ? take_name(&next) : SLICE("");
+        struct slice value;
+        if (name.len == 0)
+            return stop_at(xml, parse, next, malformed);
+        const char *quote =
+            next[0] == '=' && next[1] == '"' ? xml_plain_end(next + 2, end, '"') : end;
+        if (*quote == '"') {
+            value = slice_between(next + 2, quote);
+            at = quote + 1;
+        } else if ((at = read_any_value(&next, end, &value)) != NULL) {
+            plain = false;
+        } else {
+            return stop_at(xml, parse, next, malformed);
+        }
+        for (size_t i = 0; i < xml->attribute_count; i++)
+            if (slice_equal(xml->attributes[i].name, name))
+                return stop_at(xml, parse, name.at, "an attribute is repeated");
+        if (xml->attribute_count == XML_ATTRIBUTES)
+            return stop_at(xml, parse, name.at, "a tag has more attributes than the limit of 64");
+        xml->attributes[xml->attribute_count] = (struct xml_attribute){name, value};
+    }
+    const bool empty = *at == '/';
+    if (at[empty] != '>')
+        return stop_at(xml, parse, at + empty, malformed);
+    if (!plain && !respell_tag(xml, parse))
+        return FOUND_FAULT;
+    parse->at = at + empty + 1;
+    return empty ? FOUND_EMPTY : FOUND_START;
+}
+
+INLINE enum xml_found parse_end_tag(struct xml *xml, struct xml_parse *parse, const char *open)
+{
+    const char *at = open + 2;
+    xml->name = take_name(&at);
+    if (*at != '>' && *(at = over_blanks(at, xml->input->end)) != '>')
+        return stop_at(xml, parse, at, malformed);
+    parse->at = at + 1;
+    return FOUND_END;
+}
+
+static bool declares_other_encoding(struct slice instruction)
+{
+    const char *at = slice_find(instruction, SLICE("encoding"));
+    struct slice name;
+    if (!slice_starts(instruction, SLICE("xml ")) || !at || !take_literal(&at, "encoding") ||
+        !read_any_value(&at, slice_end(instruction), &name))
+        return false;
+    return !slice_equal_any_case(name, SLICE("UTF-8")) &&
+           !slice_equal_any_case(name, SLICE("UTF8")) &&
+           !slice_equal_any_case(name, SLICE("ASCII")) &&
+           !slice_equal_any_case(name, SLICE("US-ASCII"));
+}
+
+/*
+ * Gathers text that needs respelling or is broken up by comments, instructions and CDATA.
+ * Returns the < of the tag that follows; or NULL, with a fault set unless more input may help.
+ */
+static const char *gather_text(struct xml *xml, struct xml_parse *parse)
+{
+    const char *at = parse->at, *end = xml->input->end;
+    struct buffer *text = &xml->respelled_text;
+    for (text->len = 0;;) {
+        const char *open = scan_far(at, end, '<');
+        if (open == end || !respell(parse, slice_between(at, open), XML_TEXT, text))
+            return NULL;
+        xml->text = buffer_slice(text);
+        if (open[1] != '!' && open[1] != '?')
+            return open;
+        at = open;
+        const char *closer = take_literal(&at, "<?")          ? "?>"
+                             : take_literal(&at, "<!--")      ? "-->"
+                             : take_literal(&at, "<![CDATA[") ? "]]>"
+                                                              : NULL;
+        if (!closer && (size_t)(end - open) >= strlen("<![CDATA["))
+            stop_at(xml, parse, open, "a DOCTYPE or other declaration is not supported; remove it");
+        const char *close = closer ? slice_find(slice_between(at, end), slice_of(closer)) : NULL;
+        if (!close)
+            return NULL;
+        if (*closer == ']')
+            respell(parse, slice_between(at, close), XML_CDATA, text);
+        if (*closer == '?' && declares_other_encoding(slice_between(at, close))) {
+            stop_at(xml, parse, open,
+                    "the encoding is not UTF-8; convert it with iconv, and say so here");
+            return NULL;
+        }
+        at = close + strlen(closer);
+    }
+}
+
+enum xml_found xml_parse(struct xml *xml, struct xml_parse *parse)
+{
+    const char *at = parse->at;
+    /* Most text is one newline. */
+    const char *open = at[0] == '\n' && at[1] == '<' && at < xml->input->end
+                           ? at + 1
+                           : xml_plain_end(at, xml->input->end, '<');
+    if (open[0] == '<' && open[1] != '!' && open[1] != '?')
+        xml->text = slice_between(at, open);
+    else if ((open = gather_text(xml, parse)) == NULL)
+        return parse->fault ? FOUND_FAULT : FOUND_TOO_LITTLE;
+    return open[1] == '/' ? parse_end_tag(xml, parse, open) : parse_start_tag(xml, parse, open);
+}

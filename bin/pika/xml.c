@@ -1,0 +1,188 @@
+/* The XML reader: feeding the parser, the nesting of elements, and the document's two ends. */
+#include "bin/pika/xml.h"
+
+#include "bin/pika/xml-markup.h"
+#include "common/number.h"
+#include "common/sniff.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char what_to_give[] = "give a log from the Dashboard of PIKA or GIMP";
+
+/* Newlines are counted only when a message needs a line, or the buffer is about to move. */
+static uint64_t line_at(struct xml *xml, const char *at)
+{
+    if (at > xml->uncounted) {
+        xml->input->line += scan_count(xml->uncounted, at, '\n');
+        xml->uncounted = at;
+    }
+    return xml->input->line;
+}
+
+uint64_t xml_line(struct xml *xml)
+{
+    return line_at(xml, xml->input->at);
+}
+
+void xml_fail(struct xml *xml, const char *format, ...)
+{
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    input_fail(xml->input, xml_line(xml), "%s", text);
+    xml->broken = true;
+}
+
+static bool is_within_limit(struct xml *xml, const char *end)
+{
+    if (end - xml->input->at > INPUT_LIMIT)
+        xml_fail(xml, "a tag and the text before it are longer than the limit of 1 MiB");
+    return !xml->broken;
+}
+
+static bool read_more(struct xml *xml)
+{
+    xml_line(xml);
+    const bool more = is_within_limit(xml, xml->input->end) && input_more(xml->input);
+    xml->uncounted = xml->input->at;
+    return more;
+}
+
+/* The next tag, or else FOUND_TOO_LITTLE at the input's end, or FOUND_FAULT after an error. */
+INLINE enum xml_found read_tag(struct xml *xml)
+{
+    struct input *input = xml->input;
+    struct xml_parse parse;
+    enum xml_found found;
+    do {
+        parse = (struct xml_parse){.at = input->at};
+        found = xml_parse(xml, &parse);
+    } while (found == FOUND_TOO_LITTLE && read_more(xml));
+    if (found == FOUND_TOO_LITTLE)
+        return found;
+    if (!is_within_limit(xml, parse.at))
+        return FOUND_FAULT;
+    if (parse.forbidden > 0) {
+        tally_add(&xml->forbidden, line_at(xml, parse.first_forbidden), SLICE(""));
+        xml->forbidden.count += parse.forbidden - 1;
+    }
+    input->at = parse.at;
+    if (found == FOUND_FAULT)
+        xml_fail(xml, "%s (at \"%.*s\")", parse.fault,
+                 SHOWN(slice_between(parse.at, scan_near(parse.at, input->end, '\n'))));
+    return found;
+}
+
+INLINE void push(struct xml *xml)
+{
+    buffer_add(&xml->names, xml->name);
+    xml->name_starts[++xml->depth] = (uint32_t)xml->names.len;
+}
+
+INLINE struct slice pop(struct xml *xml)
+{
+    const size_t end = xml->name_starts[xml->depth];
+    xml->names.len = xml->name_starts[--xml->depth];
+    return (struct slice){xml->names.at + xml->names.len, end - xml->names.len};
+}
+
+bool xml_next(struct xml *xml)
+{
+    if (xml->empty) {
+        xml->empty = false;
+        xml->text.len = 0;
+        return false;
+    }
+    const enum xml_found found = xml->broken ? FOUND_FAULT : read_tag(xml);
+    if (found == FOUND_START || found == FOUND_EMPTY) {
+        if (xml->depth < XML_DEPTH) {
+            xml->empty = found == FOUND_EMPTY;
+            if (!xml->empty)
+                push(xml);
+            return true;
+        }
+        xml_fail(xml, "elements are nested deeper than the limit of 256");
+    }
+    const struct slice open = pop(xml);
+    if (found == FOUND_END && slice_equal(xml->name, open))
+        return false;
+    if (found == FOUND_END)
+        xml_fail(xml, "mismatched tags: </%.*s> closes <%.*s>", SHOWN(xml->name), SHOWN(open));
+    xml->broken = true;
+    xml->text = SLICE("");
+    xml->name = open;
+    return false;
+}
+
+void xml_skip(struct xml *xml)
+{
+    for (size_t depth = 1; depth > 0;)
+        depth = xml_next(xml) ? depth + 1 : depth - 1;
+}
+
+/* Moves past white space, and tells whether anything follows. */
+static bool has_more_than_space(struct xml *xml)
+{
+    struct input *input = xml->input;
+    do
+        for (; input->at < input->end; input->at++)
+            if (!is_space(*input->at))
+                return true;
+    while (read_more(xml));
+    return false;
+}
+
+bool xml_open(struct xml *xml, struct input *input)
+{
+    *xml = (struct xml){.input = input};
+    if (!sniff_text(input))
+        return false;
+    input->line = 1;
+    xml->uncounted = input->at;
+    const enum xml_found found =
+        has_more_than_space(xml) && *input->at == '<' ? read_tag(xml) : FOUND_FAULT;
+    if (found != FOUND_START && found != FOUND_EMPTY)
+        return sniff_refuse(input, xml_line(xml), "no XML element", what_to_give);
+    xml->is_log = slice_ends(xml->name, SLICE("-performance-log"));
+    xml->empty = found == FOUND_EMPTY;
+    if (!xml->empty)
+        push(xml);
+    return true;
+}
+
+/* Only comments and instructions may follow the root. Two logs in one file are the likely fault. */
+static void read_epilogue(struct xml *xml)
+{
+    struct input *input = xml->input;
+    while (!xml->broken && has_more_than_space(xml)) {
+        const char *at = input->at;
+        const char *closer = take_literal(&at, "<!--") ? "-->"
+                             : take_literal(&at, "<?") ? "?>"
+                                                       : NULL;
+        const char *close =
+            closer ? slice_find(slice_between(at, input->end), slice_of(closer)) : NULL;
+        if (close)
+            input->at = close + strlen(closer);
+        else if ((!closer && input_len(input) >= strlen("<!--")) || !read_more(xml))
+            xml_fail(xml, "there is more after the end of the log; give one log at a time");
+    }
+}
+
+void xml_close(struct xml *xml)
+{
+    struct input *input = xml->input;
+    const bool cut = xml->broken && input->state == INPUT_ENDED;
+    read_epilogue(xml);
+    if (!xml->is_log && !xml->has_samples)
+        sniff_refuse(input, 0, "no <samples>", what_to_give);
+    else if (cut)
+        report_warning((struct place){input->name, line_at(xml, input->end)},
+                       "the log is cut short; all that was complete has been kept");
+    report_tally(input->name, &xml->forbidden, "a byte that XML forbids was replaced by U+FFFD");
+    free(xml->names.at);
+    free(xml->respelled_text.at);
+    free(xml->respelled_tag.at);
+}
