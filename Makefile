@@ -29,7 +29,8 @@ STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,-static)
 LANGUAGE = -std=c11 -I. -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -DVERSION=\"$(VERSION)\"
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wcast-qual
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -ffunction-sections -fdata-sections $(CPPFLAGS) $(CFLAGS)
+SMALL = -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables $(if $(STATIC),-fno-pie)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SMALL) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS)
 
 all: $(PROGRAMS:%=$(BIN)/%)

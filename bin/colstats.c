@@ -115,11 +115,14 @@ static void read_rows(struct job *job, struct table_reader *table, const size_t 
     struct tally rounded = {0};
     struct group *group = NULL;
     while (table_next(table)) {
+        int64_t whole = 0;
         struct decimal value;
-        if (!table_number(table, *columns, &value) ||
-            (value.exponent != 0 && !sample_admits(value))) {
-            if (table_word(table, *columns).len > 0)
-                table_reject(table, *columns);
+        if (table_digits(table, *columns, &whole)) {
+            value = (struct decimal){.digits = (uint64_t)whole};
+        } else if (table_word(table, *columns).len == 0) {
+            continue;
+        } else if (!table_decimal(table, *columns, &value) || !sample_admits(value)) {
+            table_reject(table, *columns);
             continue;
         }
         const struct slice key = key_of_row(job, table, columns + 1);

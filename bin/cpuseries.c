@@ -116,19 +116,29 @@ static void add_slice(struct job *job, struct series *series, int64_t end, int64
     if (__builtin_add_overflow(series->total, duration, &series->total))
         input_fail(&job->input, job->input.line, "the CPU time overflows 64 bits; check this row");
     else if (!job->rate)
-        series_credit(series, interval_nearest(end, job->interval), (uint64_t)duration);
+        series_credit(series, end, (uint64_t)duration, job->interval);
     else if (duration > 0 && fits_rate(job, end - duration, end))
         series_share(series, end - duration, end, job->interval);
 }
 
-INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
+static bool read_any_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 {
     struct decimal value;
-    if (!table_number(table, column, &value) || value.exponent != 0 || value.rounded ||
+    if (!table_decimal(table, column, &value) || value.exponent != 0 || value.rounded ||
         value.digits > INT64_MAX)
         return table_reject(table, column);
     *nsec = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
     return true;
+}
+
+INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
+{
+    int64_t other = 0;
+    if (table_digits(table, column, nsec))
+        return true;
+    const bool read = read_any_nsec(table, column, &other);
+    *nsec = other;
+    return read;
 }
 
 /* Times and durations up to 96 years leave room for any sum of two and an interval. */

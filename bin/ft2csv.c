@@ -40,6 +40,7 @@ struct job {
     struct ft_pairing pairing;
     struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
     const char *path;
+    struct clock_column clock;
     struct map sums;
 };
 
@@ -153,11 +154,11 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 
 static void print_row(void *context, const struct ft_sample *sample)
 {
+    struct job *job = context;
     char *to = output_room(3 * (size_t)NUMBER_ROOM);
-    (void)context;
-    to = put_bytes(put_unsigned(to, sample->start), ", ", 2);
-    to = put_bytes(put_unsigned(to, sample->end), ", ", 2);
-    output_commit(put_bytes(put_unsigned(to, sample->duration), "\n", 1));
+    to = put_bytes(put_clock(to, &job->clock, sample->start), ", ", 2);
+    to = put_bytes(put_clock(to, &job->clock, sample->end), ", ", 2);
+    output_commit(put_bytes(put_short(to, sample->duration), "\n", 1));
 }
 
 static void print_float(void *context, const struct ft_sample *sample)
@@ -178,7 +179,7 @@ static void spell_lead(const struct job *job, uint8_t event, struct buffer *lead
 static void print_table_row(void *context, const struct ft_sample *sample)
 {
     struct job *job = context;
-    const struct table_writer table = job->table;
+    const char separator = table_separator(&job->table);
     struct buffer *lead = &job->leads[sample->event];
     uint64_t nsec = sample->duration;
     if (!sample->single && job->millihertz > 0 &&
@@ -190,14 +191,21 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     }
     if (lead->len == 0)
         spell_lead(job, sample->event, lead);
-    table_plain(&table, buffer_slice(lead));
-    table_unsigned(&table, sample->cpu);
-    table_unsigned_if(&table, job->pairing.format.layout == FT_CURRENT, sample->pid);
-    table_unsigned_if(&table, !sample->single, sample->start);
-    table_unsigned_if(&table, !sample->single, sample->end);
-    table_unsigned_if(&table, !sample->single, sample->duration);
-    table_unsigned_if(&table, sample->single || job->millihertz > 0, nsec);
-    table_end_row();
+    output_text(buffer_slice(lead));
+    char *to = output_room(6 * (size_t)NUMBER_ROOM);
+    *to++ = separator;
+    to = put_short(to, sample->cpu);
+    *to++ = separator;
+    to = job->pairing.format.layout == FT_CURRENT ? put_short(to, sample->pid) : to;
+    *to++ = separator;
+    to = sample->single ? to : put_clock(to, &job->clock, sample->start);
+    *to++ = separator;
+    to = sample->single ? to : put_clock(to, &job->clock, sample->end);
+    *to++ = separator;
+    to = sample->single ? to : put_short(to, sample->duration);
+    *to++ = separator;
+    to = sample->single || job->millihertz > 0 ? put_short(to, nsec) : to;
+    output_commit(put_bytes(to, "\n", 1));
 }
 
 static void list_events(struct job *job)
@@ -234,7 +242,7 @@ static void pair_all_events(struct job *job)
     struct ft_pairing *pairing = &job->pairing;
     const enum ft_layout layout = pairing->format.layout;
     pairing->ledger.sink = print_table_row;
-    pairing->ledger.context = job;
+
     for (unsigned event = 0; event < FT_EVENTS; event++) {
         job->leads[event].len = 0;
         if (ft_is_measured(layout, event))
@@ -271,6 +279,7 @@ int main(int argc, char **argv)
     program_start("ft2csv");
     struct job *job = allocate(1, sizeof *job);
     const char *const *paths = read_options(job, argc, argv);
+    job->pairing.ledger.context = job;
     if (job->mode == ALL_EVENTS)
         table_header(&job->table,
                      "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec");

@@ -14,6 +14,7 @@ struct job {
     struct sched_filter filter;
     unsigned states; /* a bit for each that is kept */
     struct table_writer table;
+    struct clock_column clock;
 };
 
 static unsigned option_states(void)
@@ -87,7 +88,7 @@ static void print_row(void *context, struct sched_task *task, const struct sched
         !sched_filter_keeps(&job->filter, &task->id, interval->cpu))
         return;
     print_header_once(job);
-    table_unsigned(table, interval->start);
+    table_end_cell(table, put_clock(output_room(NUMBER_ROOM), &job->clock, interval->start));
     table_unsigned(table, interval->duration);
     table_plain(table, names[interval->state]);
     table_unsigned(table, interval->cpu);

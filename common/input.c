@@ -23,6 +23,7 @@ bool input_open(struct input *input, const char *path)
     const bool is_standard = strcmp(path, "-") == 0;
     struct stat status;
     *input = (struct input){.name = is_standard ? "stdin" : path, .at = landing, .end = landing};
+    *landing = '\n';
     if (interrupted())
         return false;
     input->fd = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
@@ -138,5 +139,6 @@ const char *input_complete_line(struct input *input)
     }
     input->unterminated = true;
     input->end_offset++;
+    landing[1] = '\n';
     return input->end++;
 }

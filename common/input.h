@@ -72,7 +72,7 @@ INLINE bool input_line(struct input *input, struct slice *line)
     *line = slice_between(input->at, stop);
     input->at = stop + 1;
     input->line++;
-    while (line->len > 0 && line->at[line->len - 1] == '\r')
+    while (*--stop == '\r' && line->len > 0)
         line->len--;
     return true;
 }

@@ -25,6 +25,12 @@ INLINE struct map_slot *probe(const struct map *map, uint64_t key, const struct 
     }
 }
 
+/* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
+static bool is_full(const struct map *map)
+{
+    return map->count >= map->capacity / (map->capacity < 4096 ? 8 : 2);
+}
+
 static void grow(struct map *map)
 {
     const struct map old = *map;
@@ -33,7 +39,8 @@ static void grow(struct map *map)
         clock_gettime(CLOCK_REALTIME, &now);
         map->seed = map_mix((uint64_t)now.tv_nsec ^ (uintptr_t)&now);
     }
-    map->capacity = old.capacity > 0 ? 2 * old.capacity : 4;
+    map->capacity = old.capacity > 0 ? 2 * old.capacity : 8;
+    map->shift = 64 - __builtin_ctzll(map->capacity);
     map->slots = allocate(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++) {
         if (!old.slots[i].value)
@@ -53,7 +60,7 @@ void *map_find_named(const struct map *map, struct slice name)
 
 void *map_get(struct map *map, uint64_t number, size_t size)
 {
-    if (map->count >= map->capacity / 2)
+    if (is_full(map))
         grow(map);
     struct map_slot *slot = probe(map, number, NULL);
     if (!slot->value) {
@@ -65,7 +72,7 @@ void *map_get(struct map *map, uint64_t number, size_t size)
 
 void *map_get_named(struct map *map, struct slice name, size_t size)
 {
-    if (map->count >= map->capacity / 2)
+    if (is_full(map))
         grow(map);
     const uint64_t key = hash(map, name);
     struct map_slot *slot = probe(map, key, &name);

@@ -8,6 +8,8 @@
 
 #include "common/slice.h"
 
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 struct map_slot {
     uint64_t key; /* the number, or the name's hash */
     void *value;
@@ -16,18 +18,20 @@ struct map_slot {
 struct map {
     struct map_slot *slots;
     size_t capacity, count;
+    int shift;
     uint64_t seed; /* differs from run to run, so that no input can be made to collide */
 };
 
 INLINE uint64_t map_mix(uint64_t value)
 {
-    value *= 0x9e3779b97f4a7c15;
+    value *= GOLDEN_RATIO;
     return value ^ value >> 32;
 }
 
+/* The product's top bits spread neighbouring keys evenly. */
 INLINE size_t map_home(const struct map *map, uint64_t key)
 {
-    return (size_t)map_mix(map_mix(key ^ map->seed)) & (map->capacity - 1);
+    return (size_t)((key ^ map->seed) * GOLDEN_RATIO >> map->shift);
 }
 
 /* The number's value, or NULL. */

@@ -20,3 +20,21 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
     *capacity = wanted + wanted / 2;
     return checked(wanted < SIZE_MAX / 4 / size ? realloc(array, *capacity * size) : NULL);
 }
+
+void buffer_add(struct buffer *buffer, struct slice text)
+{
+    char *to = RESERVE(*buffer, buffer->len + text.len + SCAN_SLACK) + buffer->len;
+    buffer->len += text.len;
+    *put_bytes(to, text.at, text.len) = '\0';
+}
+
+void buffer_add_byte(struct buffer *buffer, char byte)
+{
+    buffer_add(buffer, (struct slice){&byte, 1});
+}
+
+void buffer_set(struct buffer *buffer, struct slice text)
+{
+    buffer->len = 0;
+    buffer_add(buffer, text);
+}

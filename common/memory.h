@@ -11,7 +11,7 @@
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* The array with room for at least `wanted` items. The new room is not zeroed. */
 void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
-    __attribute__((returns_nonnull));
+    __attribute__((cold, returns_nonnull));
 
 /* An array that grows. All zeros is an empty one. */
 #define ARRAY(type) \
@@ -32,23 +32,9 @@ struct buffer {
     size_t len, capacity;
 };
 
-INLINE void buffer_add(struct buffer *buffer, struct slice text)
-{
-    RESERVE(*buffer, buffer->len + text.len + SCAN_SLACK);
-    *put_bytes(buffer->at + buffer->len, text.at, text.len) = '\0';
-    buffer->len += text.len;
-}
-
-static inline void buffer_add_byte(struct buffer *buffer, char byte)
-{
-    buffer_add(buffer, (struct slice){&byte, 1});
-}
-
-static inline void buffer_set(struct buffer *buffer, struct slice text)
-{
-    buffer->len = 0;
-    buffer_add(buffer, text);
-}
+void buffer_add(struct buffer *buffer, struct slice text);
+void buffer_add_byte(struct buffer *buffer, char byte);
+void buffer_set(struct buffer *buffer, struct slice text);
 
 INLINE struct slice buffer_slice(const struct buffer *buffer)
 {

@@ -1,8 +1,6 @@
 /* Exact numbers: reading, writing and scaling them without floating point. */
 #include "common/number.h"
 
-enum { EIGHT_DIGITS = 100000000 };
-
 const uint64_t power_of_ten[20] = {1,
                                    10,
                                    100,
@@ -24,40 +22,26 @@ const uint64_t power_of_ten[20] = {1,
                                    1000000000000000000,
                                    10000000000000000000U};
 
-/* The eight digits of a value below 10^8, the first in the lowest byte. */
-INLINE uint64_t eight_digits(uint32_t value)
+bool fits_64_bits(struct slice digits)
 {
-    const uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007f;
-    const uint64_t pairs = hundreds | (halves - hundreds * 100) << 16;
-    const uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (pairs - tens * 10) << 8;
-}
-
-INLINE char *put_leading(char *to, uint32_t value)
-{
-    const uint64_t digits = eight_digits(value);
-    const unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
-    store64(to, digits >> 8 * zeros | EVERY_BYTE('0'), LITTLE);
-    return to + 8 - zeros;
-}
-
-INLINE char *put_eight(char *to, uint64_t value)
-{
-    store64(to, eight_digits((uint32_t)(value % EIGHT_DIGITS)) | EVERY_BYTE('0'), LITTLE);
-    return to + 8;
+    struct decimal value;
+    return parse_decimal(digits, &value);
 }
 
 char *put_unsigned(char *to, uint64_t value)
 {
     if (value < EIGHT_DIGITS)
-        return put_leading(to, (uint32_t)value);
-    const uint64_t upper = value / EIGHT_DIGITS;
-    if (upper < EIGHT_DIGITS)
-        to = put_leading(to, (uint32_t)upper);
-    else
-        to = put_eight(put_leading(to, (uint32_t)(upper / EIGHT_DIGITS)), upper);
-    return put_eight(to, value);
+        return put_short(to, value);
+    return put_eight(put_unsigned(to, value / EIGHT_DIGITS), (uint32_t)(value % EIGHT_DIGITS));
+}
+
+char *put_clock_anew(char *to, struct clock_column *column, uint64_t value)
+{
+    char *end = put_unsigned(to, value);
+    column->base = value - value % EIGHT_DIGITS;
+    column->len = column->base > 0 ? (size_t)(end - to) - 8 : 0;
+    put_bytes(column->upper, to, column->len);
+    return end;
 }
 
 char *put_signed(char *to, int64_t value)

@@ -4,7 +4,7 @@
 
 #include "common/slice.h"
 
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define PRINTF_LIKE(position) __attribute__((cold, format(printf, position, (position) + 1)))
 
 struct place {
     const char *file; /* or NULL */
@@ -33,7 +33,7 @@ void report_error(struct place place, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void report_fatal(struct place place, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void report_usage(const char *format, ...) PRINTF_LIKE(1);
 
-void tally_add(struct tally *tally, uint64_t line, struct slice example);
+void tally_add(struct tally *tally, uint64_t line, struct slice example) COLD;
 /* A warning with the first line, its example and the count, if there was any. */
 void report_tally(const char *file, const struct tally *tally, const char *warning);
 

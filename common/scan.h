@@ -1,7 +1,7 @@
 /*
  * Finding bytes, many at a time. This is the only file that knows the machine.
  *
- * A test gives a block of flags, one for each of SCAN_WIDTH bytes; blocks combine with & and |.
+ * A test gives a block of flags, one for each of SCAN_WIDTH bytes; blocks combine bitwise.
  * Everything here may read SCAN_SLACK bytes past the end of what it searches. The input's buffer
  * and every struct buffer leave that much.
  */
@@ -99,16 +99,21 @@ INLINE scan_block scan_add(scan_block sums, scan_block flags)
 }
 #endif
 
-enum { SCAN_WIDTH = sizeof(scan_block) };
+enum { SCAN_WIDTH = sizeof(scan_block), SCAN_ALL = (1 << SCAN_WIDTH) - 1 };
 
-/* Bit i is set if at[i] is `byte`, for SCAN_SPAN bytes. */
-INLINE uint64_t scan_span(const char *at, char byte)
+/* Bit i is set if at[i] is `byte` or `other`, for SCAN_SPAN bytes. */
+INLINE uint64_t scan_span_either(const char *at, char byte, char other)
 {
     uint64_t bits = 0;
 #pragma GCC unroll 16
     for (size_t i = 0; i < SCAN_SPAN; i += SCAN_WIDTH)
-        bits |= (uint64_t)scan_bits(scan_equal(at + i, byte)) << i;
+        bits |= (uint64_t)scan_bits(scan_equal(at + i, byte) | scan_equal(at + i, other)) << i;
     return bits;
+}
+
+INLINE uint64_t scan_span(const char *at, char byte)
+{
+    return scan_span_either(at, byte, byte);
 }
 
 /* The byte that the lowest of `bits` stands for, or `end` if that comes first. */

@@ -35,6 +35,9 @@ INLINE bool slice_equal(struct slice a, struct slice b)
 {
     if (a.len != b.len)
         return false;
+    /* The compiler does better when it knows the length. */
+    if (__builtin_constant_p(b.len))
+        return memcmp(a.at, b.at, b.len) == 0;
     size_t i = 0;
     for (; a.len - i > 8; i += 8)
         if (load64(a.at + i, NATIVE) != load64(b.at + i, NATIVE))
@@ -67,7 +70,7 @@ struct slice slice_trim(struct slice text);
 bool slice_equal_any_case(struct slice a, struct slice b);
 /* Bytewise order, as memcmp gives it. */
 int slice_compare(struct slice a, struct slice b);
-/* Where `part`, which is not empty, first stands in `text`, or NULL. */
+/* Where `part`, which is not empty, first stands in `text`, or NULL. Needs scan.h's slack. */
 const char *slice_find(struct slice text, struct slice part);
 
 #endif

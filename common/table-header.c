@@ -1,8 +1,6 @@
 /* Reading a table: finding its header, its separator and its columns. */
 #include "common/table-reader.h"
 
-#include "common/sniff.h"
-
 #include <stdio.h>
 
 enum { MOST_TITLES = 1000 };
@@ -101,7 +99,7 @@ static bool begins_table(struct table_reader *table, const char *const *columns,
         return false;
     if (is_data(table, column)) {
         table->width = table->starts.len - 1;
-        table->pending = true;
+        input_unread(table->input, table->row);
         return true;
     }
     if (column >= table_filled(table))

@@ -1,20 +1,20 @@
 /* Reading a table: its rows and cells. */
 #include "common/table-reader.h"
 
-#include "common/sniff.h"
 #include "common/table-writer.h"
 
 #include <ctype.h>
 
-static bool split_quoted(struct table_reader *table)
+bool table_split(struct table_reader *table)
 {
     const struct slice row = table->row;
-    bool quoted = false, may_open = true;
+    bool quoted = false, may_open = table->quoting;
+    *RESERVE(table->starts, row.len + SCAN_SPAN + 2) = 0;
     table->starts.len = 1;
     for (uint32_t i = 0; i < row.len; i++) {
         if (!quoted && row.at[i] == table->separator) {
             table->starts.at[table->starts.len++] = i + 1;
-            may_open = true;
+            may_open = table->quoting;
         } else if (row.at[i] == '"') {
             /* A quote in the middle of a bare cell is text; a doubled one closes and opens. */
             quoted = !quoted && may_open;
@@ -24,30 +24,6 @@ static bool split_quoted(struct table_reader *table)
     }
     table->starts.at[table->starts.len++] = (uint32_t)row.len + 1;
     return !quoted;
-}
-
-INLINE bool split(struct table_reader *table)
-{
-    const struct slice row = table->row;
-    uint32_t *start = RESERVE(table->starts, row.len + 2);
-    *start++ = 0;
-    for (uint32_t i = 0; i < row.len; i += SCAN_SPAN) {
-        const uint64_t inside =
-            row.len - i < SCAN_SPAN ? (UINT64_C(1) << (row.len - i)) - 1 : UINT64_MAX;
-        uint64_t bits = scan_span(row.at + i, table->separator) & inside;
-        if ((scan_span(row.at + i, '"') & inside) != 0 && table->quoting)
-            return split_quoted(table);
-        for (; bits != 0; bits &= bits - 1)
-            *start++ = i + (uint32_t)__builtin_ctzll(bits) + 1;
-    }
-    *start++ = (uint32_t)row.len + 1;
-    table->starts.len = (size_t)(start - table->starts.at);
-    return true;
-}
-
-bool table_split(struct table_reader *table)
-{
-    return split(table);
 }
 
 size_t table_filled(const struct table_reader *table)
@@ -86,21 +62,11 @@ static bool is_usable(struct table_reader *table, bool whole)
     return true;
 }
 
-bool table_next(struct table_reader *table)
+bool table_next_any(struct table_reader *table)
 {
-    if (table->pending) {
-        table->pending = false;
-        return is_usable(table, true);
-    }
-    while (input_line(table->input, &table->row)) {
-        const bool whole = split(table);
-        /* Rows mostly start with a digit; headers and empty rows do not. */
-        if (whole && table->starts.len - 1 == table->width && is_digit(*table->row.at) &&
-            table->row.len != table->header.len && !table->input->unterminated)
+    while (input_line(table->input, &table->row))
+        if (is_usable(table, table_split(table)))
             return true;
-        if (is_usable(table, whole))
-            return true;
-    }
     return false;
 }
 
@@ -167,6 +133,11 @@ struct slice table_read_text(struct table_reader *table, size_t column)
         buffer_add_byte(&table->text, take_unescaped(&at, end));
     }
     return buffer_slice(&table->text);
+}
+
+bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value)
+{
+    return parse_decimal(table_word(table, column), value) && value->exponent <= 0;
 }
 
 bool table_reject(struct table_reader *table, size_t column)

@@ -2,16 +2,16 @@
 #ifndef COMMON_TABLE_READER_H
 #define COMMON_TABLE_READER_H
 
-#include "common/input.h"
 #include "common/memory.h"
 #include "common/number.h"
+#include "common/sniff.h"
 
 struct table_reader {
     struct input *input;
     char separator;
     bool quoting; /* cells may be in quotes */
     bool padded;  /* the header has spaces around its names */
-    bool pending; /* the row in hand has yet to be handed out */
+
     struct buffer header;
     size_t width;
     struct slice row;
@@ -27,14 +27,48 @@ struct table_reader {
  * False if there is no table, which is an error unless the input is empty.
  */
 bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
-                size_t count);
+                size_t count) COLD;
 /* Gives the warnings. */
 void table_close(struct table_reader *table);
 /* These are for use before the first row. table_column fails the input if it finds none. */
 bool table_has_column(struct table_reader *table, const char *column);
-bool table_column(struct table_reader *table, const char *column, size_t *index);
-/* The next row that has the header's width. */
-bool table_next(struct table_reader *table);
+bool table_column(struct table_reader *table, const char *column, size_t *index) COLD;
+/* table_next for any row at all, a byte at a time. */
+bool table_next_any(struct table_reader *table);
+
+/* The next row that has the table's width. Finds the ends of an ordinary one's cells at once. */
+INLINE bool table_next(struct table_reader *table)
+{
+    struct input *input = table->input;
+    const char *row = input->at;
+    uint32_t *start = table->starts.at + 1, *const last = table->starts.at + table->width;
+    uint64_t stops = 0;
+    uint32_t len = 0;
+    for (;; len += SCAN_SPAN) {
+        stops = scan_span_either(row + len, '\n', '"');
+        uint64_t bits = scan_span(row + len, table->separator) & (stops ^ (stops - 1));
+        for (; bits != 0; bits &= bits - 1)
+            *start++ = len + (uint32_t)__builtin_ctzll(bits) + 1;
+        if (stops != 0 || start > last)
+            break;
+    }
+    if (start != last)
+        return table_next_any(table);
+    len += (uint32_t)__builtin_ctzll(stops);
+    const char *stop = row + len, *next = stop + 1;
+    while (len > 0 && row[len - 1] == '\r')
+        len--;
+    /* That leaves quotes, the last of the bytes at hand, and what may be empty or the header. */
+    if (*stop == '"' || next >= input->end || (int8_t)*row <= ' ' || *row == table->separator ||
+        (len == table->header.len && (*row | 0x20) == (*table->header.at | 0x20)))
+        return table_next_any(table);
+    *last = len + 1;
+    table->starts.len = table->width + 1;
+    table->row = (struct slice){row, len};
+    input->at = next;
+    input->line++;
+    return true;
+}
 
 INLINE struct slice table_raw_cell(const struct table_reader *table, size_t column)
 {
@@ -58,13 +92,15 @@ struct slice table_read_text(struct table_reader *table, size_t column);
 bool table_reject(struct table_reader *table, size_t column);
 
 /* False, without a warning, if the cell is no number, or its exponent stands for lost digits. */
-INLINE bool table_number(const struct table_reader *table, size_t column, struct decimal *value)
+bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value);
+
+/* The quick way to the same, which is false unless the cell is only digits, and below 2^63. */
+INLINE bool table_digits(const struct table_reader *table, size_t column, int64_t *value)
 {
-    const struct slice cell = table_raw_cell(table, column);
-    const char *at = cell.at;
-    *value = (struct decimal){0};
-    return (take_number(&at, &value->digits) && at == slice_end(cell)) ||
-           (parse_decimal(table_word(table, column), value) && value->exponent <= 0);
+    uint64_t digits = 0;
+    const bool read = parse_digits(table_raw_cell(table, column), &digits);
+    *value = (int64_t)digits;
+    return read && digits <= INT64_MAX;
 }
 
 /* Splits table->row, for the header's sake too. False if a quote is not closed. */

@@ -13,21 +13,20 @@ struct ft_cpu_start {
 /* One CPU's open starts, at most one for each event. */
 typedef ARRAY(struct ft_cpu_start) ft_cpu;
 
+/* Completes the sample. `counts` is whether it does whatever the type of its end. */
 INLINE enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_layout layout,
-                                        struct ft_cpu_start *open, const struct ft_record *end)
+                                        struct ft_sample *sample, bool counts,
+                                        const struct ft_record *end)
 {
-    struct ft_sample *sample = &open->start.sample;
     sample->end = end->time;
     sample->duration = sample->end - sample->start;
-    if (end->irq)
+    if (end->irq && !rules->ignore_irqs)
         return FT_INTERRUPTED;
-    if (sample->end < sample->start)
+    if (sample->end < sample->start + (layout == FT_CURRENT))
         return layout == FT_CLASSIC ? FT_FILTERED : FT_INCOMPLETE;
-    if (sample->duration == 0 && layout == FT_CURRENT)
-        return FT_INCOMPLETE;
     if (rules->bound > 0 && sample->duration > rules->bound)
         return FT_FILTERED;
-    return open->counts || end->real_time ? FT_COMPLETE : FT_NON_RT;
+    return counts || end->real_time ? FT_COMPLETE : FT_NON_RT;
 }
 
 INLINE void ft_cpu_follow(ft_cpu *cpu, struct ft_ledger *ledger, const struct ft_rules *rules,
@@ -39,10 +38,10 @@ INLINE void ft_cpu_follow(ft_cpu *cpu, struct ft_ledger *ledger, const struct ft
         enum ft_outcome outcome = FT_INTERRUPTED;
         if (record->event == event + 1) {
             ledger->counts[event][FT_INTERLEAVED] += open->passed;
-            outcome = ft_cpu_judge_end(rules, layout, open, record);
+            outcome = ft_cpu_judge_end(rules, layout, &open->start.sample, open->counts, record);
         } else if (record->event == event || rules->no_interleaving) {
             outcome = FT_INCOMPLETE;
-        } else if (!record->irq) {
+        } else if (!record->irq || rules->ignore_irqs) {
             open->passed++;
             continue;
         }

@@ -109,7 +109,7 @@ static enum ft_outcome judge(struct ft_tasks *tasks, const struct ft_rules *rule
 void ft_task_follow(struct ft_tasks *tasks, struct ft_ledger *ledger, const struct ft_rules *rules,
                     struct ft_record record, uint64_t index, bool may_end)
 {
-    while (record.irq && tasks->on_cpu[record.cpu])
+    while (record.irq && !rules->ignore_irqs && tasks->on_cpu[record.cpu])
         settle(tasks, ledger, tasks->on_cpu[record.cpu], FT_INTERRUPTED);
     struct ft_task_start *open = tasks->of_pid[record.pid];
     const struct ft_task_start *youngest = open ? open->previous[OF_PID] : NULL;

@@ -22,36 +22,32 @@ struct ft_ledger {
     ft_sink *sink;
     void *context;
     bool ordered;
+    size_t open;
     uint64_t counts[FT_EVENTS][FT_OUTCOMES];
     uint64_t unstamped; /* samples that start at time 0 */
     ARRAY(struct ft_turn) queue;
     size_t spare;
 };
 
-size_t ft_queue_join(struct ft_ledger *ledger);
-/* Fills the turn with the sample, or gives it up if that is NULL, and hands on what is due. */
-void ft_queue_leave(struct ft_ledger *ledger, size_t turn, const struct ft_sample *sample);
-
-INLINE void ft_open(struct ft_ledger *ledger, struct ft_start *start,
-                    const struct ft_record *record)
+INLINE struct ft_sample ft_sample_from(const struct ft_record *start)
 {
-    start->sample = (struct ft_sample){
-        .start = record->time, .pid = record->pid, .cpu = record->cpu, .event = record->event};
-    if (ledger->ordered)
-        start->turn = ft_queue_join(ledger);
+    return (struct ft_sample){
+        .start = start->time, .pid = start->pid, .cpu = start->cpu, .event = start->event};
 }
 
-INLINE void ft_settle(struct ft_ledger *ledger, const struct ft_start *start,
-                      enum ft_outcome outcome)
+void ft_open(struct ft_ledger *ledger, struct ft_start *start, const struct ft_record *record);
+void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_outcome outcome);
+
+/* For a start that is settled at once while no other is open, and so need not queue. */
+INLINE void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
+                            enum ft_outcome outcome)
 {
-    const bool complete = outcome == FT_COMPLETE;
-    ledger->counts[start->sample.event][outcome]++;
-    if (complete && start->sample.start == 0)
+    ledger->counts[sample->event][outcome]++;
+    if (outcome != FT_COMPLETE)
+        return;
+    if (sample->start == 0)
         ledger->unstamped++;
-    if (ledger->ordered)
-        ft_queue_leave(ledger, start->turn, complete ? &start->sample : NULL);
-    else if (complete)
-        ledger->sink(ledger->context, &start->sample);
+    ledger->sink(ledger->context, sample);
 }
 
 #endif

@@ -80,13 +80,13 @@ static void take_single(struct ft_ledger *ledger, struct ft_record record)
         ledger->sink(ledger->context, &sample);
 }
 
-INLINE void take_record(struct ft_pairing *pairing, enum ft_layout layout, struct ft_record record,
-                        uint64_t index)
+static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t index)
 {
+    const enum ft_layout layout = pairing->format.layout;
+    const struct ft_record record = ft_decode(bytes, layout, pairing->format.order);
     const struct ft_rules *rules = &pairing->rules;
     struct ft_ledger *ledger = &pairing->ledger;
     const unsigned role = pairing->roles[record.event];
-    record.irq &= !rules->ignore_irqs;
     if (role & UNSEEN)
         meet(pairing, record.event, index);
 
@@ -111,37 +111,69 @@ INLINE void take_record(struct ft_pairing *pairing, enum ft_layout layout, struc
     }
 }
 
-/* Inlined once for each format, so that the loop does not ask which it is. */
-INLINE void take_records(struct ft_pairing *pairing, struct input *input, enum ft_layout layout,
-                         enum byte_order order)
+/*
+ * While no start is open, most records call for nothing, and most starts have their end right
+ * behind them. Takes those, and returns the first record that is neither.
+ */
+INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
+                                      const char *end, enum ft_layout layout, enum byte_order order)
 {
-    uint32_t expected = 0;
-    while (input_need(input, FT_RECORD_SIZE)) {
-        const char *const first = input->at;
-        const size_t count = input_len(input) / FT_RECORD_SIZE;
-        input->at += count * FT_RECORD_SIZE;
-        for (const char *bytes = first, *end = input->at; bytes < end; bytes += FT_RECORD_SIZE) {
-            if (layout == FT_CURRENT && ft_sequence(bytes, order) != expected++) {
-                abandon_starts(pairing);
-                expected = ft_sequence(bytes, order) + 1;
-            }
-            if (pairing->roles[ft_event_of(bytes)] | pairing->cpus[ft_cpu_of(bytes)].len |
-                pairing->tasks.open)
-                take_record(pairing, layout, ft_decode(bytes, layout, order),
-                            pairing->total + (size_t)(bytes - first) / FT_RECORD_SIZE);
-        }
-        pairing->total += count;
+    for (const char *last = end - FT_RECORD_SIZE; bytes < last; bytes += FT_RECORD_SIZE) {
+        const unsigned role = pairing->roles[ft_event_of(bytes)];
+        const char *next = bytes + FT_RECORD_SIZE;
+        if (role == 0)
+            continue;
+        if ((role | ANY_TASK) != (STARTS_BY_CPU | ANY_TASK) ||
+            ft_event_of(next) != ft_event_of(bytes) + 1 || ft_cpu_of(next) != ft_cpu_of(bytes) ||
+            pairing->roles[ft_event_of(next)] != 0 ||
+            ft_sequence(next, order) != ft_sequence(bytes, order) + 1)
+            break;
+        const struct ft_record start = ft_decode(bytes, layout, order),
+                               stop = ft_decode(next, layout, order);
+        struct ft_sample sample = ft_sample_from(&start);
+        ft_settle_alone(&pairing->ledger, &sample,
+                        ft_cpu_judge_end(&pairing->rules, layout, &sample,
+                                         role & ANY_TASK || start.real_time, &stop));
+        bytes = next;
     }
+    return bytes;
+}
+
+/* `previous` is the sequence number of the record before the first. Returns that of the last. */
+static uint32_t take_records(struct ft_pairing *pairing, struct slice records, uint32_t previous)
+{
+    const struct ft_format format = pairing->format;
+    const char *end = slice_end(records);
+    for (const char *bytes = records.at; bytes < end; bytes += FT_RECORD_SIZE) {
+        if (pairing->ledger.open > 0) {
+            if (format.layout == FT_CURRENT && ft_sequence(bytes, format.order) != previous + 1)
+                abandon_starts(pairing);
+        } else if (format.layout == FT_CURRENT && format.order == LITTLE) {
+            /* The usual format gets a copy of the loop that need not ask which it is. */
+            bytes = take_plain_records(pairing, bytes, end, FT_CURRENT, LITTLE);
+        } else {
+            bytes = take_plain_records(pairing, bytes, end, format.layout, format.order);
+        }
+        if (bytes == end)
+            break;
+        previous = ft_sequence(bytes, format.order);
+        if (pairing->roles[ft_event_of(bytes)] | pairing->cpus[ft_cpu_of(bytes)].len |
+            pairing->tasks.open)
+            take_record(pairing, bytes,
+                        pairing->total + (size_t)(bytes - records.at) / FT_RECORD_SIZE);
+    }
+    return previous;
 }
 
 void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
 {
-    if (pairing->format.layout == FT_CLASSIC)
-        take_records(pairing, input, FT_CLASSIC, pairing->format.order);
-    else if (pairing->format.order == LITTLE)
-        take_records(pairing, input, FT_CURRENT, LITTLE);
-    else
-        take_records(pairing, input, FT_CURRENT, BIG);
+    for (uint32_t previous = 0; input_need(input, FT_RECORD_SIZE);) {
+        const struct slice records = {input->at,
+                                      input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE};
+        input->at += records.len;
+        previous = take_records(pairing, records, previous);
+        pairing->total += records.len / FT_RECORD_SIZE;
+    }
     abandon_starts(pairing);
     for (unsigned event = 0; event < FT_EVENTS; event++)
         if (pairing->roles[event] & STARTS)

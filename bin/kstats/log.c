@@ -167,10 +167,10 @@ static void read_heading(struct reader *reader, struct slice line)
     reader->stale = reader->open_line > 0;
 }
 
-/* Flags where "totc" or "KSTATS" may start, by three letters of one and two of the other. */
+/* Flags the places that may lie within "totc" or "KSTATS", by two letters of each. */
 INLINE scan_block keywords_at(const char *at)
 {
-    return (scan_equal(at, 't') & scan_equal(at + 2, 't') & scan_equal(at + 3, 'c')) |
+    return (scan_equal(at, 'o') & scan_equal(at + 2, 'c')) |
            (scan_equal(at, 'K') & scan_equal(at + 2, 'T'));
 }
 
@@ -192,16 +192,22 @@ static void skip_to_keyword(struct input *input)
     input->at = at;
 }
 
+static bool follows_number(struct slice line, const char *word)
+{
+    const struct slice before = slice_trim(slice_between(line.at, word));
+    return before.len > 0 && is_digit(slice_end(before)[-1]) && slice_end(before) < word;
+}
+
 void kstats_read(struct kstats_log *log, struct input *input)
 {
     struct reader reader = {.log = log, .input = input, .block = &log->headless};
     struct slice line;
     input->skips_long_lines = true;
     for (skip_to_keyword(input); input_line(input, &line); skip_to_keyword(input)) {
-        const char *totc = slice_find(line, SLICE(" totc"));
-        if (totc && totc > line.at && is_digit(totc[-1]))
+        const char *totc = slice_find(line, SLICE("totc"));
+        if (totc && follows_number(line, totc))
             read_node(&reader, line, totc);
-        else if (slice_find(line, SLICE(" KSTATS")))
+        else if (slice_find(line, SLICE("KSTATS")))
             read_heading(&reader, line);
     }
     warn_if_open(&reader);

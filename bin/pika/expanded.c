@@ -24,21 +24,39 @@ static void set_attribute(struct buffer *to, const struct xml *xml, const char *
     add_attribute(to, xml, name);
 }
 
+/* The value of the eight hex digits in `word`, the first highest. Flags any other byte in *faults.
+ */
+INLINE uint64_t gather_hex(uint64_t word, uint64_t *faults)
+{
+    const uint64_t lower = word | EVERY_BYTE(0x20);
+    const uint64_t digits = (word + EVERY_BYTE(0x80 - '0')) & ~(word + EVERY_BYTE(0x7f - '9'));
+    const uint64_t letters = (lower + EVERY_BYTE(0x80 - 'a')) & ~(lower + EVERY_BYTE(0x7f - 'f'));
+    *faults |= ~(digits | letters) & EVERY_BYTE(0x80);
+    word = (word & EVERY_BYTE(0x0f)) + 9 * (word >> 6 & EVERY_BYTE(1));
+    word = (word | word >> 4) & 0x00ff00ff00ff00ff;
+    word = (word | word >> 8) & 0x0000ffff0000ffff;
+    return (word | word >> 16) & 0xffffffff;
+}
+
+/* The first `count` bytes, from 1 to 8, with zeros before them. Respelled text is ASCII. */
+INLINE uint64_t load_padded(const char *at, size_t count)
+{
+    return ((load64(at, BIG) ^ EVERY_BYTE('0')) >> (64 - 8 * count)) ^ EVERY_BYTE('0');
+}
+
 bool log_parse_address(struct log *log, struct slice text, uint64_t *address)
 {
-    const size_t prefix = slice_starts(text, SLICE("0x")) ? 2 : 0;
-    bool valid = text.len > prefix && text.len - prefix <= 16;
-    uint64_t sum = 0;
-    for (size_t i = prefix; i < text.len; i++) {
-        const uint8_t byte = (uint8_t)text.at[i];
-        valid &= ((uint8_t)(byte - '0') < 10) | ((uint8_t)((byte | 0x20) - 'a') < 6);
-        sum = sum << 4 | ((byte & 0xfU) + 9U * (byte >> 6));
-    }
-    *address = sum;
-    if (!valid)
+    const size_t prefix = slice_starts(text, SLICE("0x")) ? 2 : 0, count = text.len - prefix;
+    uint64_t faults = count == 0 || count > 16;
+    *address = 0;
+    if (!faults)
+        *address = gather_hex(load_padded(text.at + prefix, (count - 1) % 8 + 1), &faults);
+    if (!faults && count > 8)
+        *address = *address << 32 | gather_hex(load64(slice_end(text) - 8, BIG), &faults);
+    if (faults)
         xml_fail(&log->xml, "an address is not a number in hex: \"%.*s\"",
                  SHOWN(text.at ? text : SLICE("")));
-    return valid;
+    return !faults;
 }
 
 static void read_thread(struct log *log)

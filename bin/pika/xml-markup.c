@@ -12,15 +12,17 @@ INLINE bool starts_name(char byte)
 
 INLINE struct slice take_name(const char **at)
 {
-    /* Bits for -, ., 0 to 9 and :; then for A to Z, _ and a to z. */
-    static const uint64_t name_bytes[4] = {0x07ff600000000000, 0x07fffffe87fffffe};
-    const char *name = *at, *stop = name;
-    if (starts_name(*stop))
-        do
-            stop++;
-        while (name_bytes[(uint8_t)*stop / 64] >> (uint8_t)*stop % 64 & 1);
-    *at = stop;
-    return slice_between(name, stop);
+    /* A 1 for each of - . 0-9 : A-Z _ a-z */
+    static const char is_name[256] =
+        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        "\0\0\0\0\0\0\0\0\0\0\0\0\0\1\1\0\1\1\1\1\1\1\1\1\1\1\1\0\0\0\0\0"
+        "\0\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\0\0\0\0\1"
+        "\0\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\1\0\0\0\0\0";
+    const char *name = *at;
+    if (starts_name(*name))
+        while (is_name[(uint8_t) * ++*at])
+            continue;
+    return slice_between(name, *at);
 }
 
 static const char *over_blanks(const char *at, const char *end)

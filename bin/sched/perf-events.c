@@ -77,13 +77,13 @@ void perf_free_events(struct perf_events *events)
 
 /* All events keep the id in one place. What perf writes itself has id 0, and the first's layout. */
 INLINE const struct perf_attr *find_attr(const struct perf_events *events, struct slice body,
-                                         size_t id_at)
+                                         size_t id_at, enum byte_order order)
 {
     if (events->attrs.len == 1)
         return events->attrs.at;
     if (body.len < WORD || id_at > body.len - WORD)
         return NULL;
-    const uint64_t id = load64(body.at + id_at, events->order);
+    const uint64_t id = load64(body.at + id_at, order);
     const size_t *index = map_find(&events->attr_of_id, id);
     return index ? &events->attrs.at[*index] : id == 0 ? events->attrs.at : NULL;
 }
@@ -111,26 +111,40 @@ static bool skip_counters(struct slice *rest, enum byte_order order, uint64_t fo
     return true;
 }
 
-bool perf_read_sample(const struct perf_events *events, struct slice body,
-                      struct sched_event *event)
+/* Moves past the parts of varying size that stand before the raw data. */
+static bool skip_to_raw(struct slice *rest, const struct perf_attr *attr, enum byte_order order)
 {
-    const enum byte_order order = events->order;
+    return (!(attr->sample_type & READ) || skip_counters(rest, order, attr->read_format)) &&
+           (!(attr->sample_type & CALLCHAIN) || skip_counted(rest, order, 0, WORD));
+}
+
+INLINE bool read_sample(const struct perf_events *events, struct slice body,
+                        struct sched_event *event, enum byte_order order)
+{
     const struct perf_attr *attr =
-        events->attrs.len > 0 ? find_attr(events, body, events->attrs.at->id_at) : NULL;
+        events->attrs.len > 0 ? find_attr(events, body, events->attrs.at->id_at, order) : NULL;
     if (!attr || body.len < attr->fixed_size)
         return false;
     event->kind = attr->kind;
     event->time = attr->sample_type & TIME ? load64(body.at + attr->time_at, order) : 0;
-    if (event->kind == SCHED_OTHER)
+    if (attr->kind == SCHED_OTHER)
         return true;
     event->cpu = load32(body.at + attr->cpu_at, order);
     struct slice rest = slice_between(body.at + attr->fixed_size, slice_end(body));
-    if ((attr->sample_type & READ && !skip_counters(&rest, order, attr->read_format)) ||
-        (attr->sample_type & CALLCHAIN && !skip_counted(&rest, order, 0, WORD)) || rest.len < 4)
+    if ((attr->sample_type & (READ | CALLCHAIN) && !skip_to_raw(&rest, attr, order)) ||
+        rest.len < 4)
         return false;
     const struct slice raw = {rest.at + 4, load32(rest.at, order)};
     return raw.len <= rest.len - 4 && event->cpu < SCHED_CPUS &&
-           perf_read_fields(&events->formats, raw, event);
+           perf_read_fields(&events->formats.of_kind[attr->kind], raw, order, event);
+}
+
+bool perf_read_sample(const struct perf_events *events, struct slice body,
+                      struct sched_event *event)
+{
+    /* Each byte order gets a copy that need not ask which it is. */
+    return events->order == LITTLE ? read_sample(events, body, event, LITTLE)
+                                   : read_sample(events, body, event, BIG);
 }
 
 bool perf_read_trailer(const struct perf_events *events, struct slice body,
@@ -141,7 +155,7 @@ bool perf_read_trailer(const struct perf_events *events, struct slice body,
     if (events->attrs.len == 0 || events->attrs.at->time_from_end == 0)
         return true;
     const struct perf_attr *attr =
-        find_attr(events, body, body.len - events->attrs.at->id_from_end);
+        find_attr(events, body, body.len - events->attrs.at->id_from_end, events->order);
     if (!attr || body.len < attr->time_from_end)
         return false;
     if (attr->time_from_end > 0)

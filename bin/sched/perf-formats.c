@@ -1,4 +1,4 @@
-/* The tracepoint formats of a perf.data: reading them, and reading fields by them. */
+/* The tracepoint formats of a perf.data: finding the five events' among them. */
 #include "bin/sched/perf-formats.h"
 
 /* The fields that each kind of event must have. */
@@ -15,14 +15,14 @@ static const char *const field_names[SCHED_LOSS][FIELD_NAMES] = {
     [SCHED_STAT_RUNTIME] = {"comm", "pid", [FIELD_RUNTIME] = "runtime"},
 };
 
-static bool number_after(struct slice text, const char *key, uint64_t *value)
+static COLD bool number_after(struct slice text, const char *key, uint64_t *value)
 {
     const char *at = slice_find(text, slice_of(key));
     return at && take_literal(&at, key) && take_number(&at, value) && at <= slice_end(text);
 }
 
 /* "field:char comm[16]; offset:8; size:16;" or "field:__data_loc char[] comm; ..." */
-static bool parse_field(struct slice line, const char *name, struct perf_field *field)
+static COLD bool parse_field(struct slice line, const char *name, struct perf_field *field)
 {
     const char *stop = memchr(line.at, ';', line.len);
     uint64_t offset = 0, size = 0;
@@ -53,7 +53,7 @@ static bool find_field(struct slice text, const char *name, struct perf_field *f
     return false;
 }
 
-static bool parse_format(struct perf_formats *formats, struct slice text)
+static COLD bool parse_format(struct perf_formats *formats, struct slice text)
 {
     const char *at = text.at;
     const enum sched_kind kind = take_literal(&at, "name: ") ? sched_take_kind(&at) : SCHED_OTHER;
@@ -130,7 +130,7 @@ bool perf_read_formats(struct perf_formats *formats, struct input *input, uint64
     if (!take_bytes(&section, 10, &bytes) || !slice_equal(bytes, SLICE("\x17\x08\x44tracing")) ||
         !take_string(&section, "", &matches) || !take_bytes(&section, 6, &bytes))
         return false;
-    formats->order = section.order = *bytes.at ? BIG : LITTLE;
+    section.order = *bytes.at ? BIG : LITTLE;
     /* header_page and header_event, ftrace's own formats, and the count of systems. */
     for (int header = 0; header < 2; header++)
         if (!take_string(&section, "", &matches) || !take_file(&section, &bytes))
@@ -150,49 +150,4 @@ enum sched_kind perf_kind_of(const struct perf_formats *formats, uint64_t id)
         if (formats->of_kind[kind].known && formats->of_kind[kind].id == id)
             return kind;
     return SCHED_OTHER;
-}
-
-INLINE uint64_t read_number(const struct perf_field *field, struct slice raw, enum byte_order order)
-{
-    const char *at = raw.at + field->offset;
-    return field->size == 8 ? load64(at, order) : load32(at, order);
-}
-
-/* `fields` are a comm, a pid and a priority. */
-INLINE bool read_subject(const struct perf_field *fields, struct slice raw, enum byte_order order,
-                         struct sched_subject *subject)
-{
-    size_t offset = fields[FIELD_COMM].offset, size = fields[FIELD_COMM].size;
-    if (fields[FIELD_COMM].located) {
-        const uint32_t location = load32(raw.at + offset, order);
-        offset = location & 0xffff;
-        size = location >> 16;
-        if (offset + size > raw.len)
-            return false;
-    }
-    const char *name = raw.at + offset;
-    subject->name = slice_between(name, scan_near(name, name + size, '\0'));
-    subject->tid = (uint32_t)read_number(&fields[FIELD_PID], raw, order);
-    subject->prio = (int32_t)read_number(&fields[FIELD_PRIO], raw, order);
-    return subject->name.len <= SCHED_NAME_MAX && subject->tid <= INT32_MAX;
-}
-
-bool perf_read_fields(const struct perf_formats *formats, struct slice raw,
-                      struct sched_event *event)
-{
-    const struct perf_field *fields = formats->of_kind[event->kind].fields;
-    const enum byte_order order = formats->order;
-    if (raw.len < formats->of_kind[event->kind].size ||
-        !read_subject(fields, raw, order, &event->task))
-        return false;
-    if (event->kind == SCHED_SWITCH) {
-        event->leaving = sched_leaving_of(read_number(&fields[FIELD_STATE], raw, order));
-        return read_subject(fields + FIELD_NEXT_COMM, raw, order, &event->next);
-    }
-    if (event->kind == SCHED_STAT_RUNTIME) {
-        event->runtime = read_number(&fields[FIELD_RUNTIME], raw, order);
-        return true;
-    }
-    event->target_cpu = (uint32_t)read_number(&fields[FIELD_TARGET_CPU], raw, order);
-    return event->target_cpu < SCHED_CPUS;
 }

@@ -1,31 +1,43 @@
 /* Putting a perf.data's events in time order, by merging the runs that are in order already. */
 #include "bin/sched/perf-order.h"
 
-/* A task as an event names it. The name follows. Most events repeat an earlier one's. */
-struct held_subject {
-    uint32_t tid;
-    int32_t prio;
-    uint32_t name_len;
-};
-
+/* A subject is held as its tid, priority and name's length, 32 bits each, and then the name. */
 INLINE struct sched_subject subject_at(const struct perf_round *round, uint32_t offset)
 {
-    struct held_subject held;
-    memcpy(&held, round->subjects.at + offset, sizeof held);
+    const char *at = round->subjects.at + offset;
     return (struct sched_subject){
-        held.tid, held.prio, {round->subjects.at + offset + sizeof held, held.name_len}};
+        load32(at, NATIVE), (int32_t)load32(at + 4, NATIVE), {at + 12, load32(at + 8, NATIVE)}};
 }
 
-static uint32_t add_subject(struct perf_round *round, const struct sched_subject *subject)
+static uint32_t add_bytes(struct perf_round *round, const void *bytes, size_t len)
 {
-    const struct held_subject held = {subject->tid, subject->prio, (uint32_t)subject->name.len};
     const size_t offset = round->subjects.len;
     if (offset > INT32_MAX)
         report_fatal(NOWHERE,
                      "one round's names pass the limit of 2 GiB; record with a smaller -m");
-    buffer_add(&round->subjects, (struct slice){(const char *)&held, sizeof held});
-    buffer_add(&round->subjects, subject->name);
+    buffer_add(&round->subjects, (struct slice){bytes, len});
     return (uint32_t)offset;
+}
+
+static uint32_t add_subject(struct perf_round *round, const struct sched_subject *subject)
+{
+    const uint32_t held[] = {subject->tid, (uint32_t)subject->prio, (uint32_t)subject->name.len};
+    const uint32_t offset = add_bytes(round, held, sizeof held);
+    buffer_add(&round->subjects, subject->name);
+    return offset;
+}
+
+/* Names are short and have slack, so two words and a mask compare them without a branch. */
+INLINE bool is_same_name(struct slice a, struct slice b)
+{
+    static const char masks[32] =
+        "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+    if (a.len != b.len || a.len > 16)
+        return false;
+    const char *mask = masks + 16 - a.len;
+    return (((load64(a.at, NATIVE) ^ load64(b.at, NATIVE)) & load64(mask, NATIVE)) |
+            ((load64(a.at + 8, NATIVE) ^ load64(b.at + 8, NATIVE)) & load64(mask + 8, NATIVE))) ==
+           0;
 }
 
 INLINE uint32_t hold_subject(struct perf_round *round, const struct sched_subject *subject,
@@ -34,22 +46,23 @@ INLINE uint32_t hold_subject(struct perf_round *round, const struct sched_subjec
     /* Each CPU has an idle task of its own name, all with tid 0. */
     uint32_t *recent =
         &round->recent[(subject->tid > 0 ? subject->tid : ~cpu) % COUNT(round->recent)];
-    if (round->subjects.len > 0) {
-        const struct sched_subject known = subject_at(round, *recent);
+    if (*recent > 0) {
+        const struct sched_subject known = subject_at(round, *recent - 1);
         if (known.tid == subject->tid && (!has_prio || known.prio == subject->prio) &&
-            slice_equal(known.name, subject->name))
-            return *recent;
+            is_same_name(known.name, subject->name))
+            return *recent - 1;
     }
-    return *recent = add_subject(round, subject);
+    *recent = add_subject(round, subject) + 1;
+    return *recent - 1;
 }
 
 INLINE void deliver(struct sched_timeline *timeline, const struct perf_round *round,
-                    const struct perf_held *held)
+                    const struct perf_held *held, uint64_t time)
 {
     struct sched_event event;
     event.kind = held->kind;
     event.cpu = held->cpu;
-    event.time = held->time;
+    event.time = time;
     event.line = 0;
     event.leaving = held->leaving;
     event.runtime = held->runtime;
@@ -58,6 +71,8 @@ INLINE void deliver(struct sched_timeline *timeline, const struct perf_round *ro
         event.task = subject_at(round, held->task);
     if (event.kind == SCHED_SWITCH)
         event.next = subject_at(round, held->next);
+    else if (held->leaving)
+        event.runtime = load64(round->subjects.at + held->runtime, NATIVE);
     sched_take_event(timeline, &event);
 }
 
@@ -70,11 +85,11 @@ INLINE bool precedes(const struct perf_run *a, const struct perf_run *b)
 static void end_run(struct perf_order *order)
 {
     struct perf_round *round = &order->rounds[order->current];
-    if (round->run_start == round->events.len)
+    if (order->run_start == round->events.len)
         return;
-    const struct perf_run run = {round->events.at[round->run_start].time, order->ranks++, round,
-                                 round->run_start, round->events.len};
-    round->run_start = round->events.len;
+    const struct perf_run run = {order->run_first_time, order->ranks++, round, order->run_start,
+                                 round->events.len};
+    order->run_start = round->events.len;
     size_t place = order->runs.len;
     APPEND(order->runs) = run;
     for (; place > 0 && precedes(&run, &order->runs.at[(place - 1) / 2]); place = (place - 1) / 2)
@@ -100,45 +115,46 @@ static void deliver_until(struct perf_order *order, uint64_t time)
     end_run(order);
     struct perf_run *heap = order->runs.at;
     while (order->runs.len > 0 && heap->time <= time) {
+        /* The first run keeps its place until it reaches the time of another. */
+        uint64_t rival = time;
+        for (size_t i = 1; i <= 2 && i < order->runs.len; i++)
+            rival = heap[i].time < rival ? heap[i].time : rival;
         struct perf_run run = *heap;
-        deliver(order->timeline, run.round, &run.round->events.at[run.next++]);
-        if (run.next < run.end)
-            run.time = run.round->events.at[run.next].time;
-        else
+        const struct perf_held *events = run.round->events.at;
+        do
+            deliver(order->timeline, run.round, &events[run.next++], run.time);
+        while (run.next < run.end && (run.time += events[run.next].step) < rival);
+        if (run.next == run.end)
             run = heap[--order->runs.len];
         replace_first(heap, order->runs.len, run);
     }
 }
 
-void perf_order_add(struct perf_order *order, const struct sched_event *event)
+void perf_order_hold(struct perf_order *order, const struct sched_event *event)
 {
     struct perf_round *round = &order->rounds[order->current];
-    /* As in perf, a record without a time waits for nothing. */
-    if (event->time == 0 || event->time == UINT64_MAX) {
-        if (event->kind != SCHED_OTHER)
-            sched_take_event(order->timeline, event);
-        return;
-    }
-    if (event->time > order->newest)
-        order->newest = event->time;
-    if (event->kind == SCHED_OTHER)
-        return;
-    if (round->events.len > 0 && event->time < round->events.at[round->events.len - 1].time)
+    if (event->time < order->run_last_time || event->time - order->run_last_time > UINT32_MAX)
         end_run(order);
+    if (order->run_start == round->events.len)
+        order->run_first_time = event->time;
     struct perf_held *held = &APPEND(round->events);
-    *held = (struct perf_held){.time = event->time,
+    *held = (struct perf_held){.step = (uint32_t)(event->time - order->run_last_time),
                                .cpu = (uint16_t)event->cpu,
-                               .kind = (uint8_t)event->kind,
-                               .leaving = (uint8_t)event->leaving};
-    if (event->kind == SCHED_LOSS)
-        return;
-    held->task = hold_subject(round, &event->task, event->kind != SCHED_STAT_RUNTIME, event->cpu);
-    if (event->kind == SCHED_SWITCH)
+                               .kind = (uint8_t)event->kind};
+    order->run_last_time = event->time;
+    if (event->kind == SCHED_SWITCH) {
+        held->task = hold_subject(round, &event->task, true, event->cpu);
         held->next = hold_subject(round, &event->next, true, event->cpu);
-    else if (event->kind == SCHED_STAT_RUNTIME)
-        held->runtime = event->runtime;
-    else
+        held->leaving = (uint8_t)event->leaving;
+    } else if (event->kind == SCHED_STAT_RUNTIME) {
+        held->task = hold_subject(round, &event->task, false, event->cpu);
+        held->leaving = event->runtime > UINT32_MAX;
+        held->runtime = held->leaving ? add_bytes(round, &event->runtime, sizeof event->runtime)
+                                      : (uint32_t)event->runtime;
+    } else if (event->kind != SCHED_LOSS) {
+        held->task = hold_subject(round, &event->task, true, event->cpu);
         held->target_cpu = event->target_cpu;
+    }
 }
 
 void perf_order_end_round(struct perf_order *order)
@@ -148,7 +164,7 @@ void perf_order_end_round(struct perf_order *order)
     /* That was the last of the round before, so its memory can serve the next. */
     order->current ^= 1;
     struct perf_round *round = &order->rounds[order->current];
-    round->events.len = round->run_start = round->subjects.len = 0;
+    round->events.len = order->run_start = round->subjects.len = 0;
     memset(round->recent, 0, sizeof round->recent);
 }
 

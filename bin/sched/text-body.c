@@ -34,22 +34,26 @@ static bool may_be_partial(int32_t prio)
     return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
 }
 
+static bool read_state_number(struct slice word, enum sched_leaving *leaving)
+{
+    const char *at = word.at;
+    char *stop = NULL;
+    uint64_t number = 0;
+    /* trace-cmd prints a 32-bit kernel's long in hex. */
+    if (take_literal(&at, "0x"))
+        number = strtoull(word.at, &stop, 16);
+    else if (!take_number(&at, &number))
+        return false;
+    *leaving = sched_leaving_of(number);
+    return (stop ? stop : at) == slice_end(word);
+}
+
 INLINE bool take_state(const char **at, const char *end, enum sched_leaving *leaving)
 {
     const struct slice word = slice_between(*at, scan_near(*at, end, ' '));
-    uint64_t number = 0;
-    if (is_digit(*word.at)) {
-        /* trace-cmd prints a 32-bit kernel's long in hex. */
-        char *stop = NULL;
-        if (take_literal(at, "0x") && isxdigit((uint8_t) * *at))
-            number = strtoull(*at, &stop, 16);
-        else if (!take_number(at, &number))
-            return false;
-        *at = stop ? stop : *at;
-        *leaving = sched_leaving_of(number);
-        return true;
-    }
     *at = slice_end(word);
+    if (is_digit(*word.at))
+        return read_state_number(word, leaving);
     if (*word.at == 'R')
         *leaving = LEAVES_PREEMPTED;
     else if (*word.at == 'S')
@@ -209,13 +213,19 @@ static bool plugin_wake_fields(const char **at, const struct sched_body *body,
     return target_field(at, body, event, " CPU:");
 }
 
+static bool take_plugin_named(const char **at, struct sched_body *body, struct sched_event *event,
+                              struct slice *name, fields_reader *fields)
+{
+    return take_named(at, body, event, name, ':', fields);
+}
+
 static bool parse_plugin(struct sched_body *body, struct sched_event *event)
 {
     const char *at = body->at;
     if (event->kind == SCHED_SWITCH)
-        return take_named(&at, body, event, &event->task.name, ':', plugin_prev_fields) &&
-               take_named(&at, body, event, &event->next.name, ':', plugin_next_fields);
-    return take_named(&at, body, event, &event->task.name, ':', plugin_wake_fields);
+        return take_plugin_named(&at, body, event, &event->task.name, plugin_prev_fields) &&
+               take_plugin_named(&at, body, event, &event->next.name, plugin_next_fields);
+    return take_plugin_named(&at, body, event, &event->task.name, plugin_wake_fields);
 }
 
 bool sched_parse_body(struct sched_body *body, struct sched_event *event)

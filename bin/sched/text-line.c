@@ -1,75 +1,51 @@
 /*
  * The lines of perf script, tracefs and trace-cmd report. In every dialect a line is a task's
  * name, a CPU, a time, ": ", the event's name and its body. The task's name may mimic the rest,
- * so the line is read outwards from a colon that could end the time.
+ * so it is not read: each ": " is tried as the end of the time, until the whole line parses.
  */
 #include "bin/sched/read.h"
 #include "bin/sched/text-body.h"
 
 #include <ctype.h>
-
-INLINE const char *back_over_spaces(const char *line, const char *at)
-{
-    while (at > line && at[-1] == ' ')
-        at--;
-    return at;
-}
-
-INLINE const char *back_over_digits(const char *line, const char *at)
-{
-    while (at > line && is_digit(at[-1]))
-        at--;
-    return at;
-}
+#include <stddef.h>
 
 INLINE const char *over_spaces(const char *at)
 {
-    uint32_t others;
-    while ((others = ~scan_bits(scan_equal(at, ' ')) & ((1U << SCAN_WIDTH) - 1)) == 0)
-        at += SCAN_WIDTH;
-    return at + __builtin_ctz(others);
-}
-
-/* "84.101595" with up to nine decimals, or "84101595us" and a mark. Returns its start, or NULL. */
-INLINE const char *read_time(const char *line, const char *colon, uint64_t *time)
-{
-    uint64_t whole = 0, fraction = 0, unit = power_of_ten[9];
-    const char *at = back_over_digits(line, colon), *stop = at - 1;
-    if (colon - line > 3 && colon[-3] == 'u' && colon[-2] == 's') {
-        stop = colon - 3;
-        unit = 1000;
-    } else if (at > line && *stop == '.' && colon - at <= 9 && take_number(&at, &fraction)) {
-        fraction *= power_of_ten[9 - (colon - stop - 1)];
-    } else {
-        return NULL;
+    for (;; at += SCAN_WIDTH) {
+        const uint32_t others = scan_bits(scan_equal(at, ' ')) ^ SCAN_ALL;
+        if (others != 0)
+            return at + __builtin_ctz(others);
     }
-    const char *start = at = back_over_digits(line, stop);
-    return take_number(&at, &whole) && !__builtin_mul_overflow(whole, unit, time) &&
-                   !__builtin_add_overflow(*time, fraction, time)
-               ? start
-               : NULL;
 }
 
-/* "[002]", "[002] d..2." or "2d..2.", before the time. */
-INLINE bool read_cpu(const char *line, const char *time, uint32_t *cpu)
+/* "[002]", "[002] d..2." or "2d..2.", and the spaces after it. */
+INLINE bool take_cpu(const char **at, const char *end, uint32_t *cpu)
 {
-    const char *stop = back_over_spaces(line, time), *at = stop;
+    const bool bracketed = take_literal(at, "[");
     uint64_t number = 0;
-    while (at > line && at[-1] != ' ' && at[-1] != ']')
-        at--;
-    if (at < stop && is_digit(*at)) {
-        if (!take_number(&at, &number) || (*at != '.' && !isalpha((uint8_t)*at)))
-            return false;
-    } else {
-        stop = back_over_spaces(line, at);
-        if (stop == line || stop[-1] != ']')
-            return false;
-        at = back_over_digits(line, stop - 1);
-        if (at == line || at[-1] != '[' || !take_number(&at, &number))
-            return false;
-    }
+    if (!take_number(at, &number) || number >= SCHED_CPUS ||
+        !(bracketed ? take_literal(at, "]") : **at == '.' || isalpha((uint8_t) * *at)))
+        return false;
     *cpu = (uint32_t)number;
-    return number < SCHED_CPUS;
+    *at = over_spaces(*at);
+    if (!is_digit(**at))
+        *at = over_spaces(scan_near(*at, end, ' '));
+    return true;
+}
+
+/* "84.101595" with up to nine decimals, or "84101595us+" with any mark, up to the colon. */
+INLINE bool read_time(const char *at, const char *colon, uint64_t *time)
+{
+    uint64_t whole = 0, fraction = 0;
+    if (!take_number(&at, &whole))
+        return false;
+    if (!take_literal(&at, "."))
+        return take_literal(&at, "us") && at + 1 == colon &&
+               !__builtin_mul_overflow(whole, 1000, time);
+    const struct slice decimals = slice_between(at, colon);
+    return decimals.len <= 9 && parse_digits(decimals, &fraction) &&
+           !__builtin_mul_overflow(whole, 1000000000, time) &&
+           !__builtin_add_overflow(*time, fraction * power_of_ten[9 - decimals.len], time);
 }
 
 /* "sched_switch:", which perf may dress as "1 sched:sched_switch/k=v/:". Moves to the body. */
@@ -107,27 +83,60 @@ static bool names_an_event(struct slice line)
     return false;
 }
 
+INLINE bool is_past_name(const char *line, const char *at)
+{
+    return at - over_spaces(line) >= SCHED_COMM_MAX;
+}
+
+/* The CPU and the time that end at the colon. They are nearly always as wide as the last ones. */
+INLINE bool read_prefix(const char *line, const char *colon, ptrdiff_t *width,
+                        struct sched_event *event)
+{
+    enum { WIDEST = 64 };
+    const char *start = colon - line > *width && colon[-*width - 1] == ' ' ? colon - *width : colon;
+    const char *untried = colon - line > WIDEST ? colon - WIDEST : line;
+    for (const char *at = start;
+         !take_cpu(&at, colon, &event->cpu) || !read_time(at, colon, &event->time); at = start) {
+        if ((start = over_spaces(untried)) >= colon)
+            return false;
+        untried = scan_near(start, colon, ' ');
+        *width = colon - start;
+    }
+    return true;
+}
+
+/* The first ": ", or `end`. */
+INLINE const char *next_colon(const char *at, const char *end)
+{
+    for (; at < end; at += SCAN_SPAN)
+        for (uint64_t bits = scan_span(at, ':'); bits != 0; bits &= bits - 1)
+            if (at[__builtin_ctzll(bits) + 1] == ' ')
+                return at + __builtin_ctzll(bits);
+    return end;
+}
+
 enum reading { READ_EVENT, READ_NOTHING, READ_BADLY };
 
-INLINE enum reading read_line(struct slice line, struct sched_body *body, struct sched_event *event)
+INLINE enum reading read_line(struct slice line, ptrdiff_t *width, struct sched_body *body,
+                              struct sched_event *event)
 {
     const char *end = body->end = slice_end(line);
-    for (const char *colon = line.at; (colon = scan_far(colon, end, ':')) < end; colon++) {
-        const char *time = colon[1] == ' ' ? read_time(line.at, colon, &event->time) : NULL;
-        if (!time || !read_cpu(line.at, time, &event->cpu))
-            continue;
-        body->at = colon + 1;
-        event->kind = take_event_name(&body->at, end);
-        if (event->kind != SCHED_OTHER && sched_parse_body(body, event))
+    for (const char *colon = line.at; (colon = next_colon(colon, end)) < end - 1; colon++) {
+        const char *rest = colon + 2;
+        event->kind = take_event_name(&rest, end);
+        body->at = rest;
+        if (event->kind != SCHED_OTHER) {
+            if (read_prefix(line.at, colon, width, event) && sched_parse_body(body, event))
+                return READ_EVENT;
+            if (is_past_name(line.at, colon))
+                break;
+        } else if (take_literal(&rest, "PERF_RECORD_LOST") && *rest != '_') {
+            event->kind = SCHED_LOSS;
             return READ_EVENT;
-        if (colon - over_spaces(line.at) < SCHED_COMM_MAX)
-            continue;
-        /* That was too far in to be a task's name, so the rest is a body, whatever it mimics. */
-        if (event->kind != SCHED_OTHER)
-            return READ_BADLY;
-        event->kind = SCHED_LOSS;
-        return take_literal(&body->at, "PERF_RECORD_LOST") && *body->at != '_' ? READ_EVENT
-                                                                               : READ_NOTHING;
+        } else if (is_digit(colon[-1]) && is_past_name(line.at, colon)) {
+            /* This is another event, and the rest is its body, whatever that mimics. */
+            return READ_NOTHING;
+        }
     }
     event->kind = SCHED_LOSS;
     if (tells_of_loss(line))
@@ -140,15 +149,16 @@ void sched_read_text(struct sched_timeline *timeline, struct input *input)
     struct tally unreadable = {0};
     struct sched_body body = {0};
     struct sched_event event = {0};
+    ptrdiff_t prefix_width = 0;
     for (struct slice line; input_line(input, &line);) {
+        if (line.len > 0 && (uint8_t)line.at[line.len - 1] <= ' ')
+            line.len = (size_t)(slice_end(slice_trim(line)) - line.at);
         /* An old systrace keeps its lines in a JavaScript string. */
         if (slice_ends(line, SLICE("\\n\\")))
             line.len -= 3;
-        while (line.len > 0 && is_space(line.at[line.len - 1]))
-            line.len--;
         body.may_be_cut = input->unterminated;
         event.line = input->line;
-        const enum reading reading = read_line(line, &body, &event);
+        const enum reading reading = read_line(line, &prefix_width, &body, &event);
         if (reading == READ_EVENT)
             sched_take_event(timeline, &event);
         else if (reading == READ_BADLY)

@@ -45,7 +45,9 @@ INLINE struct sched_task *find_task(struct sched_timeline *timeline,
         task->id.birth = timeline->births++;
     }
     /* The readers leave slack after a name, and a fixed length is the quickest to copy. */
-    memcpy(task->id.name, subject->name.at, sizeof task->id.name);
+    memcpy(task->id.name, subject->name.at, SCHED_COMM_MAX + 1);
+    if (subject->name.len > SCHED_COMM_MAX)
+        memcpy(task->id.name, subject->name.at, sizeof task->id.name);
     task->id.name_len = (uint8_t)subject->name.len;
     if (has_prio) {
         task->id.prio = subject->prio;

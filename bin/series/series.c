@@ -15,12 +15,6 @@ struct series_page {
     int64_t covering[];
 };
 
-int64_t interval_nearest(int64_t time, int64_t interval)
-{
-    const int64_t count = (int64_t)divide_rounded(magnitude(time), (uint64_t)interval);
-    return time < 0 ? -count : count;
-}
-
 int64_t interval_holding(int64_t time, int64_t interval)
 {
     return time / interval - (time % interval < 0);
@@ -43,9 +37,14 @@ static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shar
     return place;
 }
 
-void series_credit(struct series *series, int64_t index, uint64_t nsec)
+void series_seek(struct series *series, int64_t time, int64_t interval)
 {
-    add(series, index, nsec, false);
+    const int64_t count = (int64_t)divide_rounded(magnitude(time), (uint64_t)interval);
+    const int64_t index = time < 0 ? -count : count, reach = (interval - 1) / 2;
+    const size_t place = add(series, index, 0, false);
+    series->current = &series->recent->nsec[place];
+    series->current_from = index * interval - reach;
+    series->current_len = 2 * (uint64_t)reach + 1;
 }
 
 void series_share(struct series *series, int64_t start, int64_t end, int64_t interval)

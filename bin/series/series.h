@@ -11,15 +11,26 @@ struct series {
     struct slice name;
     struct map pages;
     struct series_page *recent;
+    uint64_t *current; /* the time of an interval that is nearest to these times: */
+    int64_t current_from;
+    uint64_t current_len;
     uint64_t total; /* the caller's to keep below 2^64, which then holds for every interval */
 };
 
-/* Rounded to the nearest interval, halves away from zero; and rounded down. */
-int64_t interval_nearest(int64_t time, int64_t interval);
+/* The number of the interval that holds the time. */
 int64_t interval_holding(int64_t time, int64_t interval);
 
-/* Credits the whole slice to one interval. */
-void series_credit(struct series *series, int64_t index, uint64_t nsec);
+/* Makes the interval that is nearest to the time the current one; halves go away from zero. */
+void series_seek(struct series *series, int64_t time, int64_t interval);
+
+/* Credits the whole slice to the interval that is nearest to its end. */
+INLINE void series_credit(struct series *series, int64_t end, uint64_t nsec, int64_t interval)
+{
+    if ((uint64_t)(end - series->current_from) >= series->current_len)
+        series_seek(series, end, interval);
+    *series->current += nsec;
+}
+
 /* Shares the slice among the intervals that it covers, in the same time however many they are. */
 void series_share(struct series *series, int64_t start, int64_t end, int64_t interval);
 
