@@ -1,15 +1,19 @@
 # tracefilters. README names the targets; tracefilters(7) describes the variables.
 
 VERSION = 1.0.0
+RELEASED = 2026-12-25
 PROGRAMS = ft2csv sched-summary sched-timeline cpuseries kstats-sort \
 	pika-expand pika2csv pika-fold colstats
+TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
+	powerpc-linux-musleabihf
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 
 # O=DIR puts a whole build in DIR, and leaves bin/ alone.
-OBJ = $(or $(O),build/native)/obj
+BUILD = $(or $(O),build/native)
+OBJ = $(BUILD)/obj
 BIN = $(if $(O),$(O)/bin,bin)
 
 ifeq ($(origin CC),default)
@@ -80,8 +84,28 @@ uninstall:
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PROGRAMS:%="$(DESTDIR)$(MANDIR)/man1/%.1") \
 		"$(DESTDIR)$(MANDIR)/man7/tracefilters.7"
 
+# zig carries musl for every target. Nothing of the time, the user or the folder enters the archive.
+ARCHIVE = tracefilters-$(VERSION)-$(TARGET)
+ZIG ?= zig
+cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=baseline' CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s
+needs-zig:
+	@command -v $(ZIG) >/dev/null || { echo "zig was not found; install it, for instance" \
+		"with: micromamba install -c conda-forge zig" >&2; exit 1; }
+
+dist: needs-zig
+	@[ -n "$(TARGET)" ] || { echo "usage: make dist TARGET=TRIPLE, one of $(TARGETS)" >&2; exit 1; }
+	rm -rf build/$(ARCHIVE)
+	$(MAKE) $(call cross,$(TARGET)) all install DESTDIR=build/$(ARCHIVE) \
+		BINDIR=/bin MANDIR=/share/man
+	install -m 644 README build/$(ARCHIVE)
+	tar -C build -cf build/$(ARCHIVE).tar --format=ustar --sort=name --owner=0 --group=0 \
+		--numeric-owner --mode=u=rwX,go=rX,a-s --mtime=$(RELEASED)T00:00Z $(ARCHIVE)
+	gzip -9nf build/$(ARCHIVE).tar
+
 clean:
 	rm -rf build $(PROGRAMS:%=bin/%)
 
-.PHONY: all install uninstall clean FORCE
+include t/targets.mk
+
+.PHONY: all install uninstall needs-zig dist clean FORCE
 .DELETE_ON_ERROR:

@@ -113,7 +113,7 @@ static bool fits_rate(struct job *job, int64_t start, int64_t end)
 
 static void add_slice(struct job *job, struct series *series, int64_t end, int64_t duration)
 {
-    if (__builtin_add_overflow(series->total, duration, &series->total))
+    if (__builtin_add_overflow(series->total, (uint64_t)duration, &series->total))
         input_fail(&job->input, job->input.line, "the CPU time overflows 64 bits; check this row");
     else if (!job->rate)
         series_credit(series, end, (uint64_t)duration, job->interval);
@@ -144,7 +144,7 @@ INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 /* Times and durations up to 96 years leave room for any sum of two and an interval. */
 static bool is_within_reach(int64_t nsec)
 {
-    return magnitude(nsec) <= INT64_MAX / 3;
+    return nsec >= -INT64_MAX / 3 && nsec <= INT64_MAX / 3;
 }
 
 static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape,

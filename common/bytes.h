@@ -8,7 +8,7 @@
 
 /* For the few steps per record that must vanish into their caller, whatever their size. */
 #define INLINE static inline __attribute__((always_inline))
-/* For what runs once: compiled to be small, and kept out of the way. */
+/* For what seldom runs: compiled to be small, and kept out of the way. */
 #define COLD __attribute__((cold))
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))

@@ -40,8 +40,11 @@ INLINE bool parse_digits(struct slice text, uint64_t *value)
     uint64_t word = (load64(text.at, LITTLE) ^ EVERY_BYTE('0')) << ((0 - text.len) % 8 * 8);
     uint64_t others = non_digits(word);
     *value = gather_digits(word);
-    for (size_t i = (text.len - 1) % 8 + 1; i < text.len; i += 8) {
-        word = load64(text.at + i, LITTLE) ^ EVERY_BYTE('0');
+#pragma GCC unroll 2
+    for (size_t left = 16; left > 0; left -= 8) {
+        if (text.len <= left)
+            continue;
+        word = load64(slice_end(text) - left, LITTLE) ^ EVERY_BYTE('0');
         others |= non_digits(word);
         *value = *value * EIGHT_DIGITS + gather_digits(word);
     }

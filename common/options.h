@@ -39,7 +39,7 @@ struct command {
 };
 
 /* The next of the program's own options, or -1. The shared ones are dealt with here. */
-int command_option(const struct command *command) COLD;
+int command_option(const struct command *command);
 /* The one file of a program that takes no more: "-" if there is none. */
 const char *command_file(const struct command *command);
 /* The files of a program that takes many, ended by NULL: "-" if there is none. */

@@ -9,12 +9,12 @@
 /* Each of these is false once it has failed the input. */
 
 /* Refuses what is plainly something else, such as gzip, with the command that mends it. */
-bool sniff_signature(struct input *input) COLD;
+bool sniff_signature(struct input *input);
 /* The same, and passes over a byte-order mark. */
 bool sniff_text(struct input *input);
 /* The same, and refuses lines that end in CR alone. */
 bool sniff_lines(struct input *input);
 /* Refuses the input for what it `lacks`, and says what it holds instead and what to do. */
-bool sniff_refuse(struct input *input, uint64_t line, const char *lacks, const char *remedy) COLD;
+bool sniff_refuse(struct input *input, uint64_t line, const char *lacks, const char *remedy);
 
 #endif

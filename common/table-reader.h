@@ -27,12 +27,12 @@ struct table_reader {
  * False if there is no table, which is an error unless the input is empty.
  */
 bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
-                size_t count) COLD;
+                size_t count);
 /* Gives the warnings. */
 void table_close(struct table_reader *table);
 /* These are for use before the first row. table_column fails the input if it finds none. */
 bool table_has_column(struct table_reader *table, const char *column);
-bool table_column(struct table_reader *table, const char *column, size_t *index) COLD;
+bool table_column(struct table_reader *table, const char *column, size_t *index);
 /* table_next for any row at all, a byte at a time. */
 bool table_next_any(struct table_reader *table);
 

@@ -12,12 +12,17 @@ INLINE bool is_plain(struct slice text)
     return plain;
 }
 
-void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell)
+/* The most that a cell of this text takes, with its separator. */
+static size_t room_for(struct slice text)
+{
+    return (text.len + 1) * ESCAPE_ROOM;
+}
+
+static char *put_cell(char *to, const struct table_writer *table, struct slice text)
 {
     const bool is_csv = table->style == STYLE_CSV;
     const bool quoted =
         is_csv && (memchr(text.at, ',', text.len) || memchr(text.at, '"', text.len));
-    char *to = RESERVE(*cell, cell->len + (text.len + 1) * ESCAPE_ROOM + SCAN_SLACK) + cell->len;
     if (quoted)
         *to++ = '"';
     if (is_csv && text.len > 0 && *text.at && strchr(FORMULA_STARTS, *text.at))
@@ -29,7 +34,13 @@ void table_spell(const struct table_writer *table, struct slice text, struct buf
     }
     if (quoted)
         *to++ = '"';
-    cell->len = (size_t)(to - cell->at);
+    return to;
+}
+
+void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell)
+{
+    char *to = RESERVE(*cell, cell->len + room_for(text) + SCAN_SLACK) + cell->len;
+    cell->len = (size_t)(put_cell(to, table, text) - cell->at);
 }
 
 void table_spell_value(const struct table_writer *table, struct slice text, struct buffer *cell)
@@ -43,13 +54,16 @@ void table_spell_value(const struct table_writer *table, struct slice text, stru
 
 void table_text(const struct table_writer *table, struct slice text)
 {
-    static struct buffer cell;
-    if (!is_plain(text)) {
-        cell.len = 0;
+    if (is_plain(text)) {
+        table_plain(table, text);
+    } else if (room_for(text) <= OUTPUT_SIZE) {
+        table_end_cell(table, put_cell(output_room(room_for(text)), table, text));
+    } else {
+        struct buffer cell = {0};
         table_spell(table, text, &cell);
-        text = buffer_slice(&cell);
+        table_plain(table, buffer_slice(&cell));
+        free(cell.at);
     }
-    table_plain(table, text);
 }
 
 void table_header(const struct table_writer *table, const char *names)

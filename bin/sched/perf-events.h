@@ -26,11 +26,11 @@ struct perf_events {
     struct map attr_of_id; /* an index into attrs */
 };
 
-void perf_add_attr(struct perf_events *events, const char *bytes) COLD;
+void perf_add_attr(struct perf_events *events, const char *bytes);
 /* The id is of the attr that was added last. */
 void perf_add_id(struct perf_events *events, uint64_t id);
 /* Gives each attr its kind. Returns what the recording lacks and the remedy, or NULL. */
-const char *perf_match_formats(struct perf_events *events) COLD;
+const char *perf_match_formats(struct perf_events *events);
 void perf_free_events(struct perf_events *events);
 
 /* These set the event's kind and time, which is 0 if unknown. False if the record is damaged. */

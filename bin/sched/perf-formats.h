@@ -36,7 +36,7 @@ struct perf_formats {
 };
 
 /* Reads the `size` bytes of tracing data. False, with no message, if they are damaged or cut. */
-bool perf_read_formats(struct perf_formats *formats, struct input *input, uint64_t size) COLD;
+bool perf_read_formats(struct perf_formats *formats, struct input *input, uint64_t size);
 /* The kind of the tracepoint with this id; SCHED_OTHER unless it is one of the five. */
 enum sched_kind perf_kind_of(const struct perf_formats *formats, uint64_t id);
 

@@ -63,7 +63,7 @@ struct sched_timeline {
 
 void sched_take_event(struct sched_timeline *timeline, const struct sched_event *event);
 /* Warns of the damage that was met. False if it leaves the waits that are still open in doubt. */
-bool sched_report_damage(const struct sched_timeline *timeline, const char *file) COLD;
+bool sched_report_damage(const struct sched_timeline *timeline, const char *file);
 /* The task that has been waiting longest at the last event's time, or NULL. */
 const struct sched_task *sched_longest_waiter(const struct sched_timeline *timeline);
 /* Ends the tasks that are left. */

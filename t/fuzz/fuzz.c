@@ -1,0 +1,177 @@
+/*
+ * The libFuzzer target. FUZZ_TARGET names a parser; the input's size picks one of the command
+ * lines that use it. Each input is read twice, whole and in pieces, and must give one result.
+ *
+ * The programs are compiled to call the fuzz_ functions here in place of libc's, so that they can
+ * exit, and leave their memory behind, as they always do.
+ */
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef int program_main(int argc, char **argv);
+program_main ft2csv_main, sched_summary_main, sched_timeline_main, cpuseries_main, colstats_main,
+    kstats_sort_main, pika_expand_main, pika2csv_main, pika_fold_main;
+
+_Noreturn void fuzz_exit(int status);
+ssize_t fuzz_read(int fd, void *buffer, size_t len);
+ssize_t fuzz_write(int fd, const void *buffer, size_t len);
+void *fuzz_calloc(size_t count, size_t size);
+void *fuzz_realloc(void *memory, size_t size);
+void fuzz_free(void *memory);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const struct command {
+    const char *targets;
+    program_main *main;
+    const char *words;
+} commands[] = {
+    {"ft", ft2csv_main, "CXS"},
+    {"ft", ft2csv_main, "LOCK"},
+    {"ft", ft2csv_main, "-p -r -a 1 --max 90000 SCHED"},
+    {"ft", ft2csv_main, "-l"},
+    {"ft", ft2csv_main, "--all --mhz 0.001"},
+    {"ft", ft2csv_main, "--all -s 5 -x -i --byte-order big --layout current"},
+    {"sched-text perf-data", sched_summary_main, ""},
+    {"sched-text perf-data", sched_summary_main, "--csv --proc k"},
+    {"sched-text perf-data", sched_timeline_main, "--csv"},
+    {"table", cpuseries_main, "--interval 1ns --by execname"},
+    {"table", cpuseries_main, "--rate --interval 1000000s --origin 0"},
+    {"table", cpuseries_main, "--rate --interval 100000s --by task"},
+    {"table", colstats_main, "--by 2,1 4"},
+    {"table", colstats_main, "--scale 1e-40 --csv 1"},
+    {"table", colstats_main, "--hist --scale 9999999999999999999 2"},
+    {"table", colstats_main, "--cdf --by task duration_nsec"},
+    {"kstats", kstats_sort_main, ""},
+    {"kstats", kstats_sort_main, "--merge --csv"},
+    {"xml", pika_expand_main, ""},
+    {"xml", pika2csv_main, ""},
+    {"xml", pika_fold_main, "--by-thread"},
+};
+
+enum { MOST_BLOCKS = 1 << 16, LARGEST_BLOCK = 1 << 26, MOST_OUTPUT = 1 << 22 };
+
+struct result {
+    uint64_t hash, len;
+    int status;
+};
+
+/* The state of the run in progress. */
+static struct {
+    jmp_buf start;
+    struct result result;
+    size_t most_read;
+    void *blocks[MOST_BLOCKS];
+    size_t block_count;
+} run;
+
+void fuzz_exit(int status)
+{
+    run.result.status = status;
+    longjmp(run.start, 1);
+}
+
+ssize_t fuzz_read(int fd, void *buffer, size_t len)
+{
+    return read(fd, buffer, len < run.most_read ? len : run.most_read);
+}
+
+/* A log may rightly expand to far more than is worth waiting for, so the disk fills. */
+ssize_t fuzz_write(int fd, const void *buffer, size_t len)
+{
+    (void)fd;
+    if (run.result.len > MOST_OUTPUT)
+        return write(-1, buffer, len);
+    for (size_t i = 0; i < len; i++)
+        run.result.hash = run.result.hash * 31 + ((const uint8_t *)buffer)[i];
+    run.result.len += len;
+    return (ssize_t)len;
+}
+
+static void forget(const void *memory)
+{
+    for (size_t i = run.block_count; memory && i-- > 0;) {
+        if (run.blocks[i] == memory) {
+            run.blocks[i] = run.blocks[--run.block_count];
+            return;
+        }
+    }
+}
+
+void *fuzz_calloc(size_t count, size_t size)
+{
+    if (run.block_count == MOST_BLOCKS || count > LARGEST_BLOCK / size)
+        return NULL;
+    return run.blocks[run.block_count++] = calloc(count, size);
+}
+
+void *fuzz_realloc(void *memory, size_t size)
+{
+    if (run.block_count == MOST_BLOCKS || size > LARGEST_BLOCK)
+        return NULL;
+    forget(memory);
+    return run.blocks[run.block_count++] = realloc(memory, size);
+}
+
+void fuzz_free(void *memory)
+{
+    forget(memory);
+    free(memory);
+}
+
+static struct result run_command(const struct command *command, size_t most_read)
+{
+    static char words[128], *argv[16];
+    int argc = 0;
+    snprintf(words, sizeof words, "fuzz %s", command->words);
+    for (char *word = strtok(words, " "); (argv[argc] = word) != NULL; word = strtok(NULL, " "))
+        argc++;
+    const int saved_output = dup(STDOUT_FILENO), next_fd = dup(STDIN_FILENO);
+    close(next_fd);
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+    optind = 0;
+    run.result = (struct result){0};
+    run.most_read = most_read;
+    if (setjmp(run.start) == 0)
+        command->main(argc, argv);
+    while (run.block_count > 0)
+        free(run.blocks[--run.block_count]);
+    close(next_fd);
+    dup2(saved_output, STDOUT_FILENO);
+    close(saved_output);
+    return run.result;
+}
+
+static const struct command *pick_command(size_t number)
+{
+    const char *target = getenv("FUZZ_TARGET");
+    const struct command *matches[sizeof commands / sizeof *commands];
+    size_t count = 0;
+    for (size_t i = 0; target && i < sizeof commands / sizeof *commands; i++)
+        if (strstr(commands[i].targets, target))
+            matches[count++] = &commands[i];
+    if (count == 0)
+        abort();
+    return matches[number % count];
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static FILE *file;
+    if (!file && ((file = tmpfile()) == NULL || dup2(fileno(file), STDIN_FILENO) < 0))
+        abort();
+    if (pwrite(STDIN_FILENO, data, size, 0) != (ssize_t)size ||
+        ftruncate(STDIN_FILENO, (off_t)size) != 0)
+        abort();
+    const struct command *command = pick_command(size);
+    const struct result whole = run_command(command, SIZE_MAX);
+    const struct result pieces = run_command(command, 1 + size / 17);
+    if (whole.status > 1 || whole.status != pieces.status ||
+        (whole.hash != pieces.hash && whole.len <= MOST_OUTPUT))
+        abort();
+    return 0;
+}

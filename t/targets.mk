@@ -1,0 +1,91 @@
+# The targets that test, measure and show the programs. The Makefile includes this.
+
+BATS ?= bats
+HOST_CC ?= $(if $(shell command -v musl-gcc),musl-gcc,cc)
+SOURCES = $(wildcard bin/*.c bin/*/*.c common/*.c)
+TEST_SOURCES = $(wildcard t/*/*.c)
+HEADERS = $(wildcard bin/*/*.h common/*.h t/*/*.h)
+SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/fuzz/run $(wildcard t/properties/*.sh)
+
+# Generators and the like run on this machine, whatever the programs are built for.
+TOOLS = $(addprefix build/tools/,ft-records perf-data dribble measure)
+build/tools/%: t/gen/%.c
+	@mkdir -p $(@D)
+	$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 -o $@ $<
+
+UNITS = $(BUILD)/unit/scan-native $(BUILD)/unit/scan-words
+$(UNITS): t/unit/scan.c common/scan.h common/bytes.h $(OBJ)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
+
+# With EMULATOR set, the tests find scripts of the programs' names that run them under it.
+$(BUILD)/emulated/%: all $(UNITS)
+	@mkdir -p $(@D)
+	@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' \
+		'$(abspath $(if $(filter scan-%,$*),$(BUILD)/unit,$(BIN))/$*)' >$@
+	@chmod +x $@
+EMULATED = $(if $(EMULATOR),$(addprefix $(BUILD)/emulated/,$(PROGRAMS) $(notdir $(UNITS))))
+
+# An emulator or a sanitizer needs more address space than the tests of limits allow.
+UNDER_TEST = PROGRAM_PATH="$(if $(EMULATOR),$(abspath $(BUILD)/emulated),$(abspath $(BIN)):$(abspath $(BUILD)/unit))" \
+	UNLIMITED=$(if $(EMULATOR)$(findstring -fsanitize,$(CFLAGS)),yes)
+
+testable: all $(TOOLS) $(UNITS) $(EMULATED)
+
+test: testable
+	$(UNDER_TEST) $(BATS) t
+
+test-tools test-large: test-%: testable
+	$(UNDER_TEST) $(BATS) t/$*
+
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+test-sanitize:
+	$(MAKE) O=build/sanitize CC=clang CFLAGS='$(SANITIZE)' LDFLAGS= test
+
+# The 32-bit targets also take input that passes 32 bits.
+test-cross: $(TARGETS:%=test-cross-%)
+test-cross-%: needs-zig $(TOOLS)
+	$(MAKE) $(call cross,$*) test $(if $(filter arm-% powerpc-%,$*),test-large) \
+		EMULATOR=qemu-$(subst powerpc,ppc,$(firstword $(subst -, ,$*)))-static
+
+coverage:
+	$(MAKE) O=build/coverage CC=clang LDFLAGS= STATIC= test \
+		CFLAGS='-O1 -fprofile-instr-generate=$(CURDIR)/build/coverage/%m.profraw -fcoverage-mapping'
+	llvm-profdata merge -o build/coverage/all.profdata build/coverage/*.profraw
+	rm build/coverage/*.profraw
+	llvm-cov report -instr-profile=build/coverage/all.profdata \
+		$(PROGRAMS:%=-object build/coverage/bin/%)
+
+# Every program is linked into the fuzzer, which takes the place of these parts of libc.
+FUZZED = $(foreach name,exit read write calloc realloc free,-D$(name)=fuzz_$(name))
+build/fuzz/obj/%.o: %.c $(HEADERS)
+	@mkdir -p $(@D)
+	clang $(LANGUAGE) $(SANITIZE) -fsanitize=fuzzer-no-link $(FUZZED) \
+		-Dmain=$(subst -,_,$(notdir $*))_main -c -o $@ $<
+build/fuzz/fuzz: t/fuzz/fuzz.c $(SOURCES:%.c=build/fuzz/obj/%.o)
+	clang $(LANGUAGE) $(WARNINGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $^
+
+FUZZ_SECONDS ?= 20
+FUZZ_SEED ?= 1
+FUZZ_TARGETS = ft sched-text perf-data table kstats xml
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+fuzz-%: build/fuzz/fuzz all $(TOOLS)
+	$(UNDER_TEST) t/fuzz/run $* $(FUZZ_SECONDS) $(FUZZ_SEED)
+
+bench: all $(TOOLS)
+	@$(UNDER_TEST) t/bench/run
+
+demo: all
+	@$(UNDER_TEST) t/demo
+
+lint:
+	clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	printf '%s\n' $(SOURCES) $(TEST_SOURCES) | \
+		xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(LANGUAGE)
+	shellcheck -x $(SCRIPTS) t/*.bats t/*/*.bats
+	mandoc -Tlint -Wwarning bin/*.1 bin/*.7
+	$(MAKE) O=build/lint-musl CFLAGS='-O2 -Werror' all
+	$(MAKE) O=build/lint-gcc CC=gcc CFLAGS='-O2 -Werror' all
+	$(MAKE) O=build/lint-clang CC=clang CFLAGS='-O2 -Werror' all
+
+.PHONY: testable test test-tools test-large test-sanitize test-cross coverage fuzz bench demo lint
