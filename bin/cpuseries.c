@@ -12,15 +12,31 @@ static const char help[] =
     "  --rate            write how many CPUs were busy, instead of the running total\n"
     "  --by COLUMN       make one series for each value of this column\n";
 
-enum { MOST_RATE_ROWS = 10000000 };
+enum { MOST_RATE_ROWS = 10000000, KINDS = 5 };
 
 /* The two tables that hold slices. */
-static const struct shape {
+struct shape {
     const char *time, *duration, *kind;
-    struct slice slice_kind;
+    struct slice kinds[KINDS]; /* the first is a slice */
     bool time_is_start;
-} dtrace = {"wall_nsec", "cpu_nsec", "op", SLICE_INIT("SCHED"), false},
-  timeline = {"start_nsec", "duration_nsec", "state", SLICE_INIT("RUNNING"), true};
+};
+
+static const struct shape dtrace = {
+    .time = "wall_nsec",
+    .duration = "cpu_nsec",
+    .kind = "op",
+    .kinds = {SLICE_INIT("SCHED"), SLICE_INIT("READ"), SLICE_INIT("WRITE"), SLICE_INIT("START"),
+              SLICE_INIT("EXIT")},
+};
+
+static const struct shape timeline = {
+    .time = "start_nsec",
+    .duration = "duration_nsec",
+    .kind = "state",
+    .kinds = {SLICE_INIT("RUNNING"), SLICE_INIT("WOKEN"), SLICE_INIT("SLEEPING"),
+              SLICE_INIT("PREEMPTED"), SLICE_INIT("SLEEPING_UNINTERRUPTIBLY")},
+    .time_is_start = true,
+};
 
 struct columns {
     size_t time, duration, kind, by;
@@ -108,24 +124,38 @@ static bool fits_rate(struct job *job, int64_t start, int64_t end)
         job->longest = (uint64_t)(end - start);
         job->longest_line = job->input.line;
     }
-    return job->latest - job->earliest < MOST_RATE_ROWS || refuse_rate(job, job->input.line);
+    return (uint64_t)job->latest - (uint64_t)job->earliest < MOST_RATE_ROWS ||
+           refuse_rate(job, job->input.line);
 }
 
-static void add_slice(struct job *job, struct series *series, int64_t end, int64_t duration)
+/* 250 years on either side of time 0 leave room in 64 bits for an interval more. */
+static bool is_within_reach(int64_t nsec)
 {
-    if (__builtin_add_overflow(series->total, (uint64_t)duration, &series->total))
+    const int64_t reach = 7889400000000000000;
+    return nsec >= -reach && nsec <= reach;
+}
+
+static void add_slice(struct job *job, struct series *series, int64_t clock, int64_t duration)
+{
+    int64_t start = 0, end = 0;
+    if (__builtin_sub_overflow(clock, job->origin, &end) || !is_within_reach(end) ||
+        (job->rate && (__builtin_sub_overflow(end, duration, &start) || !is_within_reach(start))))
+        input_fail(&job->input, job->input.line,
+                   "the slice is over the limit of 250 years from time 0; check this row");
+    else if (__builtin_add_overflow(series->total, (uint64_t)duration, &series->total))
         input_fail(&job->input, job->input.line, "the CPU time overflows 64 bits; check this row");
     else if (!job->rate)
         series_credit(series, end, (uint64_t)duration, job->interval);
-    else if (duration > 0 && fits_rate(job, end - duration, end))
-        series_share(series, end - duration, end, job->interval);
+    else if (duration > 0 && fits_rate(job, start, end))
+        series_share(series, start, end, job->interval);
 }
 
+/* "12.0" will do, but "12.000" may be twelve thousand. */
 static bool read_any_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 {
     struct decimal value;
     if (!table_decimal(table, column, &value) || value.exponent != 0 || value.rounded ||
-        value.digits > INT64_MAX)
+        value.digits > INT64_MAX || slice_ends(table_word(table, column), SLICE(".000")))
         return table_reject(table, column);
     *nsec = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
     return true;
@@ -141,42 +171,37 @@ INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
     return read;
 }
 
-/* Times and durations up to 96 years leave room for any sum of two and an interval. */
-static bool is_within_reach(int64_t nsec)
-{
-    return nsec >= -INT64_MAX / 3 && nsec <= INT64_MAX / 3;
-}
-
 static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape,
                       struct columns column)
 {
     struct series *series = NULL;
+    struct tally unknown = {0};
     while (table_next(table)) {
-        const bool is_slice = table_is_keyword(table, column.kind, shape->slice_kind);
+        const size_t kind = table_keyword(table, column.kind, shape->kinds, KINDS);
+        const bool is_slice = kind == 0;
         int64_t end = 0, duration = 0;
         if (!read_nsec(table, column.time, &end) ||
             ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
             continue;
-        if (duration < 0 || !is_within_reach(duration) ||
-            (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
+        if (duration < 0 || (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
             table_reject(table, column.duration);
             continue;
         }
         if (!job->has_origin)
             job->origin = end;
         job->has_origin = true;
+        if (kind == KINDS)
+            tally_add(&unknown, job->input.line, table_word(table, column.kind));
         if (!is_slice)
             continue;
-        if (__builtin_sub_overflow(end, job->origin, &end) || !is_within_reach(end)) {
-            table_reject(table, column.time);
-            continue;
-        }
         if (job->by || !series)
             series =
                 map_get_named(&job->groups, job->by ? table_read_text(table, column.by) : SLICE(""),
                               sizeof *series);
         add_slice(job, series, end, duration);
     }
+    report_tally(job->input.name, &unknown,
+                 "a row of an unknown kind was not counted; slices are SCHED or RUNNING");
 }
 
 /* False if this is no table of slices. */

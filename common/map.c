@@ -78,7 +78,8 @@ void *map_get_named(struct map *map, struct slice name, size_t size)
     struct map_slot *slot = probe(map, key, &name);
     if (!slot->value) {
         *slot = (struct map_slot){key, allocate(1, size + name.len)};
-        char *copy = memcpy((char *)slot->value + size, name.at, name.len);
+        char *copy = (char *)slot->value + size;
+        put_bytes(copy, name.at, name.len);
         *(struct slice *)slot->value = (struct slice){copy, name.len};
         map->count++;
     }

@@ -19,10 +19,12 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
         type *at; /* NOLINT(bugprone-macro-parentheses): a type takes none */ \
         size_t len, capacity; \
     }
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers */
 #define RESERVE(array, wanted) \
     ((array).at = (wanted) <= (array).capacity \
                       ? (array).at \
                       : enlarge((array).at, &(array).capacity, wanted, sizeof *(array).at))
+/* NOLINTEND(bugprone-sizeof-expression) */
 /* The new last item, to be assigned. */
 #define APPEND(array) (*(RESERVE(array, (array).len + 1), &(array).at[(array).len++]))
 

@@ -147,7 +147,7 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
         return input_fail(table->input, table->input->line, "%s column \"%s\" in \"%.*s\"; %s",
                           count == 0 ? "no" : "more than one", column,
                           (int)(table->row.len < 300 ? table->row.len : 300), table->row.at,
-                          count == 0 ? "name one of these" : "give its number");
+                          count == 0 ? "check its spelling" : "give its number");
     if (*index > table->last_wanted)
         table->last_wanted = *index;
     return true;

@@ -79,11 +79,17 @@ INLINE struct slice table_raw_cell(const struct table_reader *table, size_t colu
 /* A number or a keyword, without the spaces and quotes around it. */
 struct slice table_word(const struct table_reader *table, size_t column);
 
-INLINE bool table_is_keyword(const struct table_reader *table, size_t column, struct slice keyword)
+/* Which of the `count` keywords the cell is, in any letter case; `count` if it is none. */
+INLINE size_t table_keyword(const struct table_reader *table, size_t column,
+                            const struct slice *keywords, size_t count)
 {
-    const struct slice cell = table_raw_cell(table, column);
-    return slice_equal(cell, keyword) ||
-           (cell.len >= keyword.len && slice_equal_any_case(table_word(table, column), keyword));
+    for (size_t i = 0; i < count; i++)
+        if (slice_equal(table_raw_cell(table, column), keywords[i]))
+            return i;
+    size_t i = 0;
+    while (i < count && !slice_equal_any_case(table_word(table, column), keywords[i]))
+        i++;
+    return i;
 }
 
 /* The text that was written, valid until the next call. */

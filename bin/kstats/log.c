@@ -129,8 +129,11 @@ static void read_node(struct reader *reader, struct slice line, const char *totc
     while (input_line(input, &line)) {
         if (strspn(line.at, "> \t") >= line.len)
             continue;
-        if (!read_second_line(line, &node))
-            input_unread(input, line);
+        if (read_second_line(line, &node))
+            break;
+        if (slice_find(line, SLICE("ms out,")))
+            tally_add(&reader->unreadable, input->line, slice_trim(line));
+        input_unread(input, line);
         break;
     }
     keep_node(reader, &node, first_line);
@@ -205,7 +208,7 @@ void kstats_read(struct kstats_log *log, struct input *input)
     input->skips_long_lines = true;
     for (skip_to_keyword(input); input_line(input, &line); skip_to_keyword(input)) {
         const char *totc = slice_find(line, SLICE("totc"));
-        if (totc && follows_number(line, totc))
+        if (totc && (totc[strlen("totc")] == ',' || follows_number(line, totc)))
             read_node(&reader, line, totc);
         else if (slice_find(line, SLICE("KSTATS")))
             read_heading(&reader, line);
@@ -213,7 +216,7 @@ void kstats_read(struct kstats_log *log, struct input *input)
     warn_if_open(&reader);
     report_tally(
         input->name, &reader.unreadable,
-        "a node cannot be read, and was passed over; its line may be cut short or wrapped");
+        "a node's line cannot be read, and was passed over; it may be cut short or wrapped");
     report_tally(input->name, &reader.repeated,
                  "a node is repeated with no heading between, and was added up; keep the KSTATS "
                  "lines, which tell snapshots apart");

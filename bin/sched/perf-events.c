@@ -147,18 +147,13 @@ bool perf_read_sample(const struct perf_events *events, struct slice body,
                                    : read_sample(events, body, event, BIG);
 }
 
-bool perf_read_trailer(const struct perf_events *events, struct slice body,
-                       struct sched_event *event)
+uint64_t perf_trailer_time(const struct perf_events *events, struct slice body)
 {
-    event->kind = SCHED_OTHER;
-    event->time = 0;
     if (events->attrs.len == 0 || events->attrs.at->time_from_end == 0)
-        return true;
+        return 0;
     const struct perf_attr *attr =
         find_attr(events, body, body.len - events->attrs.at->id_from_end, events->order);
-    if (!attr || body.len < attr->time_from_end)
-        return false;
-    if (attr->time_from_end > 0)
-        event->time = load64(slice_end(body) - attr->time_from_end, events->order);
-    return true;
+    if (!attr || attr->time_from_end == 0 || body.len < attr->time_from_end)
+        return 0;
+    return load64(slice_end(body) - attr->time_from_end, events->order);
 }

@@ -33,10 +33,10 @@ void perf_add_id(struct perf_events *events, uint64_t id);
 const char *perf_match_formats(struct perf_events *events);
 void perf_free_events(struct perf_events *events);
 
-/* These set the event's kind and time, which is 0 if unknown. False if the record is damaged. */
+/* Fills in the event, or only the time of one that is SCHED_OTHER. False if it is damaged. */
 bool perf_read_sample(const struct perf_events *events, struct slice body,
                       struct sched_event *event);
-bool perf_read_trailer(const struct perf_events *events, struct slice body,
-                       struct sched_event *event);
+/* The time of any other of the kernel's records, or 0 if it has none. */
+uint64_t perf_trailer_time(const struct perf_events *events, struct slice body);
 
 #endif

@@ -129,13 +129,14 @@ static bool read_records(struct recording *recording, uint64_t end)
                 return false;
             continue;
         }
-        if (type == RECORD_SAMPLE
-                ? !perf_read_sample(&recording->events, body, &event)
-                : type == 0 || !perf_read_trailer(&recording->events, body, &event))
+        if (type == RECORD_SAMPLE && perf_read_sample(&recording->events, body, &event)) {
+            recording->within_round = true;
+        } else if (type == RECORD_SAMPLE || type == 0) {
             return damaged(recording, "a record");
-        if (type == RECORD_LOST)
-            event.kind = SCHED_LOSS;
-        recording->within_round |= type == RECORD_SAMPLE;
+        } else {
+            event.kind = type == RECORD_LOST ? SCHED_LOSS : SCHED_OTHER;
+            event.time = perf_trailer_time(&recording->events, body);
+        }
         perf_order_add(&recording->queue, &event);
     }
     return true;

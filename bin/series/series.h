@@ -26,7 +26,7 @@ void series_seek(struct series *series, int64_t time, int64_t interval);
 /* Credits the whole slice to the interval that is nearest to its end. */
 INLINE void series_credit(struct series *series, int64_t end, uint64_t nsec, int64_t interval)
 {
-    if ((uint64_t)(end - series->current_from) >= series->current_len)
+    if ((uint64_t)end - (uint64_t)series->current_from >= series->current_len)
         series_seek(series, end, interval);
     *series->current += nsec;
 }

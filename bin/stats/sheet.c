@@ -5,8 +5,9 @@ static void add_cell(struct sheet *sheet, struct slice text, bool is_text)
 {
     if (sheet->table.style != STYLE_REPORT) {
         sheet->text.len = 0;
-        table_spell_value(&sheet->table, text, &sheet->text);
-        table_plain(&sheet->table, buffer_slice(&sheet->text));
+        if (is_text)
+            table_spell_value(&sheet->table, text, &sheet->text);
+        table_plain(&sheet->table, is_text ? buffer_slice(&sheet->text) : text);
         return;
     }
     buffer_add(&sheet->text, text);
