@@ -46,7 +46,7 @@ static size_t count_named(const struct table_reader *table, const char *name, si
 /* A number in the column makes the row data; so does an empty cell beside a number. */
 static bool is_data(const struct table_reader *table, size_t column)
 {
-    const bool empty = table_word(table, column).len == 0;
+    const bool empty = column >= table->starts.len - 1 || table_word(table, column).len == 0;
     struct decimal value;
     for (size_t i = 0; i < table->starts.len - 1; i++)
         if ((empty || i == column) && parse_decimal(table_word(table, i), &value))
@@ -63,20 +63,26 @@ static void keep_header(struct table_reader *table)
         table->padded |= slice_trim(table_raw_cell(table, i)).len < table_raw_cell(table, i).len;
 }
 
-/* With columns given by number any text will do for a header, until a wider line follows it. */
+/* With columns given by number any text will do for a header, unless a wider line follows it. */
 static void look_below_header(struct table_reader *table, size_t column)
 {
     uint64_t line = table->input->line;
-    for (struct slice row; input_line(table->input, &row);) {
-        table->row = row;
-        const bool whole = split_first(table);
-        if (whole && table_filled(table) == 0)
+    while (input_line(table->input, &table->row)) {
+        const size_t filled = split_first(table) ? table_filled(table) : 1;
+        if (filled == 0 || slice_equal_any_case(table->row, buffer_slice(&table->header)))
             continue;
-        if (!whole || table_filled(table) <= table->width || is_data(table, column)) {
-            input_unread(table->input, row);
+        if (is_data(table, column) || (filled > 1 && filled <= table->width)) {
+            input_unread(table->input, table->row);
             break;
         }
+        if (filled == 1) {
+            /* A bad row, or one more title. */
+            tally_add(&table->unreadable, table->input->line, table->row);
+            continue;
+        }
         tally_add(&table->titles, line, buffer_slice(&table->header));
+        table->titles.count += table->unreadable.count;
+        table->unreadable.count = 0;
         line = table->input->line;
         keep_header(table);
     }

@@ -50,6 +50,8 @@ static bool read_state_number(struct slice word, enum sched_leaving *leaving)
 
 INLINE bool take_state(const char **at, const char *end, enum sched_leaving *leaving)
 {
+    if (*at >= end)
+        return false;
     const struct slice word = slice_between(*at, scan_near(*at, end, ' '));
     *at = slice_end(word);
     if (is_digit(*word.at))

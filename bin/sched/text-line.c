@@ -58,7 +58,7 @@ INLINE enum sched_kind take_event_name(const char **at, const char *end)
     take_literal(at, "sched:");
     const enum sched_kind kind = sched_take_kind(at);
     if (kind == SCHED_OTHER || (**at != ':' && **at != '/'))
-        return SCHED_OTHER;
+        return *at == end ? kind : SCHED_OTHER;
     *at = over_spaces((*at)[1] == ' ' ? *at + 1 : scan_near(*at, end, ' '));
     return kind;
 }

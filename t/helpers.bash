@@ -1,0 +1,92 @@
+# Each test runs in an empty folder, with the programs and the generators on its PATH.
+# The assertions leave a command's output in ./out and its messages in ./err.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+DATA=$ROOT/t/data
+GSN_EDF=$DATA/overheads/scheduler=GSN-EDF_cpu=0.bin
+PROGRAMS='ft2csv sched-summary sched-timeline cpuseries kstats-sort pika-expand pika2csv pika-fold colstats'
+export ROOT DATA GSN_EDF PROGRAMS LC_ALL=C
+PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
+
+setup() {
+    SCRATCH=$(mktemp -d)
+    cd "$SCRATCH" || return
+}
+
+teardown() {
+    cd / && rm -rf "$SCRATCH"
+}
+
+# exits STATUS command ...
+exits() {
+    local wanted=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] && return
+    echo "$*: status $status, wanted $wanted"
+    cat err
+    return 1
+}
+
+# says PATTERN: the messages match.
+says() {
+    grep -aqE -- "$1" err && return
+    echo "no message matches: $1"
+    cat err
+    return 1
+}
+
+never_says() {
+    if grep -aE -- "$1" err; then return 1; fi
+}
+
+# Status 0 and no message; or status 0, 1 or 2 and one that matches the first argument.
+passes() { exits 0 "$@" && never_says .; }
+warns() { exits 0 "${@:2}" && says "$1"; }
+fails() { exits 1 "${@:2}" && says "$1"; }
+misused() { exits 2 "${@:2}" && says "$1" && prints; }
+
+# Each argument as a line; nothing if there is none.
+lines() { [ $# = 0 ] || printf '%s\n' "$@"; }
+
+# prints LINE ...: the output is exactly these lines.
+prints() { diff -au <(lines "$@") out; }
+
+# columns LIST LINE ...: the same for these columns of CSV.
+columns() { diff -au <(lines "${@:2}") <(cut -d, -f"$1" out); }
+
+# The output is exactly this, with no newline added.
+prints_bytes() { diff -au <(printf '%s' "$1") out; }
+
+# schedule [VARIABLE=VALUE ...] makes one up; dialect NAME prints one as a trace.
+schedule() { awk "${@/#/-v}" -f "$ROOT/t/gen/schedule.awk"; }
+dialect() { awk -v dialect="$1" -f "$ROOT/t/gen/dialect.awk"; }
+
+# trace EVENT ...: writes the schedule to ./trace, as tracefs prints it.
+trace() { lines "$@" | dialect tracefs >trace; }
+
+# repeated COUNT BYTE
+repeated() { head -c "$1" /dev/zero | tr '\0' "$2"; }
+
+# patch_bytes FILE OFFSET ESCAPES
+patch_bytes() { printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+
+needs_limits() { [ -z "${UNLIMITED:-}" ] || skip "an emulator or a sanitizer needs more memory"; }
+
+# Runs a command in 16 MiB of memory, 64 KiB of stack, and at most a minute of CPU time.
+confined() { (ulimit -v 16384 -s 64 -t 60 && exec "$@"); }
+
+# Sets COMMAND to a command line of the program, and SAMPLE to a file that it reads.
+use_program() {
+    COMMAND=("$1")
+    case $1 in
+    ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
+    sched-*) SAMPLE=$DATA/ftrace.txt ;;
+    cpuseries) SAMPLE=$DATA/dtrace.csv ;;
+    colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;
+    kstats-sort) SAMPLE=$DATA/kstats/before.log ;;
+    pika-expand) SAMPLE=$DATA/performance.log ;;
+    pika*) SAMPLE=expanded.log && pika-expand "$DATA/performance.log" >"$SAMPLE" ;;
+    esac
+    export SAMPLE
+}

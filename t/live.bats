@@ -1,0 +1,176 @@
+#!/usr/bin/env bats
+# Input that pauses, and signals. Nothing here sleeps: each step waits for the one before it.
+
+load helpers
+
+# Starts a command on the FIFO ./in, which descriptor 5 then writes. Its id is in PID.
+# A shell has its background jobs ignore SIGINT, which env undoes.
+start() {
+    mkfifo in
+    env --default-signal=INT "$@" <in >out 2>err 3>&- &
+    PID=$!
+    exec 5>in
+}
+
+# The same, with the output coming back on descriptor 6.
+start_talking() {
+    mkfifo out
+    start "$@"
+    exec 6<out
+}
+
+hears() {
+    IFS= read -r -t 60 -u 6 line && [ "$line" = "$1" ]
+}
+
+# A write of more than a pipe and a read can hold returns only once all before it has been taken in.
+wait_until_read() { yes "$(repeated 99 ' ')" | head -n 3000 >&5; }
+
+dies_by() {
+    local status=0
+    wait "$PID" || status=$?
+    [ $status = $((128 + $(kill -l "$1"))) ]
+}
+
+two_switches() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' | dialect tracefs; }
+one_more() { lines '7 0 switch i 0 R a 5' | dialect tracefs; }
+pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-records; }
+
+@test "sched-timeline writes its rows while the input pauses" {
+    start_talking sched-timeline --csv --no-header
+    two_switches >&5
+    hears 1000,2000,RUNNING,0,5,120,a
+    one_more >&5
+    hears 3000,4000,PREEMPTED,0,5,120,a
+    exec 5>&-
+    wait "$PID"
+}
+
+@test "so it does from a perf.data in pipe mode, two rounds behind" {
+    start_talking sched-timeline --csv --no-header
+    lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' round | perf-data pipe >&5
+    hears 1000,2000,RUNNING,0,5,120,a
+    kill -TERM "$PID"
+    dies_by TERM
+    never_says sched-timeline
+}
+
+@test "ft2csv writes its rows before 1,024 records have come" {
+    start_talking ft2csv -q CXS
+    pairs 10 >&5
+    hears '10, 25, 15'
+    exec 5>&-
+    wait "$PID"
+}
+
+@test "pika-expand and pika2csv write their samples while the input pauses" {
+    start_talking sh -c 'pika-expand | pika2csv --no-header'
+    echo '<l><samples><sample id="1" t="5"/><sample id="2" t="6"/>' >&5
+    hears 1,5,
+    exec 5>&-
+    wait "$PID"
+}
+
+@test "SIGTERM ends the input: the result is written, without the half line, and the program dies by it" {
+    start sched-summary --csv --no-header
+    two_switches >&5
+    wait_until_read
+    one_more | head -c -2 >&5
+    kill -TERM "$PID"
+    dies_by TERM
+    columns 1-5 a,5,2000,1,0
+    never_says sched-summary
+}
+
+@test "SIGTERM gives the result of every program that reads lines" {
+    for program in sched-timeline cpuseries colstats kstats-sort; do
+        use_program $program
+        rm -f in
+        start "${COMMAND[@]}"
+        cat "$SAMPLE" >&5
+        wait_until_read
+        kill -TERM "$PID"
+        dies_by TERM
+        "${COMMAND[@]}" <"$SAMPLE" | cmp - out
+    done
+}
+
+@test "SIGTERM closes the document of pika-expand" {
+    start pika-expand
+    echo '<l><samples><marker/><sample>' >&5
+    wait_until_read
+    kill -TERM "$PID"
+    dies_by TERM
+    prints_bytes '<l><samples><marker /></samples></l>'
+}
+
+@test "on SIGINT a pipe is read to its end" {
+    start sched-summary --csv --no-header
+    two_switches >&5
+    wait_until_read
+    kill -INT "$PID"
+    wait_until_read
+    one_more >&5
+    exec 5>&-
+    dies_by INT
+    columns 1-5 a,5,2000,1,1
+}
+
+@test "a second signal ends the program at once" {
+    for second in INT TERM; do
+        rm -f in
+        start sched-summary
+        two_switches >&5
+        wait_until_read
+        kill -INT "$PID"
+        wait_until_read
+        kill -$second "$PID"
+        dies_by $second
+        prints
+    done
+}
+
+@test "SIGINT ends the input of a device" {
+    mkfifo messages
+    env --default-signal=INT ft2csv -l --byte-order little /dev/zero >out 2>messages 3>&- &
+    PID=$!
+    exec 6<messages
+    read -r -u 6
+    kill -INT "$PID"
+    dies_by INT
+    prints 0
+}
+
+@test "Ctrl-C on a pipeline loses no row" {
+    mkfifo between
+    env --default-signal=INT colstats --csv --no-header 3 <between >result 3>&- &
+    second=$!
+    ln -s between out
+    start ft2csv -q CXS
+    pairs 60000 >&5
+    kill -INT "$PID" $second
+    exec 5>&-
+    dies_by INT
+    PID=$second dies_by INT
+    [ "$(cut -d, -f1,2 result)" = 60000,15 ]
+}
+
+@test "after a signal no further file is opened" {
+    lines x 100 >later
+    start colstats --csv --no-header x - later
+    lines x 7 >&5
+    wait_until_read
+    kill -TERM "$PID"
+    dies_by TERM
+    columns 1,2 1,7
+}
+
+@test "a SIGINT that was ignored stays ignored" {
+    start env --ignore-signal=INT colstats --csv --no-header x
+    lines x 7 >&5
+    wait_until_read
+    kill -INT "$PID"
+    exec 5>&-
+    wait "$PID"
+    columns 1,2 1,7
+}

@@ -1,0 +1,164 @@
+#!/usr/bin/env bats
+# The perf.data reader that sched-summary and sched-timeline share.
+
+load helpers
+
+rows() { sched-timeline --csv --no-header "$@"; }
+recording() { lines "$@" | perf-data >perf.data; }
+small() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 S i 0' round '9 0 switch i 0 R a 5' | perf-data "$@"; }
+# The little-endian number at an offset of ./perf.data.
+word_at() { od -An -j "$1" -N 2 -tu1 perf.data | awk '{ print $1 + 256 * $2 }'; }
+offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
+
+@test "a real recording gives what perf script is known to" {
+    passes sched-summary --csv --no-header "$DATA/perf.data"
+    [ "$(head -n 1 out)" = 'hog-a,481,77219739,5,5,161319531,74463071,86957697114,59868821,77159129,120' ]
+}
+
+@test "every variant of the format gives the result of the text" {
+    { schedule seed=3 steps=60 && lines '9000000 1 lost' '9000001 1 stat_runtime long 7 5000000000'; } >events
+    dialect perf <events >trace
+    for words in '' pipe 32 big 'big 32' located 'big 32 located pipe' callchain 'read id' 'group callchain big' 'id pipe'; do
+        read -ra variant <<<"$words"
+        perf-data "${variant[@]}" <events >perf.data
+        for program in sched-timeline sched-summary; do
+            warns 'lost.*9.000000000 s' $program --csv perf.data
+            $program --csv trace 2>/dev/null | diff - out
+        done
+    done
+}
+
+@test "pipe mode comes through a pipe, and a file through standard input" {
+    small pipe | passes rows
+    columns 2 2000 6000
+    small >perf.data
+    passes rows <perf.data
+    columns 2 2000 6000
+}
+
+@test "a file that comes through a pipe is refused with the remedy" {
+    small | fails 'through a pipe; name the file, or record with perf record -o -' rows
+}
+
+@test "the CPUs of a round are merged by time" {
+    recording '1 0 switch a 5 R i 0' '9 0 switch i 0 R a 5' '3 1 switch i 0 R a 5' '6 1 switch a 5 R i 0' \
+        '2 2 switch i 0 R b 6' '7 2 switch b 6 S i 0' '4 3 switch i 0 R c 7' '5 3 switch c 7 S i 0'
+    passes rows perf.data
+    columns 1,3,5 1000,PREEMPTED,5 4000,RUNNING,7 3000,RUNNING,5 2000,RUNNING,6 6000,PREEMPTED,5
+}
+
+@test "equal times keep the file's order" {
+    recording '5 0 waking a 5' '7 0 switch i 0 R b 6' '5 1 switch i 0 R a 5'
+    passes rows perf.data
+    columns 2,3 0,WOKEN
+}
+
+@test "a record may be a round late, but not two" {
+    recording '5 1 switch i 0 R a 5' round '3 1 waking a 5' round
+    passes rows perf.data
+    columns 2,3 2000,WOKEN
+    recording '5 1 switch i 0 R a 5' round '6 1 other a 5 1' round '3 1 waking a 5'
+    passes rows perf.data
+    prints
+}
+
+@test "times that lie seconds apart, and a time of 0, stay exact" {
+    recording '0 0 switch i 0 R a 5' '1 0 switch a 5 R i 0' '9000001 0 switch i 0 R a 5'
+    passes rows perf.data
+    columns 1,2 0,1000 1000,9000000000
+}
+
+@test "a loss takes its place by its own time" {
+    recording '1 0 switch i 0 R a 5' '2 0 switch a 5 R i 0' '4 0 switch i 0 R a 5' '5 0 switch a 5 S i 0' '3 1 lost'
+    warns lost rows perf.data
+    columns 1,3 1000,RUNNING 4000,RUNNING
+}
+
+@test "only two rounds are held" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 400000; t++) { print t, 0, "switch job", t, "Z job", t + 1; if (t % 999 == 0) print "round" } }' |
+        perf-data pipe | passes confined sched-timeline --no-header
+    [ "$(wc -l <out)" = 399999 ]
+}
+
+@test "a hardware trace between the records is passed over" {
+    { small pipe && printf '\107\0\0\0\0\0\20\0\0\0\4\0\0\0\0\0' && repeated 262144 x; } >perf.data
+    passes rows perf.data
+    columns 2 2000 6000
+    head -c -1 perf.data | fails 'cut short in a hardware trace' rows
+}
+
+@test "a compressed recording is refused with the way round" {
+    small >perf.data
+    patch_bytes perf.data 75 '\10'
+    fails 'compressed; record without -z, or pipe in perf script' rows perf.data
+    { small pipe && printf '\121\0\0\0\0\0\10\0'; } | fails compressed rows
+}
+
+@test "a recording in several files is refused with the way round" {
+    small >perf.data
+    patch_bytes perf.data 75 '\1'
+    fails 'without --threads' rows perf.data
+}
+
+@test "an unfinished recording is refused with the way round" {
+    small >perf.data
+    patch_bytes perf.data 48 '\0\0\0\0'
+    fails 'unfinished; end perf record with Ctrl-C' rows perf.data
+}
+
+@test "a file cut before the end of its formats is refused" {
+    small >perf.data
+    for size in 12 50 1100 $(($(wc -c <perf.data) - 100)); do
+        head -c $size perf.data >cut.data
+        fails 'cut.data: .*cut short' rows cut.data
+        prints
+    done
+}
+
+@test "pipe mode that is cut keeps what was read, and says that its end is in doubt" {
+    small pipe | head -c -20 | fails 'byte [0-9]+: .*cut short in a record' rows
+    columns 2 2000
+    small pipe | head -c -8 | warns 'cut short within a round' rows
+    columns 2 2000 6000
+}
+
+@test "samples without a CPU are refused with what to record" {
+    small no-cpu >perf.data
+    fails 'record with -T --sample-cpu -R' rows perf.data
+}
+
+@test "a recording without switches, or without tracepoints, says what to record" {
+    recording '1 0 waking a 5'
+    fails 'no sched_switch event in this perf.data' rows perf.data
+    patch_bytes perf.data 72 '\10'
+    fails 'no sched_switch event in this perf.data' rows perf.data
+}
+
+@test "no size or offset is trusted" {
+    small located callchain >perf.data
+    attrs=$(word_at 24) data=$(word_at 40) formats=$(offset_of tracing)
+    # The header's sizes and sections; an attr's ids; a sample's size, id, CPU, call chain, raw
+    # size, name's place and tid; the formats' magic and first size.
+    for offset in 18 26 34 42 50 $((attrs + 130)) $((attrs + 138)) $((data + 6)) $((data + 8)) $((data + 42)) \
+        $((data + 56)) $((data + 72)) $((data + 84)) $((data + 90)) "$formats" $((formats + 31)); do
+        cp perf.data bad.data
+        patch_bytes bad.data "$offset" '\377\377'
+        fails 'damaged|cut short' rows bad.data
+    done
+    patch_bytes perf.data $((data + 6)) '\0\0'
+    fails "byte $data: .*damaged in a record" rows perf.data
+}
+
+@test "a format that lacks a field, or has one of no sensible size, is damaged" {
+    for edit in s/next_pid/next_pie/ '/prev_pid;/s/size:4/size:3/' 's/^ID: 300/IT: 300/' '/prev_pid;/s/offset/upset_/'; do
+        small | sed "$edit" >perf.data
+        fails 'damaged in its tracepoint formats' rows perf.data
+    done
+}
+
+@test "in pipe mode an event's description must hold its own size" {
+    small pipe >perf.data
+    patch_bytes perf.data 28 '\377\377'
+    fails "damaged in an event's description" rows perf.data
+}

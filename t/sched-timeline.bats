@@ -1,0 +1,168 @@
+#!/usr/bin/env bats
+# sched-timeline, and through it the rules of the state machine.
+
+load helpers
+
+# The rows of ./trace, with times in microseconds: START DURATION STATE CPU TID.
+intervals() {
+    set -o pipefail
+    sched-timeline --no-header "$@" trace | awk '{ print $1 / 1000, $2 / 1000, $3, $4, $5 }'
+}
+
+@test "intervals are TSV rows, written as they end, the leaving task's first" {
+    trace '1 0 switch i 0 R a 5' '2 0 waking b 6/9' '5 0 switch a 5 R b 6/9'
+    passes sched-timeline trace
+    prints $'start_nsec\tduration_nsec\tstate\tcpu\ttid\tprio\ttask' \
+        $'1000\t4000\tRUNNING\t0\t5\t120\ta' $'2000\t3000\tWOKEN\t0\t6\t9\tb'
+}
+
+@test "intervals open at either end are not reported, nor is the idle task" {
+    trace '1 0 switch a 5 S i 0' '2 0 waking i 0' '3 0 stat_runtime i 0 5' '5 0 switch i 0 R b 6'
+    passes sched-timeline --csv trace
+    prints start_nsec,duration_nsec,state,cpu,tid,prio,task
+}
+
+@test "a wait has the CPU that ends it, and a sleep the one that began it" {
+    trace '1 0 switch a 5 R i 0' '3 1 switch i 0 R a 5' '6 1 switch a 5 D i 0' '10 2 waking a 5' '15 2 switch i 0 R a 5'
+    passes intervals
+    prints '1 2 PREEMPTED 1 5' '3 3 RUNNING 1 5' '6 4 SLEEPING_UNINTERRUPTIBLY 1 5' '10 5 WOKEN 2 5'
+}
+
+@test "an event renames its task before it ends an interval" {
+    trace '1 0 switch i 0 R old 5' '2 0 switch new 5/7 S i 0'
+    passes sched-timeline --csv --no-header trace
+    columns 6,7 7,new
+}
+
+@test "a task that arrives with no wake has slept until then" {
+    trace '1 0 switch a 5 S i 0' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 8 SLEEPING 0 5'
+}
+
+@test "a wake is ignored for a task that is running or preempted" {
+    trace '1 0 switch i 0 R a 5' '2 0 wakeup a 5' '3 0 switch a 5 R i 0' '4 0 waking a 5' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 2 RUNNING 0 5' '3 6 PREEMPTED 0 5'
+}
+
+@test "the first wakeup after a waking keeps the earlier time" {
+    trace '1 0 waking a 5' '2 0 wakeup a 5' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 8 WOKEN 0 5'
+}
+
+@test "any other wake begins the wait anew" {
+    for wakes in 'waking wakeup wakeup' 'waking waking waking' 'wakeup wakeup waking' 'wakeup wakeup_new wakeup'; do
+        read -r first second third <<<"$wakes"
+        trace "1 0 $first a 5" "2 0 $second a 5" "3 0 $third a 5" '9 0 switch i 0 R a 5'
+        passes intervals
+        prints '3 6 WOKEN 0 5'
+    done
+}
+
+@test "a waking that comes before the task has left makes its sleep a wait" {
+    trace '1 0 switch i 0 R a 5' '2 1 waking a 5' '3 0 switch a 5 S i 0' '9 1 switch i 0 R a 5'
+    passes intervals --state delayed
+    prints '3 6 WOKEN 1 5'
+}
+
+@test "an early waking counts for nothing once a wakeup has followed it" {
+    trace '1 0 switch i 0 R a 5' '2 0 waking a 5' '2 0 wakeup a 5' '3 0 switch a 5 S i 0' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 2 RUNNING 0 5' '3 6 SLEEPING 0 5'
+    trace '1 0 switch i 0 R a 5' '2 0 waking a 5' '3 0 switch a 5 S i 0' '5 0 wakeup a 5' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 2 RUNNING 0 5' '3 2 SLEEPING 0 5' '5 4 WOKEN 0 5'
+}
+
+@test "a task that has ended does not sleep" {
+    for state in X Z x 16 32; do
+        trace "1 0 switch a 5 $state i 0" '7 0 waking b 5' '9 0 switch i 0 R b 5'
+        passes intervals
+        prints '7 2 WOKEN 0 5'
+    done
+}
+
+@test "sched_wakeup_new begins a new task, whatever the old one was doing" {
+    trace '1 0 switch a 5 R i 0' '7 0 wakeup_new b 5' '9 0 switch i 0 R b 5'
+    passes intervals
+    prints '7 2 WOKEN 0 5'
+}
+
+@test "a loss forgets every open interval, and who runs where" {
+    trace '1 0 switch a 5 R b 6' '1 1 switch i 0 R c 7' '2 1 lost' '5 0 switch b 6 S a 5' '6 1 switch d 8 S i 0' \
+        '8 0 switch a 5 S i 0'
+    warns 'trace:3: events were lost' intervals
+    prints '5 3 RUNNING 0 5'
+    never_says missing
+}
+
+@test "a broken chain forgets the task that was running, and keeps other waits" {
+    trace '1 0 switch a 5 R b 6' '5 0 switch c 7 S a 5' '6 0 waking b 6' '8 0 switch a 5 S b 6'
+    warns 'trace:2: switches are missing.*per-process.*-a' intervals
+    prints '1 4 PREEMPTED 0 5' '5 3 RUNNING 0 5' '6 2 WOKEN 0 6'
+}
+
+@test "a task that leaves without having arrived loses the wait that it had open" {
+    trace '1 0 switch a 5 R i 0' '5 0 switch a 5 R i 0' '6 0 switch i 0 R a 5'
+    warns missing intervals
+    prints '5 1 PREEMPTED 0 5'
+}
+
+@test "a task that arrives while it runs elsewhere loses that interval only" {
+    trace '1 0 switch i 0 R a 5' '4 1 switch i 0 R a 5' '5 0 switch b 6 S i 0' '6 1 switch a 5 S i 0'
+    warns missing intervals
+    prints '4 2 RUNNING 1 5'
+}
+
+@test "time running backwards drops the interval" {
+    trace '5 0 waking a 5' '4 0 switch i 0 R a 5' '6 0 switch a 5 S i 0'
+    warns 'trace:2: time runs backwards' intervals
+    prints '4 2 RUNNING 0 5'
+}
+
+@test "a wake for a CPU that never switches is a warning" {
+    trace '1 0 waking a 5 3' '4 0 switch i 0 R a 5'
+    warns 'trace:1: CPUs seem to be missing.*too long.*-a.*CPU 3' intervals
+    prints '1 3 WOKEN 0 5'
+}
+
+@test "an idle task that sleeps shows shifted states" {
+    for state in S 1; do
+        trace "1 0 switch i 0 $state a 5"
+        warns unreliable intervals
+    done
+}
+
+@test "--state keeps the states that it names" {
+    trace '1 0 switch a 5 R i 0' '2 0 switch i 0 R a 5' '3 0 switch a 5 D i 0' '4 0 waking a 5' \
+        '5 0 switch i 0 R a 5' '6 0 switch a 5 S i 0' '7 0 waking a 5'
+    for choice in 'running 2 5' 'woken 4' 'preempted 1' 'Delayed 1 4' 'sleeping 3 6' 'sleeping_uninterruptibly 3'; do
+        passes intervals --state "${choice%% *}"
+        [ "$(cut -d' ' -f1 out | xargs)" = "${choice#* }" ]
+    done
+    misused 'takes running' sched-timeline --state awake
+}
+
+@test "-C keeps one CPU, 0 included" {
+    trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '2 0 switch a 5 S i 0' '3 1 switch b 6 S i 0'
+    passes intervals -C 0
+    prints '1 1 RUNNING 0 5'
+    misused 'whole number' sched-timeline -C one
+}
+
+@test "--proc matches name:tid at the interval's end, and --tid keeps a task whole" {
+    trace '1 0 switch i 0 R sh 5' '2 0 switch sh 5 R b 55' '4 0 switch b 55 S make 5'
+    passes intervals --proc ke:5
+    prints '2 2 PREEMPTED 0 5'
+    passes intervals --tid 5
+    prints '1 1 RUNNING 0 5' '2 2 PREEMPTED 0 5'
+}
+
+@test "tasks that have ended are forgotten" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 200000; t++) print t, 0, "switch job", t, "Z job", t + 1 }' | dialect perf >trace
+    passes confined sched-timeline --no-header trace
+    [ "$(wc -l <out)" = 199999 ]
+}

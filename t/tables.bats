@@ -1,0 +1,136 @@
+#!/usr/bin/env bats
+# The table writer and reader, which all programs share.
+
+load helpers
+
+# Writes a task of this name in this style.
+written() { trace '1 0 switch i 0 R a 5' '2 0 switch @ 5 S i 0' && sed "s/=@ /=$2 /" trace | sched-timeline "$1" --no-header; }
+groups() { colstats --tsv --no-header --by g x; }
+# The table on standard input has the rows a,1 and b,2.
+is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,1,2; }
+
+@test "CSV quotes only cells with a comma or a quote" {
+    passes written --csv 'a,"b"'
+    prints '1000,1000,RUNNING,0,5,120,"a,""b"""'
+    passes written --csv "a;b c'"
+    columns 7 "a;b c'"
+}
+
+@test "TSV quotes nothing" {
+    passes written --tsv '="a,b"'
+    [ "$(cut -f7 out)" = '="a,b"' ]
+}
+
+@test "backslashes and control bytes are escaped" {
+    passes written --csv 'a\\\t\x01\x7f\r'
+    columns 7 'a\\\t\x01\x7f\x0d'
+}
+
+@test "text that a spreadsheet would take for a formula gets a quote mark" {
+    for name in =1+1 +a -1 @a "'a"; do
+        passes written --csv "$name"
+        columns 7 "'$name"
+    done
+    passes written --csv '=a,b'
+    columns 7- "\"'=a,b\""
+}
+
+@test "a group that is a number gets no quote mark" {
+    lines g,x -1,1 -a,1 | passes colstats --csv --no-header --by g x
+    columns 1 -1 "'-a"
+}
+
+@test "a cell of any length stays one cell" {
+    lines 'Process KSTATS:' 'thread_measured: 1 totc, 1 self,' "0 ms, 0 ms out,$(repeated 99999 ,)" |
+        passes kstats-sort --csv --no-header
+    columns 13- "\"$(repeated 99999 ,)\""
+}
+
+@test "the reader undoes quotes, escapes and quote marks" {
+    lines g,x '"a,""b""",1' "'=1,1" "'tis,1" 'n\n\t\x41\\,1' 'c:\dir\x,1' '5" disk,1' ',1' | passes groups
+    [ "$(cut -f1 out)" = "$(lines '' "'tis" '5" disk' =1 'a,"b"' 'c:\\dir\\x' 'n\n\tA'"\\\\")" ]
+}
+
+@test "in TSV, quotes and quote marks are text" {
+    lines $'g\tx' $'"a"\t1' $'\'=b\t1' | passes groups
+    [ "$(cut -f1 out)" = "$(lines '"a"' "'=b")" ]
+}
+
+@test "spaces around text are kept, unless the table is padded throughout" {
+    lines g,x ' a ,1' | passes groups
+    [ "$(cut -f1 out)" = ' a ' ]
+    lines 'x , g' '1 , a' '2 , b ' | is_clean
+    lines x,g,y '1, a, 7' '2, b, 7' | is_clean
+}
+
+@test "the separator comes from the header" {
+    lines 'g;x;time (s, avg)' 'a;1;0,5' 'b;2;0,5' | is_clean
+    lines $'g\tx\ta,b;c' $'a\t1\t' $'b\t2\t' | is_clean
+    lines 'g,x,y,z;w' a,1,, b,2,, | is_clean
+}
+
+@test "column names match in any case, and every cell may be quoted" {
+    lines '" G ","X"' '"a","1"' '"b"," 2 "' | is_clean
+    lines $'"g"\t"x"' $'"a"\t"1"' $'"b"\t"2"' | is_clean
+}
+
+@test "keywords match in any case, with spaces around them" {
+    lines wall_nsec,op,cpu_nsec '0, sched ,7' | passes cpuseries --no-header
+    prints 0.0,7.0
+}
+
+@test "empty rows and repeated headers are passed over silently" {
+    lines '' , g,x '' a,1 , '  ' '"",""' g,x G,X $'\xef\xbb\xbfg,x\r' b,2 | is_clean
+    never_says .
+}
+
+@test "separators at the end of a line do no harm" {
+    lines g,x, a,1 b,2,, | is_clean
+}
+
+@test "titles above the header are passed over with a warning" {
+    lines 'Results, "run 3' 'Tuesday;' g,x a,1 b,2 | is_clean
+    says 'stdin:1: a line above the header.*2 times'
+}
+
+@test "titles are told from the header when columns go by number" {
+    for column in 1 2; do
+        lines 'Results' 'Run 3,,' '' y,x,z '' 5,5,5 | warns 'stdin:1: a line above' colstats --csv --no-header $column
+        columns 1,2 1,5
+    done
+}
+
+@test "the search for a header ends after 1,000 lines" {
+    yes title | fails 'no column "x"' colstats x
+}
+
+@test "a row of another width is passed over with a warning that shows it" {
+    for row in a 'a,1,5' '"a,1'; do
+        lines g,x a,1 "$row" b,2 | is_clean
+        says 'stdin:3: .*does not have the table.s columns'
+        grep -qF "$row" err
+    done
+}
+
+@test "a decimal comma is named, never guessed" {
+    lines 'g;x' 'a;1' 'b;2' 'b;1,5' | is_clean
+    says 'stdin:4: .*"1,5"'
+    lines x 1,5 | warns '"1,5"' colstats 1
+}
+
+@test "a column that is there twice is refused" {
+    lines x,X 1,2 | fails 'more than one column "x"' colstats x
+}
+
+@test "rows may be longer than one scan" {
+    wide=$(seq -s, 100)
+    lines "c${wide//,/,c},g,x" "$wide,a,1" "$wide,$wide" "$wide,b,2" '' | is_clean
+}
+
+@test "a last line with no newline counts, with a warning if its last cell is used" {
+    printf 'g,x,y\na,1,7\nb,2,7' | is_clean
+    never_says .
+    printf 'g,x\na,1\nb,2' | is_clean
+    says 'stdin:3: the last line has no newline.*"2"'
+    printf 'x\n12' | warns 'no newline' colstats 1
+}
