@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -77,9 +78,9 @@ bool input_more(struct input *input)
     if (input->size == 0)
         output_flush();
     ssize_t got;
-    do
-        got = read(input->fd, landing, READ_SIZE);
-    while (got < 0 && errno == EINTR);
+    while ((got = read(input->fd, landing, READ_SIZE)) < 0 && (errno == EINTR || errno == EAGAIN))
+        if (errno == EAGAIN) /* another program has left it non-blocking */
+            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
     if (got < 0)
         end_by_errno(input);
     else if (got == 0)

@@ -4,6 +4,7 @@
 #include "common/program.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ void output_flush(void)
         const ssize_t written = write(STDOUT_FILENO, output.bytes + done, len - done);
         if (written >= 0)
             done += (size_t)written;
+        else if (errno == EAGAIN) /* ssh, for one, leaves a terminal that it shares non-blocking */
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             report_fatal((struct place){"standard output", 0}, "%s", strerror(errno));
     }

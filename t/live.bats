@@ -174,3 +174,14 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     wait "$PID"
     columns 1,2 1,7
 }
+
+@test "input and output that another program left non-blocking are waited for" {
+    # dd sets the flag on the descriptors that it shares with the program.
+    start_talking sh -c 'dd count=0 iflag=nonblock oflag=nonblock status=none && exec sched-timeline --csv --no-header'
+    two_switches >&5
+    hears 1000,2000,RUNNING,0,5,120,a
+    seq 10 9999 | awk '{ print $1, 0, "switch", $1 % 2 ? "a 5 R i 0" : "i 0 R a 5" }' | dialect tracefs >&5 3>&- &
+    exec 5>&-
+    [ "$(awk 'END { print NR }' <&6)" = 9990 ]
+    wait "$PID"
+}
