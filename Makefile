@@ -21,6 +21,8 @@ ifdef CROSS_COMPILE
 CC = $(CROSS_COMPILE)gcc
 else ifneq ($(shell command -v musl-gcc),)
 CC = musl-gcc
+# That saves up to 12 KiB of padding between segments. Not every linker knows it.
+LDFLAGS ?= -s -Wl,-z,noseparate-code,-z,norelro
 else
 $(info musl-gcc was not found (Debian: musl-tools), so cc is used and the programs are larger)
 endif
@@ -87,7 +89,9 @@ uninstall:
 # zig carries musl for every target. Nothing of the time, the user or the folder enters the archive.
 ARCHIVE = tracefilters-$(VERSION)-$(TARGET)
 ZIG ?= zig
-cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=baseline' CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s
+# zig's baseline for 32-bit ARM has NEON and 32 floating-point registers, which many ARMv7 lack.
+baseline = baseline$(if $(filter arm-%,$1),-neon-d32)
+cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=$(baseline)' CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s
 needs-zig:
 	@command -v $(ZIG) >/dev/null || { echo "zig was not found; install it, for instance" \
 		"with: micromamba install -c conda-forge zig" >&2; exit 1; }

@@ -77,10 +77,10 @@ void *map_get_named(struct map *map, struct slice name, size_t size)
     const uint64_t key = hash(map, name);
     struct map_slot *slot = probe(map, key, &name);
     if (!slot->value) {
-        *slot = (struct map_slot){key, allocate(1, size + name.len)};
-        char *copy = (char *)slot->value + size;
-        put_bytes(copy, name.at, name.len);
-        *(struct slice *)slot->value = (struct slice){copy, name.len};
+        struct slice *value = allocate(1, size + name.len);
+        put_bytes((char *)value + size, name.at, name.len);
+        *value = (struct slice){(char *)value + size, name.len};
+        *slot = (struct map_slot){key, value};
         map->count++;
     }
     return slot->value;

@@ -5,7 +5,8 @@ HOST_CC ?= $(if $(shell command -v musl-gcc),musl-gcc,cc)
 SOURCES = $(wildcard bin/*.c bin/*/*.c common/*.c)
 TEST_SOURCES = $(wildcard t/*/*.c)
 HEADERS = $(wildcard bin/*/*.h common/*.h t/*/*.h)
-SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/fuzz/run $(wildcard t/properties/*.sh)
+SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/bench/inputs.bash t/fuzz/run \
+	$(wildcard t/properties/*.sh)
 
 # Generators and the like run on this machine, whatever the programs are built for.
 TOOLS = $(addprefix build/tools/,ft-records perf-data dribble measure)
@@ -42,11 +43,18 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitize:
 	$(MAKE) O=build/sanitize CC=clang CFLAGS='$(SANITIZE)' LDFLAGS= test
 
+# Where QEMU's default processor has more than the baseline, the tests run on one that has not.
+QEMU_x86_64 = qemu-x86_64-static -cpu qemu64
+QEMU_aarch64 = qemu-aarch64-static -cpu cortex-a53
+QEMU_arm = qemu-arm-static -cpu cortex-r5f
+QEMU_riscv64 = qemu-riscv64-static -cpu sifive-u54
+QEMU_powerpc = qemu-ppc-static -cpu 603e
+
 # The 32-bit targets also take input that passes 32 bits.
 test-cross: $(TARGETS:%=test-cross-%)
 test-cross-%: needs-zig $(TOOLS)
 	$(MAKE) $(call cross,$*) test $(if $(filter arm-% powerpc-%,$*),test-large) \
-		EMULATOR=qemu-$(subst powerpc,ppc,$(firstword $(subst -, ,$*)))-static
+		EMULATOR='$(QEMU_$(firstword $(subst -, ,$*)))'
 
 coverage:
 	$(MAKE) O=build/coverage CC=clang LDFLAGS= STATIC= test \
@@ -81,9 +89,9 @@ demo: all
 lint:
 	clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
 	printf '%s\n' $(SOURCES) $(TEST_SOURCES) | \
-		xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(LANGUAGE)
+		xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE)
 	shellcheck -x $(SCRIPTS) t/*.bats t/*/*.bats
-	mandoc -Tlint -Wwarning bin/*.1 bin/*.7
+	cd bin && mandoc -Tlint *.1 *.7
 	$(MAKE) O=build/lint-musl CFLAGS='-O2 -Werror' all
 	$(MAKE) O=build/lint-gcc CC=gcc CFLAGS='-O2 -Werror' all
 	$(MAKE) O=build/lint-clang CC=clang CFLAGS='-O2 -Werror' all
