@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+# The examples of the programs' pages and of the README, run as printed.
+
+load helpers
+
+@test "the examples of each program's page work on the samples" {
+    cp -r "$DATA"/. .
+    for program in $PROGRAMS; do
+        sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$ROOT/bin/$program.1" | displays >example.sh
+        grep -q "$program" example.sh
+        exits 0 sh -e example.sh
+        [ -s out ] || [ -s expanded.log ]
+        # ft2csv's counters aside, only the log that is meant to be cut short draws a message.
+        never_says '^[a-z0-9-]+: ([^c]|c[^r])'
+    done
+}
+
+@test "the README's examples print what it shows" {
+    cp -r "$DATA"/. .
+    sed -n 's/^    //; T; /^\$ /,/^\.\.\.$/p' "$ROOT/README" |
+        awk '/^\$ / { n++; file = "example" n; sub(/^\$ /, "") }
+            $0 != "..." { print >file } file !~ /shown/ && !/\|$/ { file = "shown" n }'
+    for program in $PROGRAMS; do grep -qw -- "$program" example*; done
+    for example in example*; do
+        shown=shown${example#example}
+        passes sh "$example"
+        head -n "$(wc -l <"$shown")" out | diff -u "$shown" -
+    done
+}
