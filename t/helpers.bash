@@ -44,7 +44,7 @@ never_says() {
 passes() { exits 0 "$@" && never_says .; }
 warns() { exits 0 "${@:2}" && says "$1"; }
 fails() { exits 1 "${@:2}" && says "$1"; }
-misused() { exits 2 "${@:2}" && says "$1" && prints; }
+misused() { exits 2 "${@:2}" && says "$1" && prints_bytes ''; }
 
 # Each argument as a line; nothing if there is none.
 lines() { [ $# = 0 ] || printf '%s\n' "$@"; }
@@ -89,4 +89,13 @@ use_program() {
     pika*) SAMPLE=expanded.log && pika-expand "$DATA/performance.log" >"$SAMPLE" ;;
     esac
     export SAMPLE
+}
+
+# The commands that a manual page on standard input displays, as it prints them.
+displays() { sed -n '/^\.Bd -literal/,/^\.Ed/{ /^\./!p; }' | sed 's/\\e/\\/g'; }
+
+# in_rounds COUNT: orders a schedule as perf does, one CPU after another, for each COUNT events.
+in_rounds() {
+    awk -v count="$1" '{ print int(NR / count), $0 }' | sort -s -k1,1n -k3,3n |
+        awk '$1 != round + 0 { round = $1; print "round" } { sub(/^[0-9]+ /, ""); print }'
 }

@@ -131,10 +131,9 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
 }
 
 @test "SIGINT ends the input of a device" {
-    mkfifo messages
-    env --default-signal=INT ft2csv -l --byte-order little /dev/zero >out 2>messages 3>&- &
-    PID=$!
-    exec 6<messages
+    mkfifo err
+    start ft2csv -l --byte-order little /dev/zero
+    exec 6<err
     read -r -u 6
     kill -INT "$PID"
     dies_by INT

@@ -137,17 +137,17 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 
 @test "no size or offset is trusted" {
     small located callchain >perf.data
-    attrs=$(word_at 24) data=$(word_at 40) formats=$(offset_of tracing)
+    attrs=$(word_at 24) records=$(word_at 40) formats=$(offset_of tracing)
     # The header's sizes and sections; an attr's ids; a sample's size, id, CPU, call chain, raw
     # size, name's place and tid; the formats' magic and first size.
-    for offset in 18 26 34 42 50 $((attrs + 130)) $((attrs + 138)) $((data + 6)) $((data + 8)) $((data + 42)) \
-        $((data + 56)) $((data + 72)) $((data + 84)) $((data + 90)) "$formats" $((formats + 31)); do
+    for offset in 18 26 34 42 50 $((attrs + 130)) $((attrs + 138)) $((records + 6)) $((records + 8)) $((records + 42)) \
+        $((records + 56)) $((records + 72)) $((records + 84)) $((records + 90)) "$formats" $((formats + 31)); do
         cp perf.data bad.data
         patch_bytes bad.data "$offset" '\377\377'
         fails 'damaged|cut short' rows bad.data
     done
-    patch_bytes perf.data $((data + 6)) '\0\0'
-    fails "byte $data: .*damaged in a record" rows perf.data
+    patch_bytes perf.data $((records + 6)) '\0\0'
+    fails "byte $records: .*damaged in a record" rows perf.data
 }
 
 @test "a format that lacks a field, or has one of no sensible size, is damaged" {

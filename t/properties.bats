@@ -16,7 +16,8 @@ cut_anywhere() { passes "$ROOT/t/properties/cut-anywhere.sh" sample ends "$@" &&
         done
     done
     schedule seed=1 steps=50 | perf-data pipe callchain >perf.data
-    dribble 1 20 sched-timeline <perf.data | cmp - <(sched-timeline perf.data)
+    sched-timeline perf.data >wanted
+    dribble 1 20 sched-timeline <perf.data | cmp - wanted
 }
 
 @test "one schedule gives one result in every dialect" {
