@@ -1,0 +1,79 @@
+# The benchmark's inputs. Each function writes one, whose size is proportional to its argument.
+
+# copies COUNT: standard input that many times.
+copies() {
+    cat >piece
+    yes piece | head -n "$1" | xargs cat
+}
+
+overheads() { cat "$DATA"/overheads/* | copies $((400 * $1)); }
+
+sched_text() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | dialect perf; }
+
+perf_data() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | in_rounds 100000 | perf-data; }
+
+# DTrace's table. awk's numbers cannot hold 19 digits, so the first five are text.
+slices() {
+    awk -v rows=$((300000 * $1)) 'BEGIN {
+        print "wall_nsec,op,nbytes,cpu_nsec,pid,execname"
+        for (random = 1; rows-- > 0;) {
+            random = random * 16807 % 2147483647
+            cpu = random % 3000000
+            printf "15193%014.0f,SCHED,,%d,%d,python2.7\n", now += cpu + 5000, cpu, 49647 + random % 7
+        }
+    }'
+}
+
+debug_log() {
+    grep -v -e totc -e 'ms out' -e KSTATS "$DATA/kstats/debug-thread.log" | copies 100 >block
+    copies $((160 * $1)) <block
+    cat "$DATA/kstats/before.log"
+}
+
+pika_log() {
+    sed '/^<samples>/q' "$DATA/performance.log"
+    sed '1,/^<samples>/d; /^<\/samples>/,$d' "$DATA/performance.log" | copies $((60 * $1))
+    sed -n '/^<\/samples>/,$p' "$DATA/performance.log"
+}
+
+expanded_log() { pika_log "$1" | pika-expand; }
+
+# The hard shapes.
+
+many_tasks() { schedule seed=1 steps=$((40000 * $1)) tasks=$((10000 * $1)) exits=0 | dialect perf; }
+
+colliding_tids() {
+    schedule seed=1 steps=$((40000 * $1)) tasks=$((10000 * $1)) exits=0 stride=16384 | dialect perf
+}
+
+short_lives() { schedule seed=1 steps=$((40000 * $1)) exits=100 | dialect perf; }
+
+pids_that_never_recur() {
+    { echo '1 31' && seq 65535 | sed 's/.*/& 30 pid=&/'; } | ft-records | copies $((8 * $1))
+}
+
+start_that_never_ends() {
+    { lines '1 105' '2 104 cpu=1' && yes $'10 104\n25 105' | head -n $((400000 * $1)); } | ft-records
+}
+
+many_groups() {
+    seq $((300000 * $1)) | awk -v groups=$((10000 * $1)) '
+        BEGIN { print "wall_nsec,op,cpu_nsec,pid" } { print $1 ",SCHED," $1 % 977 "," $1 % groups }'
+}
+
+sorted_values() { seq $((500000 * $1)); }
+
+equal_values() { yes 7 | head -n $((500000 * $1)); }
+
+# Each sample changes the innermost of 5,000 frames.
+deep_stacks() {
+    echo '<gimp-performance-log><params><backtrace>1</backtrace></params><samples>'
+    echo '<sample><backtrace><thread id="1" running="1">'
+    seq 5000 | sed 's/.*/<frame address="0x&" \/>/'
+    echo '</thread></backtrace></sample>'
+    seq $((100 * $1)) | awk '{ print "<sample><backtrace><thread id=\"1\" running=\"1\" tail=\"4999\">" \
+        "<frame address=\"0x" $1 % 10 "\" /></thread></backtrace></sample>" }'
+    echo '</samples></gimp-performance-log>'
+}
+
+deep_stacks_expanded() { deep_stacks "$1" | pika-expand; }
