@@ -50,11 +50,13 @@ static struct account *account_of(struct job *job, struct sched_task *task)
     return task->account;
 }
 
-static void add_time(const struct job *job, uint64_t *sum, uint64_t time)
+static bool add_time(struct job *job, uint64_t *sum, uint64_t time)
 {
-    if (__builtin_add_overflow(*sum, time, sum))
-        report_fatal((struct place){job->input.name, job->input.line},
-                     "a sum of times overflows 64 bits; look for a stray time stamp");
+    if (time > UINT64_MAX - *sum)
+        return input_fail(&job->input, job->input.line,
+                          "a sum of times overflows 64 bits; look for a stray time stamp");
+    *sum += time;
+    return true;
 }
 
 static void add_interval(void *context, struct sched_task *task,
@@ -65,14 +67,15 @@ static void add_interval(void *context, struct sched_task *task,
         !sched_filter_keeps(&job->filter, &task->id, interval->cpu))
         return;
     struct account *account = account_of(job, task);
+    uint64_t *sum = interval->state == RUNNING ? &job->runtime : &account->delay_sum;
+    if (!add_time(job, sum, interval->duration))
+        return;
     if (interval->state == RUNNING) {
-        add_time(job, &job->runtime, interval->duration);
         job->switches++;
         account->runtime += interval->duration;
         account->switches++;
         return;
     }
-    add_time(job, &account->delay_sum, interval->duration);
     if (account->delays++ == 0 || interval->duration > account->delay_max) {
         account->delay_max = interval->duration;
         account->delay_max_at = interval->start;

@@ -100,10 +100,14 @@ rule() { echo " $(repeated "$1" -)"; }
     done
 }
 
-@test "a sum that would overflow is an error" {
+@test "a sum that would overflow is an error that keeps the rest" {
     trace '1 0 switch i 0 R a 5' '2 0 stat_runtime a 5 18446744073709551615' '3 0 stat_runtime a 5 1'
     fails 'trace:3: .*overflows' table
-    prints
+    prints a,5,0,0,0,0,0,0,0,18446744073709551615,120
+    trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '7000001 0 switch a 5 S i 0' '7000001 1 switch b 6 S i 0'
+    sed -i 's/ 7\.000001:/ 10000000000.000001:/' trace
+    fails 'trace:4: .*overflows' table
+    prints a,5,10000000000000000000,1,0,0,0,0,0,,120 b,6,0,0,0,0,0,0,0,,120
 }
 
 @test "thousands of tasks are kept apart" {
