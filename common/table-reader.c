@@ -64,9 +64,11 @@ static bool is_usable(struct table_reader *table, bool whole)
 
 bool table_next_any(struct table_reader *table)
 {
-    while (input_line(table->input, &table->row))
+    while (input_line(table->input, &table->row)) {
+        table->ahead = table_marks_at(table, table->input->at);
         if (is_usable(table, table_split(table)))
             return true;
+    }
     return false;
 }
 

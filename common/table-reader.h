@@ -6,6 +6,13 @@
 #include "common/number.h"
 #include "common/sniff.h"
 
+/* A bit for each of the SCAN_SPAN bytes from `at`. */
+struct table_marks {
+    const char *at;
+    uint64_t separators;
+    uint64_t stops; /* newlines and quotes */
+};
+
 struct table_reader {
     struct input *input;
     char separator;
@@ -18,6 +25,7 @@ struct table_reader {
     ARRAY(uint32_t) starts; /* of the row's cells, and of one more after the last */
     size_t last_wanted;     /* the highest column that table_column gave */
     struct buffer text;
+    struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
     struct tally titles, misshapen, unreadable;
 };
 
@@ -36,25 +44,32 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
 /* table_next for any row at all, a byte at a time. */
 bool table_next_any(struct table_reader *table);
 
+INLINE struct table_marks table_marks_at(const struct table_reader *table, const char *at)
+{
+    return (struct table_marks){at, scan_span(at, table->separator),
+                                scan_span_either(at, '\n', '"')};
+}
+
 /* The next row that has the table's width. Finds the ends of an ordinary one's cells at once. */
 INLINE bool table_next(struct table_reader *table)
 {
     struct input *input = table->input;
     const char *row = input->at;
     uint32_t *start = table->starts.at + 1, *const last = table->starts.at + table->width;
-    uint64_t stops = 0;
+    struct table_marks marks = table->ahead;
     uint32_t len = 0;
-    for (;; len += SCAN_SPAN) {
-        stops = scan_span_either(row + len, '\n', '"');
-        uint64_t bits = scan_span(row + len, table->separator) & (stops ^ (stops - 1));
+    if (marks.at != row)
+        return table_next_any(table);
+    for (;; len += SCAN_SPAN, marks = table_marks_at(table, row + len)) {
+        uint64_t bits = marks.separators & (marks.stops ^ (marks.stops - 1));
         for (; bits != 0; bits &= bits - 1)
             *start++ = len + (uint32_t)__builtin_ctzll(bits) + 1;
-        if (stops != 0 || start > last)
+        if (marks.stops != 0 || start > last)
             break;
     }
     if (start != last)
         return table_next_any(table);
-    len += (uint32_t)__builtin_ctzll(stops);
+    len += (uint32_t)__builtin_ctzll(marks.stops);
     const char *stop = row + len, *next = stop + 1;
     while (len > 0 && row[len - 1] == '\r')
         len--;
@@ -62,6 +77,7 @@ INLINE bool table_next(struct table_reader *table)
     if (*stop == '"' || next >= input->end || (int8_t)*row <= ' ' || *row == table->separator ||
         (len == table->header.len && (*row | 0x20) == (*table->header.at | 0x20)))
         return table_next_any(table);
+    table->ahead = table_marks_at(table, next);
     *last = len + 1;
     table->starts.len = table->width + 1;
     table->row = (struct slice){row, len};
@@ -83,6 +99,7 @@ struct slice table_word(const struct table_reader *table, size_t column);
 INLINE size_t table_keyword(const struct table_reader *table, size_t column,
                             const struct slice *keywords, size_t count)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         if (slice_equal(table_raw_cell(table, column), keywords[i]))
             return i;
