@@ -1,4 +1,5 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
+#include "bin/series/clock.h"
 #include "bin/series/series.h"
 #include "common/options.h"
 #include "common/table-reader.h"
@@ -135,7 +136,7 @@ static bool is_within_reach(int64_t nsec)
     return nsec >= -reach && nsec <= reach;
 }
 
-static void add_slice(struct job *job, struct series *series, int64_t clock, int64_t duration)
+INLINE void add_slice(struct job *job, struct series *series, int64_t clock, int64_t duration)
 {
     int64_t start = 0, end = 0;
     if (__builtin_sub_overflow(clock, job->origin, &end) || !is_within_reach(end) ||
@@ -171,16 +172,33 @@ INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
     return read;
 }
 
-static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape,
-                      struct columns column)
+INLINE bool read_time(struct table_reader *table, size_t column, struct clock_reader *clock,
+                      int64_t *nsec)
 {
+    uint64_t digits = 0;
+    if (!clock_parse(clock, table_raw_cell(table, column), &digits) || digits > INT64_MAX)
+        return read_nsec(table, column, nsec);
+    *nsec = (int64_t)digits;
+    return true;
+}
+
+/* Each shape gets a copy that knows its keywords. */
+INLINE void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
+{
+    struct columns column = {0};
+    if (!table_column(table, shape->time, &column.time) ||
+        !table_column(table, shape->kind, &column.kind) ||
+        !table_column(table, shape->duration, &column.duration) ||
+        (job->by && !table_column(table, job->by, &column.by)))
+        return;
     struct series *series = NULL;
+    struct clock_reader clock = {0};
     struct tally unknown = {0};
     while (table_next(table)) {
         const size_t kind = table_keyword(table, column.kind, shape->kinds, KINDS);
         const bool is_slice = kind == 0;
         int64_t end = 0, duration = 0;
-        if (!read_nsec(table, column.time, &end) ||
+        if (!read_time(table, column.time, &clock, &end) ||
             ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
             continue;
         if (duration < 0 || (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
@@ -210,17 +228,12 @@ static bool read_table(struct job *job)
     const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
                                  timeline.time, timeline.duration, timeline.kind};
     struct table_reader table;
-    struct columns column = {0};
     if (table_open(&table, &job->input, names, COUNT(names))) {
-        const bool is_timeline =
-            table_has_column(&table, timeline.time) ||
-            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));
-        const struct shape *shape = is_timeline ? &timeline : &dtrace;
-        if (table_column(&table, shape->time, &column.time) &&
-            table_column(&table, shape->kind, &column.kind) &&
-            table_column(&table, shape->duration, &column.duration) &&
-            (!job->by || table_column(&table, job->by, &column.by)))
-            read_rows(job, &table, shape, column);
+        if (table_has_column(&table, timeline.time) ||
+            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time)))
+            read_rows(job, &table, &timeline);
+        else
+            read_rows(job, &table, &dtrace);
     } else if (job->input.state == INPUT_ENDED) {
         report_note((struct place){job->input.name, 0}, "the input is empty");
     }

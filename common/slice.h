@@ -35,14 +35,11 @@ INLINE bool slice_equal(struct slice a, struct slice b)
 {
     if (a.len != b.len)
         return false;
-    /* The compiler does better when it knows the length. */
-    if (__builtin_constant_p(b.len))
-        return memcmp(a.at, b.at, b.len) == 0;
     size_t i = 0;
-    for (; a.len - i > 8; i += 8)
+    for (; b.len - i > 8; i += 8)
         if (load64(a.at + i, NATIVE) != load64(b.at + i, NATIVE))
             return false;
-    return pack_bytes(a.at + i, a.len - i) == pack_bytes(b.at + i, a.len - i);
+    return pack_bytes(a.at + i, b.len - i) == pack_bytes(b.at + i, b.len - i);
 }
 
 INLINE bool slice_starts(struct slice text, struct slice head)

@@ -35,6 +35,27 @@ series() { cpuseries --no-header "$@" table; }
     prints 0.0,1.0 0.1,3.0
 }
 
+@test "a time that differs from the one before in any one digit is read whole" {
+    local first=1111111111111111111 place
+    for place in {0..18}; do
+        dtrace "$first,START,,a" "${first:0:place}2${first:place+1},SCHED,1,a"
+        passes series --interval 1ns
+        [ "$((10#$(cut -d, -f1 out | tr -d .)))" = $((10 ** (18 - place))) ]
+    done
+    dtrace "${first:1},START,,a" "$first,SCHED,1,a"
+    passes series
+    prints 1000000000.0,1.0
+}
+
+@test "a bad time is passed over, however like the one before" {
+    local time
+    for time in 92233720368000000x0 9223372036x00000000 9223372036854775808; do
+        dtrace 9223372036800000000,SCHED,1,a $time,SCHED,2,a $time,SCHED,4,a
+        warns "table:3: .*cannot be read exactly.*$time" series
+        prints 0.0,1.0
+    done
+}
+
 @test "earlier rows get negative times, halves go away from zero, and there is no -0.0" {
     dtrace 1000000000,SCHED,1,a 950000000,SCHED,2,a 950000001,SCHED,4,a -2000000000,SCHED,8,a
     passes series
