@@ -112,8 +112,6 @@ void input_seek(struct input *input, uint64_t offset)
     input->end_offset = offset;
     if (lseek(input->fd, (off_t)offset, SEEK_SET) < 0)
         end_by_errno(input);
-    else if (input->state == INPUT_ENDED)
-        input->state = INPUT_READING;
 }
 
 const char *input_complete_line(struct input *input)

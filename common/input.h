@@ -36,7 +36,7 @@ void input_close(struct input *input);
 bool input_more(struct input *input);
 /* False if the input ends first. */
 bool input_skip(struct input *input, uint64_t len);
-/* Only for an input that has a size. */
+/* Only for an input that has a size, and has not ended. */
 void input_seek(struct input *input, uint64_t offset);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */
 bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);

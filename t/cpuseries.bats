@@ -168,3 +168,9 @@ series() { cpuseries --no-header "$@" table; }
     fails 'table:3: .*250 years' series
     prints 0.0,1.0
 }
+
+@test "--rate reaches back to a row that comes late, but not out of reach" {
+    dtrace 1000000000,SCHED,50000000,a 900000000,SCHED,25000000,a 1000000000,SCHED,9000000000000000000,a
+    fails 'table:4: .*250 years' series --rate
+    prints -0.2,0.2500 -0.1,0.5000
+}

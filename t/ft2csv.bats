@@ -435,3 +435,15 @@ counts() { says "^$1 *: +$2\$"; }
     columns 7 15 15
     says '^CXS +: Skipped 8, Avoided 0, Complete 2, Incomplete 2, Filtered 0, Non RT 0, Interleaved 0, Interrupted 0$'
 }
+
+@test "pairs of two events may overlap on one CPU" {
+    records '10 100' '20 104' '35 101' '60 105'
+    passes ft2csv --all -q --no-header trace
+    columns 2,7 SCHED,25 CXS,40
+}
+
+@test "a hole in the sequence numbers parts a start from the end right after it" {
+    records '10 104' '20 105 hole' '30 104' '45 105'
+    passes ft2csv -q CXS trace
+    prints '30, 45, 15'
+}

@@ -147,3 +147,9 @@ row() { printf '%50s %16s %11s' "$@"; }
     { thread 1 18446744073709551615 1 && thread 2 1 1; } | fails overflows table
     prints
 }
+
+@test "a line that only resembles a heading or a node is passed over" {
+    { lines 'Thread x KSTATS {' 'Thread 5 KSTATS' 'totc is a word' 'so is 5totc' && process 200 10; } >log
+    passes table log
+    columns 2,3 thread_measured,10
+}

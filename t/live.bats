@@ -95,6 +95,15 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     done
 }
 
+@test "SIGTERM within a record of a perf.data is no damage" {
+    start_talking sched-timeline --csv --no-header
+    lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' round round '7 0 switch i 0 R a 5' | perf-data pipe | head -c -20 >&5
+    hears 1000,2000,RUNNING,0,5,120,a
+    kill -TERM "$PID"
+    dies_by TERM
+    never_says sched-timeline
+}
+
 @test "SIGTERM closes the document of pika-expand" {
     start pika-expand
     echo '<l><samples><marker/><sample>' >&5
@@ -181,6 +190,7 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     hears 1000,2000,RUNNING,0,5,120,a
     seq 10 9999 | awk '{ print $1, 0, "switch", $1 % 2 ? "a 5 R i 0" : "i 0 R a 5" }' | dialect tracefs >&5 3>&- &
     exec 5>&-
-    [ "$(awk 'END { print NR }' <&6)" = 9990 ]
+    # The shell reads a byte at a time, so the pipe fills.
+    [ "$(bash -c 'n=0; while read -r _; do n=$((n + 1)); done; echo $n' <&6)" = 9990 ]
     wait "$PID"
 }

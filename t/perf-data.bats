@@ -162,3 +162,52 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     patch_bytes perf.data 28 '\377\377'
     fails "damaged in an event's description" rows perf.data
 }
+
+@test "a recording of one event needs no ids, but one of several does" {
+    small single no-id >perf.data
+    passes rows perf.data
+    columns 2 2000 6000
+    small no-id >perf.data
+    fails 'do not say which event they are of' rows perf.data
+}
+
+@test "a loss that has no time counts where it stands in the file" {
+    lines '1 0 switch i 0 R a 5' '2 0 switch a 5 R i 0' round round '3 0 lost' '4 0 switch i 0 R a 5' '5 0 switch a 5 S i 0' |
+        perf-data no-trailer >perf.data
+    warns lost rows perf.data
+    columns 1,3 1000,RUNNING 4000,RUNNING
+}
+
+@test "a sample that is too short for its parts is damaged" {
+    for words in 'read callchain' 'group located'; do
+        read -ra variant <<<"$words"
+        small "${variant[@]}" >perf.data
+        records=$(word_at 40)
+        for size in $(seq 8 4 $(($(word_at $((records + 6))) - 4))); do
+            patch_bytes perf.data $((records + 6)) "\\x$(printf %x "$size")"
+            fails "byte $records: .*damaged in a record" rows perf.data
+        done
+    done
+}
+
+@test "a name or a format that passes the end of what holds it is damaged" {
+    small located >perf.data
+    patch_bytes perf.data $(($(word_at 40) + 68)) '\377'
+    fails 'damaged in a record' rows perf.data
+    small pipe >perf.data
+    formats=$(($(offset_of tracing) - 3))
+    for size in $(seq 0 3 255); do
+        patch_bytes perf.data $((formats - 8)) "\\x$(printf %x "$size")\\0"
+        fails 'damaged in its tracepoint formats' rows perf.data
+    done
+}
+
+@test "a task whose priority or long name changes within a round is not mistaken for itself" {
+    lines '1 0 switch i 0 R seventeen-letters 5' '2 0 switch seventeen-letters 5 R i 0' '3 0 switch i 0 R seventeen-letterz 5' \
+        '4 0 switch seventeen-letterz 5 R b 6' '5 0 switch b 6/9 R i 0' '6 0 switch i 0 R b 6/9' '7 0 switch b 6/9 S i 0' >events
+    perf-data located <events >perf.data
+    passes rows perf.data
+    dialect tracefs <events | rows | diff - out
+    grep -q ',9,b$' out
+    grep -q letterz out
+}

@@ -181,3 +181,18 @@ threads() {
         echo '</samples></l>'; } | passes confined pika-expand
     [ "$(grep -c '<backtrace />' out)" = 100000 ]
 }
+
+@test "a declaration of UTF-8 or ASCII passes in any spelling, and so does none" {
+    for encoding in '' 'encoding="utf8"' "encoding = 'ASCII'" 'encoding="us-ascii"'; do
+        passes expand "<?xml version=\"1.0\" $encoding?><l><samples/></l>"
+        prints_bytes '<l><samples /></l>'
+    done
+}
+
+@test "a tab or a CR may part attributes, and a name may start with an underscore" {
+    respells $'<_a\tb="1"\rc="2"/>' '<_a b="1" c="2" />'
+}
+
+@test "text just over the limit is refused too" {
+    refuses 'limit of 1 MiB' "<l>$(repeated 1048577 x)<samples/></l>"
+}

@@ -62,3 +62,9 @@ sample() { echo "<sample id=\"$1\" t=\"${1}00\"><vars>$2</vars></sample>"; }
     head -c -37 log | warns 'cut short' pika2csv --no-header
     prints 1,100,7,
 }
+
+@test "elements of a sample that are not known are passed over" {
+    log "$A" '<sample id="1" t="5"><new><a>9</a></new><vars><a>1</a></vars><vars><a>2</a></vars></sample>'
+    passes pika2csv --no-header log
+    prints 1,5,1,
+}

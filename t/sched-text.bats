@@ -171,3 +171,31 @@ END
     at 1 'sched_waking: comm=a pid=5 prio=120 target_cpu=000' | fails 'no sched_switch.*perf sched record' sched-timeline
     prints
 }
+
+@test "a field that is mangled or out of range makes its line unreadable" {
+    many=$(printf '61, %.0s' {1..48})
+    while IFS= read -r body; do
+        { leaves "$OUT" && at 4 "$body"; } | warns 'stdin:3: ' rows
+        prints $ROW
+    done <<END
+sched_switch: ${IN/prev_prio=120/prev_prio=4294967296}
+sched_switch: ${IN/state=R/state=18446744073709551616}
+sched_switch: ${IN/=a/=ARRAY[61, 6g, 00, 00, 00]}
+sched_switch: ${IN/=a/=ARRAY[61, 62, 00, 00, 00]x}
+sched_switch: ${IN/=a/=ARRAY[${many}61]}
+sched_switch: swapper/0:0 [120] R ==> a:5 [120
+sched_switch: swapper/0:0 [120] R ==> a:5 [x]
+sched_switch: swapper/0:0 [120] R ==> a:x [120]
+sched_wakeup: comm=a pid=5 prio=120 success=x target_cpu=000
+sched_wakeup: comm=a pid=5 prio=120 target_cpu=
+sched_wakeup: comm=a pid=5 prio=x target_cpu=000
+sched_wakeup: comm=a pid=x prio=120 target_cpu=000
+END
+}
+
+@test "a time past 64 bits of nanoseconds makes its line unreadable" {
+    for time in 18446744073.709551616 18446744074.000000 18446744073709552us; do
+        { leaves "$OUT" && echo "task-1 [000] $time: sched_switch: $IN"; } | warns 'stdin:3: ' rows
+        prints $ROW
+    done
+}

@@ -166,3 +166,14 @@ intervals() {
     passes confined sched-timeline --no-header trace
     [ "$(wc -l <out)" = 199999 ]
 }
+
+@test "tasks that end do not disturb the thousands that live" {
+    awk 'BEGIN {
+        for (i = 1; i <= 4000; i++) print 1, 0, "waking job", i * i + 1
+        for (i = 1; i <= 4000; i++) {
+            print 2 * i, 0, "switch i 0 R job", i * i + 1
+            print 2 * i + 1, 0, "switch job", i * i + 1, "Z i 0"
+        } }' | dialect tracefs >trace
+    passes intervals --state woken
+    awk 'BEGIN { for (i = 1; i <= 4000; i++) print 1, 2 * i - 1, "WOKEN", 0, i * i + 1 }' | diff - out
+}

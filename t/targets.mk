@@ -56,9 +56,12 @@ test-cross-%: needs-zig $(TOOLS)
 	$(MAKE) $(call cross,$*) test $(if $(filter arm-% powerpc-%,$*),test-large) \
 		EMULATOR='$(QEMU_$(firstword $(subst -, ,$*)))'
 
+# %c keeps the counts of a program that dies by a signal.
+COUNTING = -fprofile-instr-generate=$(CURDIR)/build/coverage/%c%m.profraw -fcoverage-mapping \
+	-mllvm -runtime-counter-relocation -Qunused-arguments
 coverage:
 	$(MAKE) O=build/coverage CC=clang LDFLAGS= STATIC= test \
-		CFLAGS='-O1 -fprofile-instr-generate=$(CURDIR)/build/coverage/%m.profraw -fcoverage-mapping'
+		CFLAGS='-O1 $(COUNTING)'
 	llvm-profdata merge -o build/coverage/all.profdata build/coverage/*.profraw
 	rm build/coverage/*.profraw
 	llvm-cov report -instr-profile=build/coverage/all.profdata \

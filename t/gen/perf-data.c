@@ -5,6 +5,8 @@
  *   located     names as __data_loc          callchain   samples have a call chain
  *   read, group samples have counter values  id          ID and more words, in place of IDENTIFIER
  *   no-cpu      samples lack the CPU         far         the data starts beyond 4 GiB
+ *   no-id       records lack IDENTIFIER      single      only sched_switch is recorded
+ *   no-trailer  only samples have a time
  *
  * Records are written in the schedule's order. Its line "round" ends a round.
  */
@@ -21,7 +23,8 @@ static const char *const event_names[EVENTS] = {"switch",     "waking",       "w
                                                 "wakeup_new", "stat_runtime", "other"};
 
 struct variant {
-    bool pipe, big, narrow, located, callchain, read, group, id, no_cpu, far;
+    bool pipe, big, narrow, located, callchain, read, group, id, no_cpu, far, no_id, single,
+        no_trailer;
 };
 
 struct bytes {
@@ -85,6 +88,16 @@ static const struct field {
 static const struct field *fields_of(enum event event)
 {
     return event == SWITCH ? switch_fields : event >= STAT_RUNTIME ? charge_fields : wake_fields;
+}
+
+static enum event events_in(const struct variant *variant)
+{
+    return variant->single ? SWITCH + 1 : EVENTS;
+}
+
+static size_t identifier_size(const struct variant *variant)
+{
+    return variant->id || variant->no_id ? 0 : 8;
 }
 
 static size_t size_of(const struct variant *variant, const struct field *field)
@@ -164,7 +177,7 @@ static void put_attr(struct bytes *bytes, enum event event)
     const struct variant *variant = bytes->variant;
     const size_t at = add(bytes, NULL, ATTR_SIZE);
     /* IP, TID, TIME, PERIOD and RAW; then ADDR, ID and STREAM_ID, or IDENTIFIER. */
-    uint64_t type = 0x507 | (variant->id ? 0x248 : 0x10000);
+    uint64_t type = 0x507 | (variant->id ? 0x248 : 0U) | (identifier_size(variant) ? 0x10000 : 0U);
     type |= (variant->no_cpu ? 0U : 0x80) | (variant->callchain ? 0x20 : 0U);
     type |= variant->read || variant->group ? 0x10 : 0;
     set(bytes, at, 2, 4);
@@ -173,7 +186,8 @@ static void put_attr(struct bytes *bytes, enum event event)
     set(bytes, at + 16, 1, 8);
     set(bytes, at + 24, type, 8);
     set(bytes, at + 32, variant->group ? 0xd : 0x5, 8); /* the time enabled, and the id */
-    bytes->at[at + 42] = variant->big ? 0x20 : 0x04;    /* sample_id_all */
+    if (!variant->no_trailer)
+        bytes->at[at + 42] = variant->big ? 0x20 : 0x04; /* sample_id_all */
 }
 
 static size_t begin_record(struct bytes *bytes, uint32_t type)
@@ -266,7 +280,7 @@ static void put_sample(struct bytes *bytes, enum event event, uint64_t time, uin
     const struct variant *variant = bytes->variant;
     const size_t start = begin_record(bytes, 9);
     const uint64_t id = FIRST_ID + event;
-    put(bytes, id, variant->id ? 0 : 8);
+    put(bytes, id, identifier_size(variant));
     put(bytes, 0x1000, 8);
     put_when_and_where(bytes, time, cpu, id, true);
     put(bytes, 1, 8);
@@ -289,8 +303,10 @@ static void put_loss(struct bytes *bytes, uint64_t time, uint64_t cpu)
     const size_t start = begin_record(bytes, 2);
     put(bytes, FIRST_ID, 8);
     put(bytes, 7, 8);
-    put_when_and_where(bytes, time, cpu, FIRST_ID, false);
-    put(bytes, FIRST_ID, bytes->variant->id ? 0 : 8);
+    if (!bytes->variant->no_trailer) {
+        put_when_and_where(bytes, time, cpu, FIRST_ID, false);
+        put(bytes, FIRST_ID, identifier_size(bytes->variant));
+    }
     end_record(bytes, start);
 }
 
@@ -304,7 +320,7 @@ static void put_records(struct bytes *bytes)
         const uint64_t time = 1000 * strtoull(strtok(line, " "), NULL, 10);
         const uint64_t cpu = strtoull(next_word(), NULL, 10);
         const char *name = next_word();
-        for (enum event event = SWITCH; event < EVENTS; event++)
+        for (enum event event = SWITCH; event < events_in(bytes->variant); event++)
             if (strcmp(name, event_names[event]) == 0)
                 put_sample(bytes, event, time, cpu);
         if (strcmp(name, "lost") == 0)
@@ -316,7 +332,7 @@ static void put_records(struct bytes *bytes)
 static void put_pipe(struct bytes *bytes)
 {
     put(bytes, 16, 8);
-    for (enum event event = SWITCH; event < EVENTS; event++) {
+    for (enum event event = SWITCH; event < events_in(bytes->variant); event++) {
         const size_t start = begin_record(bytes, 64);
         put_attr(bytes, event);
         put(bytes, FIRST_ID + event, 8);
@@ -338,10 +354,10 @@ static size_t put_whole_file(struct bytes *bytes, uint64_t gap)
     const size_t sections = add(bytes, NULL, 48);
     set(bytes, add(bytes, NULL, 32), TRACING_DATA | HOSTNAME, bytes->variant->narrow ? 4 : 8);
     const size_t ids = bytes->len;
-    for (enum event event = SWITCH; event < EVENTS; event++)
+    for (enum event event = SWITCH; event < events_in(bytes->variant); event++)
         put(bytes, FIRST_ID + event, 8);
     const size_t attrs = bytes->len;
-    for (enum event event = SWITCH; event < EVENTS; event++) {
+    for (enum event event = SWITCH; event < events_in(bytes->variant); event++) {
         put_attr(bytes, event);
         put(bytes, ids + 8 * (size_t)event, 8);
         put(bytes, 8, 8);
@@ -372,9 +388,20 @@ static bool has(char **words, const char *word)
 int main(int argc, char **argv)
 {
     const struct variant variant = {
-        has(argv, "pipe"),      has(argv, "big"),  has(argv, "32"),    has(argv, "located"),
-        has(argv, "callchain"), has(argv, "read"), has(argv, "group"), has(argv, "id"),
-        has(argv, "no-cpu"),    has(argv, "far")};
+        .pipe = has(argv, "pipe"),
+        .big = has(argv, "big"),
+        .narrow = has(argv, "32"),
+        .located = has(argv, "located"),
+        .callchain = has(argv, "callchain"),
+        .read = has(argv, "read"),
+        .group = has(argv, "group"),
+        .id = has(argv, "id"),
+        .no_cpu = has(argv, "no-cpu"),
+        .far = has(argv, "far"),
+        .no_id = has(argv, "no-id"),
+        .single = has(argv, "single"),
+        .no_trailer = has(argv, "no-trailer"),
+    };
     const uint64_t gap = variant.far ? UINT64_C(5) << 30 : 0;
     struct bytes bytes = {.variant = &variant};
     size_t head = 0;
