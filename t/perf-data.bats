@@ -207,7 +207,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
         '4 0 switch seventeen-letterz 5 R b 6' '5 0 switch b 6/9 R i 0' '6 0 switch i 0 R b 6/9' '7 0 switch b 6/9 S i 0' >events
     perf-data located <events >perf.data
     passes rows perf.data
-    dialect tracefs <events | rows | diff - out
+    dialect tracefs <events | rows - | diff - out
     grep -q ',9,b$' out
     grep -q letterz out
 }
