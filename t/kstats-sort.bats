@@ -153,3 +153,13 @@ row() { printf '%50s %16s %11s' "$@"; }
     passes table log
     columns 2,3 thread_measured,10
 }
+
+@test "a node has the first description that any thread gives" {
+    {
+        thread 1 200 10 | grep -v 'ms out'
+        for tid in $(seq 2 60); do thread "$tid" 200 10 | sed "s/out,.*/out,from $tid/"; done
+    } >log
+    # Threads are added up in an order that differs from file to file.
+    passes table log log log log
+    columns 13 'from 2' 'from 2' 'from 2' 'from 2'
+}

@@ -33,8 +33,11 @@ static void add_node(struct kstats_log *log, struct map *nodes, const struct kst
             sum->figures[i] = value;
     }
     sum->missing |= node->missing;
-    if (node->description.len > 0 && (sum->description.len == 0 || node->rank < sum->rank))
+    if (node->description.len > 0 &&
+        (sum->description.len == 0 || node->description_rank < sum->description_rank)) {
         buffer_set(&sum->description, buffer_slice(&node->description));
+        sum->description_rank = node->description_rank;
+    }
     if (is_new || node->rank < sum->rank)
         sum->rank = node->rank;
 }
@@ -108,7 +111,7 @@ static void keep_node(struct reader *reader, struct kstats_node *node, uint64_t 
         clear_nodes(reader->block);
     reader->stale = false;
     const size_t count = reader->block->count;
-    node->rank = ++reader->log->nodes;
+    node->rank = node->description_rank = ++reader->log->nodes;
     add_node(reader->log, reader->block, node);
     if (reader->block->count == count && reader->block != &reader->log->processes)
         tally_add(&reader->repeated, line, node->name);

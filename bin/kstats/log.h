@@ -15,6 +15,7 @@ struct kstats_node {
     unsigned missing; /* a bit for each figure that some line lacked; never SELF or TOTAL */
     uint64_t rank;    /* of its first appearance */
     struct buffer description;
+    uint64_t description_rank; /* of the first appearance that had one */
 };
 
 /* All zeros is one that has read nothing. */
