@@ -53,19 +53,35 @@ INLINE bool parse_digits(struct slice text, uint64_t *value)
 
 bool fits_64_bits(struct slice digits);
 
+/* More than 9 if the byte is no digit. */
+INLINE uint64_t digit_value(char byte)
+{
+    return (uint64_t)(uint8_t)byte - '0';
+}
+
 /*
  * Reads the digits at *at and moves past them. False if there is none, or they pass 64 bits.
- * The processor guesses where this loop ends and runs ahead, as it could not with words.
+ * The processor guesses where these loops end and runs ahead, as it could not with words.
+ * Most numbers end within the first, which needs no test of their length.
  */
 INLINE bool take_number(const char **at, uint64_t *value)
 {
     const char *first = *at, *next = first;
     uint64_t sum = 0;
-    for (uint64_t digit; (digit = (uint64_t)(uint8_t)*next - '0') < 10; next++)
-        sum = sum * 10 + digit;
+#pragma GCC unroll 4
+    for (size_t count = 0; count < 4; count++, next++) {
+        if (digit_value(*next) > 9) {
+            *at = next;
+            *value = sum;
+            return count > 0;
+        }
+        sum = sum * 10 + digit_value(*next);
+    }
+    for (; digit_value(*next) <= 9; next++)
+        sum = sum * 10 + digit_value(*next);
     *at = next;
     *value = sum;
-    return (size_t)(next - first) - 1 < 19 || fits_64_bits(slice_between(first, next));
+    return next - first <= 19 || fits_64_bits(slice_between(first, next));
 }
 
 /* Moves past `literal` if it stands at *at. It needs the same slack. */
