@@ -14,6 +14,7 @@ enum { SCAN_SPAN = 64, SCAN_SLACK = 2 * SCAN_SPAN };
 
 #if defined(__SSE2__) && !defined(SCAN_WORDS)
 #include <emmintrin.h>
+#define SCAN_LINKAGE INLINE
 typedef __m128i scan_block;
 
 /* Flags the bytes that equal `byte`. */
@@ -42,6 +43,7 @@ INLINE scan_block scan_add(scan_block sums, scan_block flags)
 
 #elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(SCAN_WORDS)
 #include <arm_neon.h>
+#define SCAN_LINKAGE INLINE
 typedef uint8x16_t scan_block;
 
 INLINE scan_block scan_equal(const char *at, char byte)
@@ -66,6 +68,8 @@ INLINE scan_block scan_add(scan_block sums, scan_block flags)
 }
 
 #else
+/* A span of words takes a kilobyte of code, so its callers share one copy. */
+#define SCAN_LINKAGE static __attribute__((noinline, unused))
 /* A machine word. A byte's flag is its top bit. */
 typedef size_t scan_block;
 
@@ -101,8 +105,7 @@ INLINE scan_block scan_add(scan_block sums, scan_block flags)
 
 enum { SCAN_WIDTH = sizeof(scan_block), SCAN_ALL = (1 << SCAN_WIDTH) - 1 };
 
-/* Bit i is set if at[i] is `byte` or `other`, for SCAN_SPAN bytes. */
-INLINE uint64_t scan_span_either(const char *at, char byte, char other)
+INLINE uint64_t scan_unrolled(const char *at, char byte, char other)
 {
     uint64_t bits = 0;
 #pragma GCC unroll 16
@@ -111,9 +114,15 @@ INLINE uint64_t scan_span_either(const char *at, char byte, char other)
     return bits;
 }
 
-INLINE uint64_t scan_span(const char *at, char byte)
+/* Bit i is set if at[i] is `byte` or `other`, for SCAN_SPAN bytes. */
+SCAN_LINKAGE uint64_t scan_span_either(const char *at, char byte, char other)
 {
-    return scan_span_either(at, byte, byte);
+    return scan_unrolled(at, byte, other);
+}
+
+SCAN_LINKAGE uint64_t scan_span(const char *at, char byte)
+{
+    return scan_unrolled(at, byte, byte);
 }
 
 /* The byte that the lowest of `bits` stands for, or `end` if that comes first. */

@@ -104,6 +104,17 @@ bare_path() {
     works "$name/bin"
 }
 
+@test "no program passes 96 KiB on x86-64, or half as much again on another target" {
+    copy source
+    for machine in x86_64-linux-musl:96 aarch64-linux-musl:144 arm-linux-musleabihf:144 \
+        riscv64-linux-musl:144 powerpc-linux-musleabihf:144; do
+        exits 0 make -s -j4 -C source dist "TARGET=${machine%:*}"
+        for program in $PROGRAMS; do
+            [ "$(wc -c <"source/build/${machine%:*}/bin/$program")" -le $((${machine#*:} * 1024)) ]
+        done
+    done
+}
+
 @test "make demo shows five programs and a pipeline" {
     passes make -s -C "$ROOT" demo
     [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | xargs)" = \
