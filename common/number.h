@@ -53,12 +53,6 @@ INLINE bool parse_digits(struct slice text, uint64_t *value)
 
 bool fits_64_bits(struct slice digits);
 
-/* More than 9 if the byte is no digit. */
-INLINE uint64_t digit_value(char byte)
-{
-    return (uint64_t)(uint8_t)byte - '0';
-}
-
 /*
  * Reads the digits at *at and moves past them. False if there is none, or they pass 64 bits.
  * The processor guesses where these loops end and runs ahead, as it could not with words.
@@ -70,14 +64,14 @@ INLINE bool take_number(const char **at, uint64_t *value)
     uint64_t sum = 0;
 #pragma GCC unroll 4
     for (size_t count = 0; count < 4; count++, next++) {
-        if (digit_value(*next) > 9) {
+        if (!is_digit(*next)) {
             *at = next;
             *value = sum;
             return count > 0;
         }
         sum = sum * 10 + digit_value(*next);
     }
-    for (; digit_value(*next) <= 9; next++)
+    for (; is_digit(*next); next++)
         sum = sum * 10 + digit_value(*next);
     *at = next;
     *value = sum;

@@ -58,9 +58,15 @@ INLINE bool is_space(char byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+/* More than 9 if the byte is no digit. */
+INLINE uint64_t digit_value(char byte)
+{
+    return (uint64_t)(uint8_t)byte - '0';
+}
+
 INLINE bool is_digit(char byte)
 {
-    return byte >= '0' && byte <= '9';
+    return digit_value(byte) <= 9;
 }
 
 struct slice slice_trim(struct slice text);
