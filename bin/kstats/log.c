@@ -42,69 +42,6 @@ static void add_node(struct kstats_log *log, struct map *nodes, const struct kst
         sum->rank = node->rank;
 }
 
-static const char *over_blanks(const char *at)
-{
-    return at + strspn(at, " \t");
-}
-
-/* Reads "N label," as long as the label is one of the figures'. Returns where that stopped. */
-static const char *read_figures(const char *at, struct kstats_node *node)
-{
-    static const struct {
-        const char *label;
-        enum kstats_figure figure;
-    } labels[] = {{"totc", TOTAL},  {"num", CALLS},           {"minc", LEAST},
-                  {"avg", FIGURES}, {"maxc", MOST},           {"self", SELF},
-                  {"sub", SUB},     {"ms out", OUTLIER_MSEC}, {"ms", TOTAL_MSEC}};
-    for (;;) {
-        const char *next = over_blanks(at);
-        uint64_t value = 0;
-        size_t i = 0;
-        if (!take_number(&next, &value))
-            return at;
-        next = over_blanks(next);
-        while (i < COUNT(labels) && !take_literal(&next, labels[i].label))
-            i++;
-        if (i == COUNT(labels) || *next != ',')
-            return at;
-        at = next + 1;
-        if (labels[i].figure < FIGURES) {
-            node->figures[labels[i].figure] = value;
-            node->missing &= ~(1U << labels[i].figure);
-        }
-        if (labels[i].figure == OUTLIER_MSEC)
-            return at;
-    }
-}
-
-/* "NAME: N totc, ..., N self, ...". Whatever stands before the name is passed over. */
-static bool read_first_line(struct slice line, const char *totc, struct kstats_node *node)
-{
-    const char *colon = totc, *end = slice_end(line);
-    while (colon > line.at && *colon != ':')
-        colon--;
-    const char *name = colon;
-    while (name > line.at && !is_space(name[-1]) && !strchr(">:\"", name[-1]))
-        name--;
-    node->name = slice_between(name, colon);
-    /* A pasted line may have lost some of its figures, or have others in their place. */
-    for (const char *at = colon; at < end; at = scan_near(at, end, ','))
-        at = read_figures(at + 1, node);
-    return node->name.len > 0 && !(node->missing & (1U << SELF | 1U << TOTAL));
-}
-
-/* "N ms, N ms out,description", which follows a node's first line unless that was pasted alone. */
-static bool read_second_line(struct slice line, struct kstats_node *node)
-{
-    struct kstats_node read = *node;
-    const char *rest = read_figures(line.at + strspn(line.at, "> \t"), &read);
-    if (read.missing & 1U << OUTLIER_MSEC)
-        return false;
-    *node = read;
-    buffer_set(&node->description, slice_trim(slice_between(rest, slice_end(line))));
-    return true;
-}
-
 static void keep_node(struct reader *reader, struct kstats_node *node, uint64_t line)
 {
     if (reader->stale)
@@ -123,7 +60,7 @@ static void read_node(struct reader *reader, struct slice line, const char *totc
     struct kstats_node node = {.missing = (1U << FIGURES) - 1};
     struct buffer name = {0};
     const uint64_t first_line = input->line;
-    if (!read_first_line(line, totc, &node)) {
+    if (!kstats_read_first_line(line, totc, &node)) {
         tally_add(&reader->unreadable, first_line, slice_trim(line));
         return;
     }
@@ -132,7 +69,7 @@ static void read_node(struct reader *reader, struct slice line, const char *totc
     while (input_line(input, &line)) {
         if (strspn(line.at, "> \t") >= line.len)
             continue;
-        if (read_second_line(line, &node))
+        if (kstats_read_second_line(line, &node))
             break;
         if (slice_find(line, SLICE("ms out,")))
             tally_add(&reader->unreadable, input->line, slice_trim(line));
@@ -198,20 +135,14 @@ static void skip_to_keyword(struct input *input)
     input->at = at;
 }
 
-static bool follows_number(struct slice line, const char *word)
-{
-    const struct slice before = slice_trim(slice_between(line.at, word));
-    return before.len > 0 && is_digit(slice_end(before)[-1]) && slice_end(before) < word;
-}
-
 void kstats_read(struct kstats_log *log, struct input *input)
 {
     struct reader reader = {.log = log, .input = input, .block = &log->headless};
     struct slice line;
     input->skips_long_lines = true;
     for (skip_to_keyword(input); input_line(input, &line); skip_to_keyword(input)) {
-        const char *totc = slice_find(line, SLICE("totc"));
-        if (totc && (totc[strlen("totc")] == ',' || follows_number(line, totc)))
+        const char *totc = kstats_find_totc(line);
+        if (totc)
             read_node(&reader, line, totc);
         else if (slice_find(line, SLICE("KSTATS")))
             read_heading(&reader, line);

@@ -2,21 +2,9 @@
 #ifndef KSTATS_LOG_H
 #define KSTATS_LOG_H
 
+#include "bin/kstats/node.h"
 #include "common/input.h"
 #include "common/map.h"
-#include "common/memory.h"
-
-/* In the order of the table's columns. The last two are milliseconds. */
-enum kstats_figure { SELF, TOTAL, SUB, CALLS, LEAST, MOST, TOTAL_MSEC, OUTLIER_MSEC, FIGURES };
-
-struct kstats_node {
-    struct slice name;
-    uint64_t figures[FIGURES];
-    unsigned missing; /* a bit for each figure that some line lacked; never SELF or TOTAL */
-    uint64_t rank;    /* of its first appearance */
-    struct buffer description;
-    uint64_t description_rank; /* of the first appearance that had one */
-};
 
 /* All zeros is one that has read nothing. */
 struct kstats_log {
