@@ -53,7 +53,7 @@ XML = $(call objects,bin/pika,values xml xml-markup xml-text)
 
 $(BIN)/ft2csv: $(FT)
 $(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
-$(BIN)/cpuseries: $(TABLES) $(call objects,bin/series,series)
+$(BIN)/cpuseries: $(TABLES) $(call objects,bin/series,series view)
 $(BIN)/kstats-sort: $(call objects,bin/kstats,log node)
 $(BIN)/pika-expand: $(XML) $(call objects,bin/pika,threads xml-write)
 $(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(call objects,bin/pika,expanded)

@@ -1,6 +1,7 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
 #include "bin/series/clock.h"
 #include "bin/series/series.h"
+#include "bin/series/view.h"
 #include "common/options.h"
 #include "common/table-reader.h"
 
@@ -241,91 +242,19 @@ static bool read_table(struct job *job)
     return job->input.state != INPUT_FAILED || job->groups.count > 0;
 }
 
-/* The state of a walk over one series. */
-struct writer {
-    const struct job *job;
-    struct slice group; /* as a cell */
-    bool counts_only;
-    unsigned decimals; /* that the interval needs */
-    uint64_t rows, total;
-    int64_t next; /* the interval after the last row's */
-};
-
-static void print_rows(struct writer *writer, int64_t first, uint64_t count, uint64_t nsec)
-{
-    const struct job *job = writer->job;
-    uint64_t cpus = 0;
-    writer->rows += count;
-    writer->next = first + (int64_t)count;
-    /* No interval has more CPUs than the input has rows, so this cannot overflow. */
-    if (job->rate)
-        scale_rounded(nsec, 10000, (uint64_t)job->interval, &cpus);
-    for (int64_t index = first; index < writer->next && !writer->counts_only; index++) {
-        const uint64_t step = (uint64_t)job->interval / power_of_ten[9 - writer->decimals];
-        char *to = output_room(NUMBER_ROOM);
-        *to = '-';
-        table_end_cell(&job->table,
-                       put_fixed(to + (index < 0), magnitude(index) * step, writer->decimals));
-        to = output_room(NUMBER_ROOM);
-        table_end_cell(&job->table, job->rate ? put_fixed(to, cpus, 4)
-                                              : put_bytes(put_unsigned(to, nsec), ".0", 2));
-        if (job->by)
-            table_plain(&job->table, writer->group);
-        table_end_row();
-    }
-}
-
-static void visit_intervals(void *context, int64_t first, uint64_t count, uint64_t nsec)
-{
-    struct writer *writer = context;
-    const struct job *job = writer->job;
-    /* A group falls to 0 after each stretch; the whole has a row for every idle interval. */
-    if (job->rate && writer->rows > 0 && first > writer->next)
-        print_rows(writer, writer->next, job->by ? 1 : (uint64_t)(first - writer->next), 0);
-    writer->total += nsec;
-    print_rows(writer, first, count, job->rate ? nsec : writer->total);
-}
-
-/* Returns the number of rows. */
-static uint64_t print_series(const struct job *job, void *const *groups, bool counts_only)
-{
-    struct buffer group = {0};
-    uint64_t rows = 0;
-    unsigned decimals = 1;
-    while ((uint64_t)job->interval % power_of_ten[9 - decimals] != 0)
-        decimals++;
-    for (size_t i = 0; i < job->groups.count; i++) {
-        const struct series *series = groups[i];
-        group.len = 0;
-        table_spell_value(&job->table, series->name, &group);
-        struct writer writer = {.job = job,
-                                .group = buffer_slice(&group),
-                                .counts_only = counts_only,
-                                .decimals = decimals};
-        series_walk(series, job->interval, visit_intervals, &writer);
-        if (job->rate && job->by && writer.rows > 0)
-            print_rows(&writer, writer.next, 1, 0);
-        rows += writer.rows;
-    }
-    free(group.at);
-    return rows;
-}
-
 int main(int argc, char **argv)
 {
-    static const char *const headers[2][2] = {{"wall,cpu", "wall,cpu,group"},
-                                              {"wall,cpus", "wall,cpus,group"}};
     struct job job = {.interval = 100000000, .table.style = STYLE_CSV};
     program_start("cpuseries");
     if (!input_open(&job.input, read_options(&job, argc, argv)) || !read_table(&job))
         program_finish();
     void **groups = map_sorted(&job.groups, map_by_name);
-    if (job.rate && job.by && print_series(&job, groups, true) > MOST_RATE_ROWS) {
+    const struct series_view view = {
+        .table = job.table, .interval = job.interval, .rate = job.rate, .grouped = job.by != NULL};
+    if (job.rate && job.by && series_count_rows(&view, groups, job.groups.count) > MOST_RATE_ROWS)
         refuse_rate(&job, job.longest_line);
-    } else {
-        table_header(&job.table, headers[job.rate][job.by != NULL]);
-        print_series(&job, groups, false);
-    }
+    else
+        series_print(&view, groups, job.groups.count);
     free(groups);
     program_finish();
 }
