@@ -66,16 +66,7 @@ static void read_node(struct reader *reader, struct slice line, const char *totc
     }
     buffer_set(&name, node.name);
     node.name = buffer_slice(&name);
-    while (input_line(input, &line)) {
-        if (strspn(line.at, "> \t") >= line.len)
-            continue;
-        if (kstats_read_second_line(line, &node))
-            break;
-        if (slice_find(line, SLICE("ms out,")))
-            tally_add(&reader->unreadable, input->line, slice_trim(line));
-        input_unread(input, line);
-        break;
-    }
+    kstats_read_second_line(input, &node, &reader->unreadable);
     keep_node(reader, &node, first_line);
     free(node.description.at);
     free(name.at);

@@ -65,13 +65,29 @@ bool kstats_read_first_line(struct slice line, const char *totc, struct kstats_n
     return node->name.len > 0 && !(node->missing & (1U << SELF | 1U << TOTAL));
 }
 
-bool kstats_read_second_line(struct slice line, struct kstats_node *node)
+static bool read_times_and_description(struct slice text, struct kstats_node *node)
 {
     struct kstats_node read = *node;
-    const char *rest = read_figures(line.at + strspn(line.at, "> \t"), &read);
+    const char *rest = read_figures(text.at, &read);
     if (read.missing & 1U << OUTLIER_MSEC)
         return false;
     *node = read;
-    buffer_set(&node->description, slice_trim(slice_between(rest, slice_end(line))));
+    buffer_set(&node->description, slice_trim(slice_between(rest, slice_end(text))));
     return true;
+}
+
+void kstats_read_second_line(struct input *input, struct kstats_node *node,
+                             struct tally *unreadable)
+{
+    for (struct slice line; input_line(input, &line);) {
+        const size_t margin = strspn(line.at, "> \t");
+        if (margin >= line.len)
+            continue;
+        if (read_times_and_description(slice_between(line.at + margin, slice_end(line)), node))
+            return;
+        if (slice_find(line, SLICE("ms out,")))
+            tally_add(unreadable, input->line, slice_trim(line));
+        input_unread(input, line);
+        return;
+    }
 }

@@ -2,6 +2,7 @@
 #ifndef KSTATS_NODE_H
 #define KSTATS_NODE_H
 
+#include "common/input.h"
 #include "common/memory.h"
 
 /* In the order of the table's columns. The last two are milliseconds. */
@@ -20,7 +21,11 @@ struct kstats_node {
 const char *kstats_find_totc(struct slice line);
 /* "NAME: N totc, ..., N self, ...". Whatever stands before the name is passed over. */
 bool kstats_read_first_line(struct slice line, const char *totc, struct kstats_node *node);
-/* "N ms, N ms out,description", which follows a node's first line unless that was pasted alone. */
-bool kstats_read_second_line(struct slice line, struct kstats_node *node);
+/*
+ * "N ms, N ms out,description", which follows a node's first line unless that was pasted alone.
+ * Any other line is left unread.
+ */
+void kstats_read_second_line(struct input *input, struct kstats_node *node,
+                             struct tally *unreadable);
 
 #endif
