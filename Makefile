@@ -2,8 +2,8 @@
 
 VERSION = 1.0.0
 RELEASED = 2026-12-25
-PROGRAMS = ft2csv sched-summary sched-timeline cpuseries kstats-sort \
-	pika-expand pika2csv pika-fold colstats
+PROGRAMS = sched-summary sched-blame sched-timeline cpuseries colstats \
+	ft2csv kstats-sort pika-expand pika2csv pika-fold
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
 	powerpc-linux-musleabihf
 
@@ -29,6 +29,7 @@ endif
 endif
 
 CFLAGS ?= -O2
+LDLIBS ?= -lm
 LDFLAGS ?= -s
 # The sanitizers cannot be linked statically.
 STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,-static)
@@ -39,33 +40,67 @@ SMALL = -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables $(if
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SMALL) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS)
 
-all: $(PROGRAMS:%=$(BIN)/%)
+# One short line for each file; V=1 gives the commands, and -s nothing.
+short = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$1 $2' && ))
 
-# Who links what: a program, its family's reader, and common/.
+all: $(PROGRAMS:%=$(BIN)/%)
+box: $(BIN)/tracefilters
+
+# Who links what: a program, its family's files, and common/.
 objects = $(patsubst %,$(OBJ)/$1/%.o,$2)
 COMMON = $(call objects,common,input interrupt map memory number options output program slice \
 	sniff table-writer)
-TABLES = $(call objects,common,table-header table-reader)
+PAGES = $(call objects,bin/trace,formats ring)
+TRACE = $(PAGES) $(call objects,bin/trace,cursor dat-events dat-file dat-pages fields perf-events \
+	perf-file perf-order perf-records read text-body text-line text-marks tracing-data zstd)
+RECORD = $(PAGES) $(call objects,bin/trace,instance perf-writer)
+SCHED = $(TRACE) $(call objects,bin/sched,analysis damage filter gaps hold timeline)
+SUMMARY = $(call objects,bin/sched,accounts)
+BLAME = $(call objects,bin/sched,explanation history holder place ranking shares)
+TABLE = $(call objects,bin/table,header reader)
+SERIES = $(call objects,bin/table,series series-rows)
+STATS = $(call objects,bin/table,bignum distribution results)
+VIEWS = $(call objects,bin/table,views)
 FT = $(call objects,bin/ft,by-pid counters events ledger pairing trace)
-SCHED = $(call objects,bin/sched,filter perf-events perf-file perf-formats perf-order read \
-	text-body text-line timeline)
+KSTATS = $(call objects,bin/kstats,log node)
 XML = $(call objects,bin/pika,values xml xml-markup xml-text)
+EXPAND = $(call objects,bin/pika,threads xml-write)
+EXPANDED = $(call objects,bin/pika,expanded)
 
+$(BIN)/sched-record: $(RECORD)
+$(BIN)/sched-summary: $(SCHED) $(SUMMARY)
+$(BIN)/sched-timeline: $(SCHED)
+$(BIN)/sched-blame: $(SCHED) $(BLAME)
+$(BIN)/cpuseries: $(TABLE) $(SERIES)
+$(BIN)/colstats: $(TABLE) $(STATS) $(VIEWS)
+$(BIN)/colcompare: $(TABLE) $(STATS)
 $(BIN)/ft2csv: $(FT)
-$(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
-$(BIN)/cpuseries: $(TABLES) $(call objects,bin/series,series view)
-$(BIN)/kstats-sort: $(call objects,bin/kstats,log node)
-$(BIN)/pika-expand: $(XML) $(call objects,bin/pika,threads xml-write)
-$(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(call objects,bin/pika,expanded)
-$(BIN)/colstats: $(TABLES) $(call objects,bin/stats,sample sheet views wide)
+$(BIN)/kstats-sort: $(KSTATS)
+$(BIN)/pika-expand: $(XML) $(EXPAND)
+$(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(EXPANDED)
+$(BIN)/tracefilters: $(call objects,box,$(PROGRAMS)) $(RECORD) $(SCHED) $(SUMMARY) $(BLAME) \
+	$(TABLE) $(SERIES) $(STATS) $(VIEWS) $(FT) $(KSTATS) $(XML) $(EXPAND) $(EXPANDED)
 
-$(PROGRAMS:%=$(BIN)/%): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
+# These run once for each file or group, not for each record, so they are compiled to be small.
+SELDOM = $(call objects,common,interrupt options program sniff) \
+	$(call objects,bin/trace,cursor dat-file dat-pages formats instance perf-file read tracing-data zstd) \
+	$(call objects,bin/sched,analysis damage) $(call objects,bin/table,bignum header views) \
+	$(call objects,bin/ft,counters events keys trace) $(call objects,bin/kstats,node) \
+	$(foreach folder,bin box,$(call objects,$(folder),colcompare kstats-sort sched-record))
+$(SELDOM): private SIZE = $(if $(filter -O2,$(CFLAGS)),-Os)
+
+$(addprefix $(BIN)/,$(PROGRAMS) tracefilters): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LDLIBS)
+	$(call short,LINK,$@)$(LINK) -o $@ $^ $(LDLIBS)
 
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call short,CC  ,$<)$(COMPILE) $(SIZE) -MMD -MP -c -o $@ $<
+
+renamed_main = -include bin/programs.h -Dmain=$(subst -,_,$(notdir $*))_main
+$(OBJ)/box/%.o: bin/%.c $(OBJ)/flags
+	@mkdir -p $(@D)
+	$(call short,BOX ,$<)$(COMPILE) $(SIZE) $(renamed_main) -MMD -MP -c -o $@ $<
 
 # Another compiler or other flags rebuild everything, but `make install` takes what was built.
 quote = '$(subst ','\'',$1)'
@@ -99,17 +134,18 @@ needs-zig:
 dist: needs-zig
 	@[ -n "$(TARGET)" ] || { echo "usage: make dist TARGET=TRIPLE, one of $(TARGETS)" >&2; exit 1; }
 	rm -rf build/$(ARCHIVE)
-	$(MAKE) $(call cross,$(TARGET)) all install DESTDIR=build/$(ARCHIVE) \
+	$(MAKE) $(call cross,$(TARGET)) all box install DESTDIR=build/$(ARCHIVE) \
 		BINDIR=/bin MANDIR=/share/man
+	install -m 755 build/$(TARGET)/bin/tracefilters build/$(ARCHIVE)/bin
 	install -m 644 README build/$(ARCHIVE)
 	tar -C build -cf build/$(ARCHIVE).tar --format=ustar --sort=name --owner=0 --group=0 \
 		--numeric-owner --mode=u=rwX,go=rX,a-s --mtime=$(RELEASED)T00:00Z $(ARCHIVE)
 	gzip -9nf build/$(ARCHIVE).tar
 
 clean:
-	rm -rf build $(PROGRAMS:%=bin/%)
+	rm -rf build $(PROGRAMS:%=bin/%) bin/tracefilters
 
 include t/targets.mk
 
-.PHONY: all install uninstall needs-zig dist clean FORCE
+.PHONY: all box install uninstall needs-zig dist clean FORCE
 .DELETE_ON_ERROR:

@@ -1,8 +1,8 @@
 /* colstats: the exact distribution of one column of a table, by group. */
-#include "bin/stats/views.h"
+#include "bin/table/reader.h"
+#include "bin/table/views.h"
 #include "common/map.h"
 #include "common/options.h"
-#include "common/table-reader.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMN[,COLUMN]] [--scale FACTOR] [--hist|--cdf] [--csv|--tsv]\n"
@@ -23,10 +23,10 @@ struct group {
 
 struct job {
     enum view view;
-    struct wide scale;
+    struct bignum scale;
     const char *columns[1 + MOST_BY]; /* the values', then the groups' */
     size_t by_count;
-    struct sheet sheet;
+    struct results results;
 
     bool has_table;
     struct buffer by_names[MOST_BY]; /* as the first table's header spells them */
@@ -45,12 +45,12 @@ static void option_by(struct job *job)
     }
 }
 
-static struct wide option_scale(void)
+static struct bignum option_scale(void)
 {
     const struct decimal scale = option_positive("--scale");
     if (!sample_admits(scale))
         report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
-    return wide_of_decimal(scale);
+    return big_of_decimal(scale);
 }
 
 /* Returns the files. */
@@ -72,7 +72,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .options = options,
         .help = help,
         .example = "ft2csv --all --mhz 2600 *.bin | colstats --by event duration_nsec",
-        .table = &job->sheet.table,
+        .table = &job->results.table,
     };
     for (int option; (option = command_option(&command)) != -1;) {
         const enum view view = option == OPTION_HIST ? VIEW_HISTOGRAM : VIEW_CDF;
@@ -85,15 +85,15 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         else
             report_usage("--hist and --cdf do not go together");
     }
-    if (job->view == VIEW_CDF && job->sheet.table.style == STYLE_REPORT)
-        job->sheet.table.style = STYLE_CSV;
+    if (job->view == VIEW_CDF && job->results.table.style == STYLE_REPORT)
+        job->results.table.style = STYLE_CSV;
     if (optind >= argc)
         report_usage("name a COLUMN");
     job->columns[0] = argv[optind++];
     for (size_t i = 0; i <= job->by_count; i++)
         if (job->columns[i][strspn(job->columns[i], "0")] == '\0')
             report_usage("a column is a name, or a number from 1, not \"%s\"", job->columns[i]);
-    return command_files(&command);
+    return command_files(&command, true);
 }
 
 static struct slice key_of_row(struct job *job, struct table_reader *table, const size_t *by)
@@ -136,8 +136,9 @@ static void read_rows(struct job *job, struct table_reader *table, const size_t 
         "not all values of the group are 64-bit integers, so they are rounded to 17 digits");
 }
 
-static void read_table(struct job *job, struct input *input)
+static void read_table(void *context, struct input *input)
 {
+    struct job *job = context;
     struct table_reader table;
     size_t columns[1 + MOST_BY];
     bool found = table_open(&table, input, job->columns, 1 + job->by_count);
@@ -190,37 +191,31 @@ static int compare_rows(const void *left, const void *right)
 
 static void print_groups(struct job *job)
 {
-    void **rows = map_sorted(&job->groups, NULL);
+    void **rows = map_sorted(&job->groups, map_by_name);
     for (size_t i = 0; i < job->groups.count; i++)
         rows[i] = row_of(job, rows[i]);
     qsort(rows, job->groups.count, sizeof *rows, compare_rows);
-    if (!job->sheet.table.no_header) {
+    if (!job->results.table.no_header) {
         for (size_t i = 0; i < job->by_count; i++)
-            sheet_text(&job->sheet, job->by_names[i].len > 0 ? buffer_slice(&job->by_names[i])
-                                                             : slice_of(job->columns[1 + i]));
-        view_header(job->view, &job->sheet);
+            results_text(&job->results, job->by_names[i].len > 0 ? buffer_slice(&job->by_names[i])
+                                                                 : slice_of(job->columns[1 + i]));
+        view_header(job->view, &job->results);
     }
     for (size_t i = 0; i < job->groups.count; i++) {
         struct row *row = rows[i];
-        view_rows(job->view, &job->sheet, &(struct view_group){row->labels, row->count, job->scale},
-                  row->sample);
+        view_rows(job->view, &job->results,
+                  &(struct view_group){row->labels, row->count, job->scale}, row->sample);
         free(row);
     }
-    sheet_finish(&job->sheet);
+    results_finish(&job->results);
     free(rows);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.scale = wide_of(1, 0)};
+    struct job job = {.scale = big_of(1, 0)};
     program_start("colstats");
-    for (const char *const *paths = read_options(&job, argc, argv); *paths; paths++) {
-        struct input input;
-        if (input_open(&input, *paths)) {
-            read_table(&job, &input);
-            input_close(&input);
-        }
-    }
+    input_each(read_options(&job, argc, argv), read_table, &job);
     if (job.has_table)
         print_groups(&job);
     program_finish();

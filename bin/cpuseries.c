@@ -1,9 +1,9 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
-#include "bin/series/clock.h"
-#include "bin/series/series.h"
-#include "bin/series/view.h"
+#include "bin/table/clock.h"
+#include "bin/table/reader.h"
+#include "bin/table/series-rows.h"
+#include "bin/table/series.h"
 #include "common/options.h"
-#include "common/table-reader.h"
 
 static const char help[] =
     "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--csv|--tsv] "
@@ -50,30 +50,14 @@ struct job {
     const char *by;
     struct table_writer table;
 
-    struct input input;
+    struct input *input;
     struct map groups;              /* of struct series */
     int64_t earliest, latest;       /* the intervals that slices have reached, under --rate */
     uint64_t longest, longest_line; /* the slice that covers the most of them */
 };
 
-static int64_t option_interval(void)
-{
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    const struct slice text = slice_of(optarg);
-    for (size_t i = 0; i < COUNT(units); i++) {
-        struct decimal count;
-        uint64_t nsec = 0;
-        if (slice_ends(text, slice_of(units[i])) &&
-            parse_decimal((struct slice){text.at, text.len - strlen(units[i])}, &count) &&
-            !count.negative && decimal_to_whole(count, 3 * (int)i, &nsec) && nsec > 0 &&
-            nsec <= power_of_ten[18])
-            return (int64_t)nsec;
-    }
-    report_usage("--interval takes a time from 1ns to 1e9s, such as 250ms, not \"%s\"", optarg);
-}
-
 /* Returns the file. */
-static const char *read_options(struct job *job, int argc, char **argv)
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     enum { OPTION_INTERVAL = OPTION_OWN, OPTION_ORIGIN, OPTION_RATE, OPTION_BY };
     static const struct option options[] = {
@@ -95,7 +79,7 @@ static const char *read_options(struct job *job, int argc, char **argv)
     };
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_INTERVAL)
-            job->interval = option_interval();
+            job->interval = (int64_t)option_time("--interval", 1);
         else if (option == OPTION_ORIGIN)
             job->origin = (int64_t)option_whole("--origin", INT64_MAX);
         else if (option == OPTION_BY)
@@ -103,13 +87,13 @@ static const char *read_options(struct job *job, int argc, char **argv)
         job->has_origin |= option == OPTION_ORIGIN;
         job->rate |= option == OPTION_RATE;
     }
-    return command_file(&command);
+    return command_files(&command, false);
 }
 
 static bool refuse_rate(struct job *job, uint64_t line)
 {
     return input_fail(
-        &job->input, line,
+        job->input, line,
         "this slice takes --rate past its limit of ten million rows; remove it if its "
         "time is stray, or choose a longer --interval");
 }
@@ -124,10 +108,10 @@ static bool fits_rate(struct job *job, int64_t start, int64_t end)
     job->latest = alone || last > job->latest ? last : job->latest;
     if ((uint64_t)(end - start) > job->longest) {
         job->longest = (uint64_t)(end - start);
-        job->longest_line = job->input.line;
+        job->longest_line = job->input->line;
     }
     return (uint64_t)job->latest - (uint64_t)job->earliest < MOST_RATE_ROWS ||
-           refuse_rate(job, job->input.line);
+           refuse_rate(job, job->input->line);
 }
 
 /* 250 years on either side of time 0 leave room in 64 bits for an interval more. */
@@ -137,15 +121,16 @@ static bool is_within_reach(int64_t nsec)
     return nsec >= -reach && nsec <= reach;
 }
 
-INLINE void add_slice(struct job *job, struct series *series, int64_t clock, int64_t duration)
+static inline void add_slice(struct job *job, struct series *series, int64_t clock,
+                             int64_t duration)
 {
     int64_t start = 0, end = 0;
     if (__builtin_sub_overflow(clock, job->origin, &end) || !is_within_reach(end) ||
         (job->rate && (__builtin_sub_overflow(end, duration, &start) || !is_within_reach(start))))
-        input_fail(&job->input, job->input.line,
+        input_fail(job->input, job->input->line,
                    "the slice is over the limit of 250 years from time 0; check this row");
     else if (__builtin_add_overflow(series->total, (uint64_t)duration, &series->total))
-        input_fail(&job->input, job->input.line, "the CPU time overflows 64 bits; check this row");
+        input_fail(job->input, job->input->line, "the CPU time overflows 64 bits; check this row");
     else if (!job->rate)
         series_credit(series, end, (uint64_t)duration, job->interval);
     else if (duration > 0 && fits_rate(job, start, end))
@@ -163,7 +148,7 @@ static bool read_any_nsec(struct table_reader *table, size_t column, int64_t *ns
     return true;
 }
 
-INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
+static inline bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 {
     int64_t other = 0;
     if (table_digits(table, column, nsec))
@@ -173,8 +158,8 @@ INLINE bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
     return read;
 }
 
-INLINE bool read_time(struct table_reader *table, size_t column, struct clock_reader *clock,
-                      int64_t *nsec)
+static inline bool read_time(struct table_reader *table, size_t column, struct clock_reader *clock,
+                             int64_t *nsec)
 {
     uint64_t digits = 0;
     if (!clock_parse(clock, table_raw_cell(table, column), &digits) || digits > INT64_MAX)
@@ -184,7 +169,7 @@ INLINE bool read_time(struct table_reader *table, size_t column, struct clock_re
 }
 
 /* Each shape gets a copy that knows its keywords. */
-INLINE void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
+ALWAYS_INLINE void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
 {
     struct columns column = {0};
     if (!table_column(table, shape->time, &column.time) ||
@@ -210,7 +195,7 @@ INLINE void read_rows(struct job *job, struct table_reader *table, const struct 
             job->origin = end;
         job->has_origin = true;
         if (kind == KINDS)
-            tally_add(&unknown, job->input.line, table_word(table, column.kind));
+            tally_add(&unknown, job->input->line, table_word(table, column.kind));
         if (!is_slice)
             continue;
         if (job->by || !series)
@@ -219,7 +204,7 @@ INLINE void read_rows(struct job *job, struct table_reader *table, const struct 
                               sizeof *series);
         add_slice(job, series, end, duration);
     }
-    report_tally(job->input.name, &unknown,
+    report_tally(job->input->name, &unknown,
                  "a row of an unknown kind was not counted; slices are SCHED or RUNNING");
 }
 
@@ -229,32 +214,42 @@ static bool read_table(struct job *job)
     const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
                                  timeline.time, timeline.duration, timeline.kind};
     struct table_reader table;
-    if (table_open(&table, &job->input, names, COUNT(names))) {
+    if (table_open(&table, job->input, names, COUNT(names))) {
         if (table_has_column(&table, timeline.time) ||
             (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time)))
             read_rows(job, &table, &timeline);
         else
             read_rows(job, &table, &dtrace);
-    } else if (job->input.state == INPUT_ENDED) {
-        report_note((struct place){job->input.name, 0}, "the input is empty");
+    } else if (job->input->state == INPUT_ENDED) {
+        report_note((struct place){job->input->name, 0}, "the input is empty");
     }
     table_close(&table);
-    return job->input.state != INPUT_FAILED || job->groups.count > 0;
+    return job->input->state != INPUT_FAILED || job->groups.count > 0;
+}
+
+static void make_series(void *context, struct input *input)
+{
+    struct job *job = context;
+    job->input = input;
+    if (!read_table(job))
+        return;
+    void **groups = map_sorted(&job->groups, map_by_name);
+    const struct series_view view = {.table = job->table,
+                                     .interval = job->interval,
+                                     .rate = job->rate,
+                                     .grouped = job->by != NULL};
+    if (job->rate && job->by &&
+        series_count_rows(&view, groups, job->groups.count) > MOST_RATE_ROWS)
+        refuse_rate(job, job->longest_line);
+    else
+        series_print(&view, groups, job->groups.count);
+    free(groups);
 }
 
 int main(int argc, char **argv)
 {
     struct job job = {.interval = 100000000, .table.style = STYLE_CSV};
     program_start("cpuseries");
-    if (!input_open(&job.input, read_options(&job, argc, argv)) || !read_table(&job))
-        program_finish();
-    void **groups = map_sorted(&job.groups, map_by_name);
-    const struct series_view view = {
-        .table = job.table, .interval = job.interval, .rate = job.rate, .grouped = job.by != NULL};
-    if (job.rate && job.by && series_count_rows(&view, groups, job.groups.count) > MOST_RATE_ROWS)
-        refuse_rate(&job, job.longest_line);
-    else
-        series_print(&view, groups, job.groups.count);
-    free(groups);
+    input_each(read_options(&job, argc, argv), make_series, &job);
     program_finish();
 }

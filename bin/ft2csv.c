@@ -1,4 +1,5 @@
 /* ft2csv: pairs the records of a Feather-Trace file and prints how long each activity took. */
+#include "bin/ft/clock.h"
 #include "bin/ft/counters.h"
 #include "common/options.h"
 
@@ -36,10 +37,9 @@ struct job {
     uint64_t millihertz; /* or 0 */
     struct table_writer table;
 
-    struct input input;
+    struct input *input;
     struct ft_pairing pairing;
     struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
-    const char *path;
     struct clock_column clock;
     struct map sums;
 };
@@ -138,7 +138,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         report_usage("-r goes with one EVENT");
     if (job->mode == ALL_EVENTS) {
         job->table.style = job->table.style == STYLE_TSV ? STYLE_TSV : STYLE_CSV;
-        return command_files(&command);
+        return command_files(&command, true);
     }
     if (job->millihertz > 0 || job->table.style != STYLE_REPORT)
         report_usage("--mhz, --csv and --tsv go with --all");
@@ -148,8 +148,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         job->event_word = argv[optind++];
         job->event = ft_parse_event(job->event_word);
     }
-    command_file(&command);
-    return command_files(&command);
+    return command_files(&command, false);
 }
 
 static void print_row(void *context, const struct ft_sample *sample)
@@ -168,10 +167,10 @@ static void print_float(void *context, const struct ft_sample *sample)
     output_text((struct slice){(const char *)&duration, sizeof duration});
 }
 
-static void spell_lead(const struct job *job, uint8_t event, struct buffer *lead)
+static void encode_lead(const struct job *job, uint8_t event, struct buffer *lead)
 {
     char name[FT_NAME_ROOM];
-    table_spell(&job->table, slice_of(job->path), lead);
+    table_encode(&job->table, slice_of(job->input->path), lead);
     buffer_add_byte(lead, table_separator(&job->table));
     buffer_add(lead, slice_of(ft_event_name(job->pairing.format.layout, event, name)));
 }
@@ -184,13 +183,12 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     uint64_t nsec = sample->duration;
     if (!sample->single && job->millihertz > 0 &&
         !scale_rounded(sample->duration, power_of_ten[12], job->millihertz, &nsec)) {
-        input_fail(&job->input, 0,
-                   "%" PRIu64 " cycles overflow 64 bits as nanoseconds; check --mhz",
+        input_fail(job->input, 0, "%" PRIu64 " cycles overflow 64 bits as nanoseconds; check --mhz",
                    sample->duration);
         return;
     }
     if (lead->len == 0)
-        spell_lead(job, sample->event, lead);
+        encode_lead(job, sample->event, lead);
     output_text(buffer_slice(lead));
     char *to = output_room(6 * (size_t)NUMBER_ROOM);
     *to++ = separator;
@@ -212,7 +210,7 @@ static void list_events(struct job *job)
 {
     struct ft_pairing *pairing = &job->pairing;
     char name[FT_NAME_ROOM];
-    ft_pairing_run(pairing, &job->input);
+    ft_pairing_run(pairing, job->input);
     for (size_t i = 0; i < pairing->present_count; i++)
         output_format("%s\n", ft_record_name(pairing->format.layout, pairing->present[i], name));
 }
@@ -226,15 +224,15 @@ static void pair_one_event(struct job *job)
     pairing->ledger.ordered = true;
     if (in_layout)
         ft_pairing_watch(pairing, event, false);
-    ft_pairing_run(pairing, &job->input);
+    ft_pairing_run(pairing, job->input);
     if (!in_layout)
         pairing->ledger.counts[event][FT_SKIPPED] = pairing->total;
     if (!job->quiet)
         ft_print_counters(pairing, pairing->ledger.counts[event]);
     if (in_layout && ft_pairing_saw(pairing, event))
-        ft_warn_misleading(pairing, job->input.name);
+        ft_warn_misleading(pairing, job->input->name);
     else if (pairing->total > 0)
-        ft_warn_absent(pairing, job->input.name, job->event_word);
+        ft_warn_absent(pairing, job->input->name, job->event_word);
 }
 
 static void pair_all_events(struct job *job)
@@ -248,14 +246,15 @@ static void pair_all_events(struct job *job)
         if (ft_is_measured(layout, event))
             ft_pairing_watch(pairing, event, ft_is_for_any_task(layout, event));
     }
-    ft_pairing_run(pairing, &job->input);
-    ft_warn_misleading(pairing, job->input.name);
+    ft_pairing_run(pairing, job->input);
+    ft_warn_misleading(pairing, job->input->name);
     ft_add_counters(&job->sums, pairing);
 }
 
-static void read_trace(struct job *job)
+static void read_trace(void *context, struct input *input)
 {
-    struct input *input = &job->input;
+    struct job *job = context;
+    job->input = input;
     const struct place file = {input->name, 0};
     struct ft_format format = job->format;
     if (!ft_detect(input, &format))
@@ -283,13 +282,7 @@ int main(int argc, char **argv)
     if (job->mode == ALL_EVENTS)
         table_header(&job->table,
                      "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec");
-    for (; *paths; paths++) {
-        job->path = *paths;
-        if (input_open(&job->input, job->path)) {
-            read_trace(job);
-            input_close(&job->input);
-        }
-    }
+    input_each(paths, read_trace, job);
     if (!job->quiet)
         ft_print_sums(&job->sums);
     program_finish();

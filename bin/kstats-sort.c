@@ -33,7 +33,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     };
     while (command_option(&command) != -1)
         job->merge = true;
-    return command_files(&command);
+    return command_files(&command, true);
 }
 
 static int compare_nodes(const void *left, const void *right, enum kstats_figure figure)
@@ -145,7 +145,7 @@ static void print_log(struct job *job, const char *file, const char *name)
     kstats_clear(&job->log);
 }
 
-static void read_file(struct job *job, struct input *input)
+static void read_nodes(struct job *job, struct input *input)
 {
     const uint64_t nodes = job->log.nodes;
     if (!sniff_lines(input))
@@ -160,19 +160,19 @@ static void read_file(struct job *job, struct input *input)
                      "run DynamoRIO with -kstats, and let the process exit by itself");
 }
 
+static void read_file(void *context, struct input *input)
+{
+    struct job *job = context;
+    read_nodes(job, input);
+    if (!job->merge)
+        print_log(job, input->path, input->name);
+}
+
 int main(int argc, char **argv)
 {
     struct job job = {0};
     program_start("kstats-sort");
-    for (const char *const *paths = read_options(&job, argc, argv); *paths; paths++) {
-        struct input input;
-        if (!input_open(&input, *paths))
-            continue;
-        read_file(&job, &input);
-        input_close(&input);
-        if (!job.merge)
-            print_log(&job, *paths, input.name);
-    }
+    input_each(read_options(&job, argc, argv), read_file, &job);
     if (job.merge && job.log.nodes == 0)
         report_error(NOWHERE, "no kstats node in any file; run DynamoRIO with -kstats");
     if (job.merge)

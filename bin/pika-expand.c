@@ -1,4 +1,5 @@
 /* pika-expand: decodes the deltas of a PIKA or GIMP performance log. */
+#include "bin/pika/document.h"
 #include "bin/pika/threads.h"
 #include "bin/pika/values.h"
 #include "common/options.h"
@@ -9,9 +10,8 @@ static const char help[] =
     "and those that a crash cut short are put in order too.\n\n";
 
 struct job {
-    struct input input;
     struct xml xml;
-    bool has_backtraces;
+    bool is_log, has_backtraces;
     struct values vars, symbol;
     struct threads threads;
     struct buffer record;    /* held until it is complete, as the log may be cut within it */
@@ -19,7 +19,7 @@ struct job {
 };
 
 /* Returns the file. */
-static const char *read_options(int argc, char **argv)
+static const char *const *read_options(int argc, char **argv)
 {
     static const struct option options[] = {COMMON_OPTIONS};
     const struct command command = {
@@ -31,7 +31,7 @@ static const char *read_options(int argc, char **argv)
         .example = "pika-expand performance.log | pika2csv",
     };
     command_option(&command);
-    return command_file(&command);
+    return command_files(&command, false);
 }
 
 /* Copies the text up to the element's next child, and tells whether there is one. */
@@ -138,7 +138,7 @@ static void expand_samples(struct job *job)
 {
     struct xml *xml = &job->xml;
     struct element samples = element_open(NULL, xml->tag);
-    xml->has_samples = true;
+    job->is_log = true;
     for (bool follows_map = false;;) {
         const bool has_child = xml_next(xml);
         if (!follows_map)
@@ -178,9 +178,12 @@ static void expand_params(struct job *job)
     element_close(&params, xml->name);
 }
 
-static void expand_log(struct job *job)
+static void expand_log(void *context, struct input *input)
 {
+    struct job *job = context;
     struct xml *xml = &job->xml;
+    if (!document_open(xml, input, &job->is_log))
+        return;
     struct element root = element_open(NULL, xml->tag);
     while (next_child(xml, &root)) {
         if (xml_is(xml, "samples"))
@@ -198,15 +201,13 @@ static void expand_log(struct job *job)
         output_text(SLICE("</address-map>"));
     }
     element_close(&root, xml->name);
+    document_close(xml, job->is_log);
 }
 
 int main(int argc, char **argv)
 {
     struct job job = {0};
     program_start("pika-expand");
-    if (input_open(&job.input, read_options(argc, argv)) && xml_open(&job.xml, &job.input)) {
-        expand_log(&job);
-        xml_close(&job.xml);
-    }
+    input_each(read_options(argc, argv), expand_log, &job);
     program_finish();
 }

@@ -19,7 +19,7 @@ struct states {
 };
 
 /* The map of addresses comes last, so stacks are counted by address and named afterwards. */
-struct stack {
+struct counted_stack {
     struct slice key; /* the frames, innermost first; the thread's label; the count of frames */
     size_t frame_count;
     struct states seen;
@@ -51,7 +51,7 @@ struct job {
 };
 
 /* Returns the file. */
-static const char *read_options(struct job *job, int argc, char **argv)
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     enum { OPTION_ALL_STATES = OPTION_OWN, OPTION_BY_THREAD, OPTION_ADDRESSES };
     static const struct option options[] = {
@@ -73,7 +73,7 @@ static const char *read_options(struct job *job, int argc, char **argv)
         job->by_thread |= option == OPTION_BY_THREAD;
         job->addresses |= option == OPTION_ADDRESSES;
     }
-    return command_file(&command);
+    return command_files(&command, false);
 }
 
 static void count_thread(struct job *job, const struct log_thread *thread)
@@ -88,7 +88,8 @@ static void count_thread(struct job *job, const struct log_thread *thread)
                    (struct slice){job->log.labels.at + thread->label_start, thread->label_len});
     buffer_add(&job->text,
                (struct slice){(const char *)&thread->frame_count, sizeof thread->frame_count});
-    struct stack *stack = map_get_named(&job->stacks, buffer_slice(&job->text), sizeof *stack);
+    struct counted_stack *stack =
+        map_get_named(&job->stacks, buffer_slice(&job->text), sizeof *stack);
     struct states *innermost = map_get(&job->innermost, *frames, sizeof *innermost);
     stack->frame_count = thread->frame_count;
     stack->seen.counts[thread->running]++;
@@ -134,7 +135,7 @@ static void add_symbol(struct job *job)
 }
 
 /* `running` is noisy, so an innermost address that mostly has one state is taken to always. */
-static uint64_t weigh(const struct job *job, const struct stack *stack)
+static uint64_t weigh(const struct job *job, const struct counted_stack *stack)
 {
     const struct states *innermost = map_find(&job->innermost, load64(stack->key.at, NATIVE));
     const uint64_t running = innermost->counts[true], all = running + innermost->counts[false];
@@ -153,7 +154,7 @@ static void add_name(struct buffer *text, struct slice name)
             text->at[i] = '_';
 }
 
-static void spell_stack(struct job *job, const struct stack *stack)
+static void name_frames(struct job *job, const struct counted_stack *stack)
 {
     static const struct symbol unknown = {0};
     const char *label = stack->key.at + stack->frame_count * sizeof(uint64_t);
@@ -183,11 +184,11 @@ static void spell_stack(struct job *job, const struct stack *stack)
 
 static void print_folded(struct job *job)
 {
-    for (size_t i = 0; i < job->stacks.capacity; i++) {
-        const struct stack *stack = job->stacks.slots[i].value;
-        if (!stack || weigh(job, stack) == 0)
+    const struct counted_stack *stack;
+    for (size_t place = 0; (stack = map_next(&job->stacks, &place)) != NULL;) {
+        if (weigh(job, stack) == 0)
             continue;
-        spell_stack(job, stack);
+        name_frames(job, stack);
         struct folded *folded =
             map_get_named(&job->folded, buffer_slice(&job->text), sizeof *folded);
         folded->count += weigh(job, stack);
@@ -203,7 +204,7 @@ static void print_folded(struct job *job)
 
 static void warn_of_lacks(const struct job *job)
 {
-    const struct place file = {job->log.input.name, 0};
+    const struct place file = {job->log.xml.input->name, 0};
     if (job->stacks.count == 0)
         report_warning(file, "the log has no backtraces; record it with \"Include backtrace\" on");
     else if (job->symbols.count == 0)
@@ -213,20 +214,26 @@ static void warn_of_lacks(const struct job *job)
         report_warning(file, "no thread was running; --all-states counts those that slept");
 }
 
+static void read_log(void *context, struct input *input)
+{
+    struct job *job = context;
+    if (!log_open(&job->log, input))
+        return;
+    for (enum log_item item; (item = log_next(&job->log)) != LOG_END;) {
+        for (size_t i = 0; item == LOG_SAMPLE && i < job->log.threads.len; i++)
+            count_thread(job, &job->log.threads.at[i]);
+        if (item == LOG_ADDRESS)
+            add_symbol(job);
+    }
+    print_folded(job);
+    if (input->state != INPUT_FAILED)
+        warn_of_lacks(job);
+}
+
 int main(int argc, char **argv)
 {
     struct job job = {.log.wants_stacks = true};
     program_start("pika-fold");
-    if (!log_open(&job.log, read_options(&job, argc, argv)))
-        program_finish();
-    for (enum log_item item; (item = log_next(&job.log)) != LOG_END;) {
-        for (size_t i = 0; item == LOG_SAMPLE && i < job.log.threads.len; i++)
-            count_thread(&job, &job.log.threads.at[i]);
-        if (item == LOG_ADDRESS)
-            add_symbol(&job);
-    }
-    print_folded(&job);
-    if (job.log.input.state != INPUT_FAILED)
-        warn_of_lacks(&job);
+    input_each(read_options(&job, argc, argv), read_log, &job);
     program_finish();
 }

@@ -25,7 +25,7 @@ struct job {
 };
 
 /* Returns the file. */
-static const char *read_options(struct job *job, int argc, char **argv)
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     static const struct option options[] = {TABLE_OPTIONS, COMMON_OPTIONS};
     const struct command command = {
@@ -38,7 +38,7 @@ static const char *read_options(struct job *job, int argc, char **argv)
         .table = &job->table,
     };
     command_option(&command);
-    return command_file(&command);
+    return command_files(&command, false);
 }
 
 static void add_variable(struct job *job)
@@ -121,7 +121,7 @@ static void match_new_values(struct job *job)
 
 static void hold_cell(struct job *job, struct slice text)
 {
-    table_spell_value(&job->table, text, &job->row);
+    table_encode_value(&job->table, text, &job->row);
     buffer_add_byte(&job->row, table_separator(&job->table));
 }
 
@@ -157,29 +157,34 @@ static void add_sample(struct job *job)
     job->later_markers.len = 0;
 }
 
+static void read_log(void *context, struct input *input)
+{
+    struct job *job = context;
+    if (!log_open(&job->log, input))
+        return;
+    for (enum log_item item; (item = log_next(&job->log)) != LOG_END;) {
+        if (item == LOG_SAMPLE)
+            add_sample(job);
+        else if (item == LOG_MARKER)
+            add_marker(job);
+        else if (!job->has_row)
+            add_variable(job);
+    }
+    const bool failed = input->state == INPUT_FAILED;
+    /* After an error, the markers that are left belong to a sample that was not read. */
+    if (!failed)
+        join_marker(&job->row_markers, buffer_slice(&job->later_markers));
+    if (job->has_row || !failed)
+        print_held_line(job);
+    report_tally(input->name, &job->undefined, "a value has no column, as <var-defs> lacks it");
+    report_tally(input->name, &job->bad_ratios,
+                 "a ratio does not have two parts, so its cells are empty");
+}
+
 int main(int argc, char **argv)
 {
     struct job job = {.table.style = STYLE_CSV};
     program_start("pika2csv");
-    if (!log_open(&job.log, read_options(&job, argc, argv)))
-        program_finish();
-    for (enum log_item item; (item = log_next(&job.log)) != LOG_END;) {
-        if (item == LOG_SAMPLE)
-            add_sample(&job);
-        else if (item == LOG_MARKER)
-            add_marker(&job);
-        else if (!job.has_row)
-            add_variable(&job);
-    }
-    const bool failed = job.log.input.state == INPUT_FAILED;
-    /* After an error, the markers that are left belong to a sample that was not read. */
-    if (!failed)
-        join_marker(&job.row_markers, buffer_slice(&job.later_markers));
-    if (job.has_row || !failed)
-        print_held_line(&job);
-    report_tally(job.log.input.name, &job.undefined,
-                 "a value has no column, as <var-defs> lacks it");
-    report_tally(job.log.input.name, &job.bad_ratios,
-                 "a ratio does not have two parts, so its cells are empty");
+    input_each(read_options(&job, argc, argv), read_log, &job);
     program_finish();
 }

@@ -1,112 +1,126 @@
 /* sched-summary: says which tasks waited longest for a CPU. */
-#include "bin/sched/filter.h"
-#include "bin/sched/read.h"
+#include "bin/sched/accounts.h"
+#include "bin/sched/analysis.h"
 
 #include <inttypes.h>
 
 static const char help[] =
-    "usage: sched-summary [-C CPU] [--proc TEXT] [--tid TID] [--csv|--tsv] [file]\n"
-    "Rank tasks by their longest wait for a CPU, from a perf.data or the text of perf script,\n"
-    "tracefs or trace-cmd report.\n\n" FILTER_HELP;
-
-/* What is known of one task. Times are nanoseconds. */
-struct account {
-    struct sched_identity id;
-    uint64_t runtime, switches;
-    uint64_t delays, delay_sum, delay_max, delay_max_at, woken_max;
-    uint64_t charged;
-};
+    "usage: sched-summary [filter ...] [--by-name] [-H] [--csv|--tsv] [file ...]\n"
+    "Rank tasks by their longest wait for a CPU, from any recording of the scheduler.\n\n"
+    "  --by-name         make one row of all the tasks that end with one name\n" ANALYSIS_HELP;
 
 struct job {
-    struct sched_filter filter;
-    struct table_writer table;
-    struct input input;
-    ARRAY(struct account *) accounts;
+    struct analysis analysis;
+    bool by_name;
+    struct accounts accounts;
     uint64_t runtime, switches; /* of all tasks */
 };
 
-/* Returns the file. */
-static const char *read_options(struct job *job, int argc, char **argv)
+/* What is held of a delay. With no state it is the task's end, which must follow its delays. */
+struct entry {
+    struct account *account;
+    uint64_t start;
+};
+
+/* Returns the files. */
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    static const struct option options[] = {FILTER_OPTIONS, TABLE_OPTIONS, COMMON_OPTIONS};
+    enum { OPTION_BY_NAME = OPTION_AFTER_FILTERS };
+    static const struct option options[] = {{"by-name", no_argument, NULL, OPTION_BY_NAME},
+                                            ANALYSIS_OPTIONS};
     const struct command command = {
         .argc = argc,
         .argv = argv,
-        .letters = FILTER_LETTERS,
+        .letters = ANALYSIS_LETTERS,
         .options = options,
         .help = help,
-        .example = "perf sched record sleep 5; sched-summary perf.data",
-        .table = &job->table,
+        .example = "sched-record -t 10s | sched-summary",
+        .table = &job->analysis.table,
     };
-    for (int option; (option = command_option(&command)) != -1;)
-        sched_filter_option(&job->filter, option);
-    return command_file(&command);
+    for (int option; (option = command_option(&command)) != -1;) {
+        if (option == OPTION_BY_NAME)
+            job->by_name = true;
+        else
+            analysis_option(&job->analysis, option);
+    }
+    return command_files(&command, true);
 }
 
-static struct account *account_of(struct job *job, struct sched_task *task)
+static struct account *account_of(struct job *job, struct task *task)
 {
-    if (!task->account)
-        APPEND(job->accounts) = task->account = allocate(1, sizeof(struct account));
-    return task->account;
+    return task->account ? task->account : (task->account = accounts_open(&job->accounts));
 }
 
-static bool add_time(struct job *job, uint64_t *sum, uint64_t time)
+static void check_sums(const struct job *job)
 {
-    if (time > UINT64_MAX - *sum)
-        return input_fail(&job->input, job->input.line,
-                          "a sum of times overflows 64 bits; look for a stray time stamp");
-    *sum += time;
-    return true;
+    if (job->accounts.overflowed)
+        input_fail(job->analysis.input, job->analysis.input->line,
+                   "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
-static void add_interval(void *context, struct sched_task *task,
-                         const struct sched_interval *interval)
+static void hold_entry(struct job *job, struct account *account, const struct interval *interval)
+{
+    struct entry *entry =
+        hold_add(&job->analysis.timeline.hold, interval->state, interval->duration, sizeof *entry);
+    *entry = (struct entry){account, interval->start};
+}
+
+static void add_interval(void *context, struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    if ((interval->state != RUNNING && !sched_is_delay(interval->state)) ||
-        !sched_filter_keeps(&job->filter, &task->id, interval->cpu))
+    if (is_sleep(interval->state))
         return;
     struct account *account = account_of(job, task);
-    uint64_t *sum = interval->state == RUNNING ? &job->runtime : &account->delay_sum;
-    if (!add_time(job, sum, interval->duration))
-        return;
-    if (interval->state == RUNNING) {
+    if (is_delay(interval->state)) {
+        hold_entry(job, account, interval);
+    } else if (accounts_add_time(&job->accounts, &job->runtime, interval->duration)) {
         job->switches++;
         account->runtime += interval->duration;
         account->switches++;
-        return;
+    } else {
+        check_sums(job);
     }
-    if (account->delays++ == 0 || interval->duration > account->delay_max) {
-        account->delay_max = interval->duration;
-        account->delay_max_at = interval->start;
-    }
-    if (interval->duration > account->woken_max && interval->state == WOKEN)
-        account->woken_max = interval->duration;
 }
 
-static void add_charge(void *context, struct sched_task *task, uint32_t cpu, uint64_t runtime)
+static void add_charge(void *context, struct task *task, uint64_t runtime)
 {
     struct job *job = context;
-    if (sched_filter_keeps(&job->filter, &task->id, cpu))
-        add_time(job, &account_of(job, task)->charged, runtime);
+    struct account *account = account_of(job, task);
+    account->is_charged = true;
+    if (!accounts_add_time(&job->accounts, &account->charged, runtime))
+        check_sums(job);
 }
 
-static void close_account(void *context, const struct sched_task *task)
+static void close_account(void *context, struct task *task)
 {
-    (void)context;
-    if (task->account)
-        ((struct account *)task->account)->id = task->id;
+    struct job *job = context;
+    struct account *account = task->account;
+    if (account)
+        account->id = task->id;
+    if (account && job->by_name)
+        hold_entry(job, account, &(struct interval){.state = UNKNOWN});
 }
 
-/* By longest delay, then tid, then age. */
-static int compare_accounts(const void *left, const void *right)
+static void release(void *context, const struct held *held)
 {
-    const struct account *a = *(struct account *const *)left, *b = *(struct account *const *)right;
-    if (a->delay_max != b->delay_max)
-        return a->delay_max > b->delay_max ? -1 : 1;
-    if (a->id.tid != b->id.tid)
-        return a->id.tid < b->id.tid ? -1 : 1;
-    return (a->id.birth > b->id.birth) - (a->id.birth < b->id.birth);
+    struct job *job = context;
+    const struct entry *entry = (const struct entry *)held->attachment;
+    const struct delays delay = {1, held->duration, held->duration, entry->start,
+                                 held->state == WOKEN ? held->duration : 0};
+    if (held->state == UNKNOWN)
+        accounts_fold(&job->accounts, entry->account);
+    else
+        accounts_add_delays(&job->accounts, &entry->account->delays, &delay);
+}
+
+static void secure(void *context)
+{
+    accounts_secure(&((struct job *)context)->accounts);
+}
+
+static void retract(void *context, bool all)
+{
+    accounts_retract(&((struct job *)context)->accounts, all);
 }
 
 /* Prints `before`, then nsec / count to the microsecond, with the point `decimals` from the end. */
@@ -134,24 +148,28 @@ static void print_rule(size_t width)
     output_byte('\n');
 }
 
-static void print_report(const struct job *job)
+static void print_report(struct job *job)
 {
-    if (!job->table.no_header) {
+    analysis_heading(&job->analysis);
+    if (!job->analysis.table.no_header) {
         output_byte('\n');
         print_rule(111);
         output_text(SLICE("  Task                  |   Runtime ms  | Switches | Average delay ms | "
                           "Maximum delay ms | Maximum delay at     |\n"));
         print_rule(111);
     }
-    for (size_t i = 0; i < job->accounts.len; i++) {
-        const struct account *account = job->accounts.at[i];
-        char label[SCHED_LABEL_ROOM];
-        if (account->switches == 0 && account->delays == 0)
+    for (size_t i = 0; i < job->accounts.list.len; i++) {
+        const struct account *account = job->accounts.list.at[i];
+        const struct delays *delays = &account->secured;
+        char label[LABEL_ROOM];
+        if (account->switches == 0 && delays->count == 0)
             continue;
-        print_runtime(sched_label(&account->id, label), account->runtime, account->switches);
-        print_time(" avg:", account->delay_sum, account->delays, 3, 9);
-        print_time(" ms | max:", account->delay_max, 1, 3, 9);
-        print_time(" ms | max at: ", account->delay_max_at, 1, 6, 0);
+        print_runtime(job->by_name ? identity_name(&account->id)
+                                   : identity_label(&account->id, label),
+                      account->runtime, account->switches);
+        print_time(" avg:", delays->sum, delays->count, 3, 9);
+        print_time(" ms | max:", delays->max, 1, 3, 9);
+        print_time(" ms | max at: ", delays->max_at, 1, 6, 0);
         output_text(SLICE(" s\n"));
     }
     print_rule(89);
@@ -161,61 +179,57 @@ static void print_report(const struct job *job)
     output_byte('\n');
 }
 
-static void print_table(const struct job *job, bool has_charges)
+static void print_table(struct job *job)
 {
-    const struct table_writer *table = &job->table;
-    table_header(table, "task,tid,runtime_nsec,switches,delays,delay_sum_nsec,delay_max_nsec,"
-                        "delay_max_at_nsec,woken_max_nsec,charged_nsec,prio");
-    for (size_t i = 0; i < job->accounts.len; i++) {
-        const struct account *account = job->accounts.at[i];
-        table_text(table, sched_name(&account->id));
-        table_unsigned(table, account->id.tid);
+    const struct table_writer *table = &job->analysis.table;
+    analysis_header(&job->analysis,
+                    "task,tid,runtime_nsec,switches,delays,delay_sum_nsec,delay_max_nsec,"
+                    "delay_max_at_nsec,woken_max_nsec,charged_nsec,prio");
+    for (size_t i = 0; i < job->accounts.list.len; i++) {
+        const struct account *account = job->accounts.list.at[i];
+        const struct delays *delays = &account->secured;
+        if (account->switches == 0 && delays->count == 0 && !account->is_charged)
+            continue;
+        table_text(table, identity_name(&account->id));
+        table_unsigned_if(table, !job->by_name, account->id.tid);
         table_unsigned(table, account->runtime);
         table_unsigned(table, account->switches);
-        table_unsigned(table, account->delays);
-        table_unsigned(table, account->delay_sum);
-        table_unsigned(table, account->delay_max);
-        table_unsigned(table, account->delay_max_at);
-        table_unsigned(table, account->woken_max);
-        table_unsigned_if(table, has_charges, account->charged);
-        if (account->id.has_prio)
-            table_signed(table, account->id.prio);
-        else
-            table_empty(table);
-        table_end_row();
+        table_unsigned(table, delays->count);
+        table_unsigned(table, delays->sum);
+        table_unsigned(table, delays->max);
+        table_unsigned(table, delays->max_at);
+        table_unsigned(table, delays->woken_max);
+        table_unsigned_if(table, job->analysis.timeline.has_charges, account->charged);
+        table_prio(table, !job->by_name && account->id.has_prio, account->id.prio);
+        analysis_end_row(&job->analysis);
     }
 }
 
-/* A wait that never ended is in no row, though it may be the longest of all. */
-static void warn_of_starvation(const struct sched_timeline *timeline, const char *file)
+static void finish(void *context, bool has_result)
 {
-    const struct sched_task *task = sched_longest_waiter(timeline);
-    char label[SCHED_LABEL_ROOM], time[NUMBER_ROOM];
-    if (!task || timeline->now - task->since <= timeline->longest_delay)
-        return;
-    *put_fixed(time, divide_rounded(timeline->now - task->since, 1000), 3) = '\0';
-    const struct slice name = sched_label(&task->id, label);
-    report_warning((struct place){file, 0},
-                   "%.*s was still waiting when the trace ended, after %s ms: longer than any "
-                   "delay in it",
-                   SHOWN(name), time);
+    struct job *job = context;
+    accounts_sort(&job->accounts);
+    check_sums(job);
+    if (has_result)
+        (job->analysis.table.style == STYLE_REPORT ? print_report : print_table)(job);
+    accounts_clear(&job->accounts);
+    job->runtime = job->switches = 0;
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {0};
-    struct sched_timeline timeline = {.listener = {&job, add_interval, add_charge, close_account}};
+    struct job job = {.analysis = ANALYSIS_INIT};
     program_start("sched-summary");
-    if (!sched_read(&timeline, &job.input, read_options(&job, argc, argv)))
-        program_finish();
-    if (sched_report_damage(&timeline, job.input.name))
-        warn_of_starvation(&timeline, job.input.name);
-    sched_finish(&timeline);
-    if (job.accounts.len > 0)
-        qsort(job.accounts.at, job.accounts.len, sizeof(struct account *), compare_accounts);
-    if (job.table.style == STYLE_REPORT)
-        print_report(&job);
-    else
-        print_table(&job, timeline.has_charges);
+    job.analysis.listener = (struct listener){
+        .context = &job,
+        .on_interval = add_interval,
+        .on_charge = add_charge,
+        .on_end = close_account,
+        .on_release = release,
+        .on_secure = secure,
+        .on_retract = retract,
+        .on_finish = finish,
+    };
+    analysis_run(&job.analysis, read_options(&job, argc, argv));
     program_finish();
 }

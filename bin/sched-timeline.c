@@ -1,23 +1,32 @@
 /* sched-timeline: writes every interval in which a task ran, waited or slept as a row. */
-#include "bin/sched/filter.h"
-#include "bin/sched/read.h"
+#include "bin/sched/analysis.h"
+
+#include <stddef.h>
 
 static const char help[] =
-    "usage: sched-timeline [-C CPU] [--proc TEXT] [--tid TID] [--state STATE] [--csv|--tsv] "
-    "[file]\n"
-    "Write a row for each interval in which a task ran, waited or slept, from a perf.data or\n"
-    "the text of perf script, tracefs or trace-cmd report. The default is TSV.\n\n" FILTER_HELP
-    "  --state STATE     keep running, woken, preempted, delayed (both of those), sleeping\n"
-    "                    (both kinds) or sleeping_uninterruptibly\n";
+    "usage: sched-timeline [filter ...] [--state STATES] [-H] [--csv|--tsv] [file ...]\n"
+    "Write a row for each interval in which a task ran, waited or slept. The default is TSV.\n\n"
+    "  --state STATES    keep these of running, woken, preempted, delayed (both of those),\n"
+    "                    sleeping (both kinds) and sleeping_uninterruptibly\n" ANALYSIS_HELP;
+
+static const char columns[] = "start_nsec,duration_nsec,state,cpu,tid,prio,task";
 
 struct job {
-    struct sched_filter filter;
+    struct analysis analysis;
     unsigned states; /* a bit for each that is kept */
-    struct table_writer table;
-    struct clock_column clock;
 };
 
-static unsigned option_states(void)
+/* What is held of a row, beside its state and duration. */
+struct row {
+    uint64_t start;
+    uint32_t tid;
+    int32_t prio;
+    uint16_t cpu;
+    uint8_t name_len;
+    char name[];
+};
+
+static unsigned states_named(struct slice word)
 {
     static const struct {
         const char *word;
@@ -31,83 +40,91 @@ static unsigned option_states(void)
         {"sleeping_uninterruptibly", 1U << SLEEPING_UNINTERRUPTIBLY},
     };
     for (size_t i = 0; i < COUNT(choices); i++)
-        if (slice_equal_any_case(slice_of(optarg), slice_of(choices[i].word)))
+        if (slice_equal_any_case(word, slice_of(choices[i].word)))
             return choices[i].states;
     report_usage("--state takes running, woken, preempted, delayed, sleeping or "
-                 "sleeping_uninterruptibly, not \"%s\"",
-                 optarg);
+                 "sleeping_uninterruptibly, not \"%.*s\"",
+                 SHOWN(word));
 }
 
-/* Returns the file. */
-static const char *read_options(struct job *job, int argc, char **argv)
+static unsigned option_states(void)
+{
+    unsigned states = 0;
+    for (char *rest = optarg; rest;)
+        states |= states_named(slice_of(option_next_item(&rest)));
+    return states;
+}
+
+/* Returns the files. */
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     enum { OPTION_STATE = OPTION_AFTER_FILTERS };
-    static const struct option options[] = {
-        {"state", required_argument, NULL, OPTION_STATE},
-        FILTER_OPTIONS,
-        TABLE_OPTIONS,
-        COMMON_OPTIONS,
-    };
+    static const struct option options[] = {{"state", required_argument, NULL, OPTION_STATE},
+                                            ANALYSIS_OPTIONS};
     const struct command command = {
         .argc = argc,
         .argv = argv,
-        .letters = FILTER_LETTERS,
+        .letters = ANALYSIS_LETTERS,
         .options = options,
         .help = help,
         .example = "sched-timeline --state delayed perf.data | colstats --by task duration_nsec",
-        .table = &job->table,
+        .table = &job->analysis.table,
     };
+    job->analysis.table.style = STYLE_TSV;
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_STATE)
             job->states = option_states();
         else
-            sched_filter_option(&job->filter, option);
+            analysis_option(&job->analysis, option);
     }
-    return command_file(&command);
+    return command_files(&command, true);
 }
 
-/* It waits for the first row, so that an input that is refused leaves no output. */
-static void print_header_once(struct job *job)
+static void hold_row(void *context, struct task *task, const struct interval *interval)
 {
-    table_header(&job->table, "start_nsec,duration_nsec,state,cpu,tid,prio,task");
-    job->table.no_header = true;
-}
-
-static void print_row(void *context, struct sched_task *task, const struct sched_interval *interval)
-{
-    static const struct slice names[] = {
-        [RUNNING] = SLICE_INIT("RUNNING"),
-        [WOKEN] = SLICE_INIT("WOKEN"),
-        [PREEMPTED] = SLICE_INIT("PREEMPTED"),
-        [SLEEPING] = SLICE_INIT("SLEEPING"),
-        [SLEEPING_UNINTERRUPTIBLY] = SLICE_INIT("SLEEPING_UNINTERRUPTIBLY"),
-    };
     struct job *job = context;
-    const struct table_writer *table = &job->table;
-    if (!(job->states >> interval->state & 1) ||
-        !sched_filter_keeps(&job->filter, &task->id, interval->cpu))
+    const struct identity *id = &task->id;
+    if (!(job->states >> interval->state & 1))
         return;
-    print_header_once(job);
-    table_end_cell(table, put_clock(output_room(NUMBER_ROOM), &job->clock, interval->start));
-    table_unsigned(table, interval->duration);
-    table_plain(table, names[interval->state]);
-    table_unsigned(table, interval->cpu);
-    table_unsigned(table, task->id.tid);
-    table_signed(table, task->id.prio);
-    table_text(table, sched_name(&task->id));
-    table_end_row();
+    struct row *row = hold_add(&job->analysis.timeline.hold, interval->state, interval->duration,
+                               offsetof(struct row, name) + id->name_len);
+    row->start = interval->start;
+    row->tid = id->tid;
+    row->prio = id->prio;
+    row->cpu = (uint16_t)interval->cpu;
+    row->name_len = id->name_len;
+    put_bytes(row->name, id->name, id->name_len);
+}
+
+static void print_row(void *context, const struct held *held)
+{
+    struct job *job = context;
+    const struct table_writer *table = &job->analysis.table;
+    const struct row *row = (const struct row *)held->attachment;
+    if (!job->analysis.has_header)
+        analysis_header(&job->analysis, columns);
+    table_unsigned(table, row->start);
+    table_unsigned(table, held->duration);
+    table_plain(table, state_name(held->state));
+    table_unsigned(table, row->cpu);
+    table_unsigned(table, row->tid);
+    table_prio(table, true, row->prio);
+    table_text(table, (struct slice){row->name, row->name_len});
+    analysis_end_row(&job->analysis);
+}
+
+static void finish(void *context, bool has_result)
+{
+    if (has_result)
+        analysis_header(&((struct job *)context)->analysis, columns);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.states = ~0U, .table.style = STYLE_TSV};
-    struct sched_timeline timeline = {.listener = {.context = &job, .on_interval = print_row}};
-    struct input input;
+    struct job job = {.analysis = ANALYSIS_INIT, .states = ~0U};
     program_start("sched-timeline");
-    if (sched_read(&timeline, &input, read_options(&job, argc, argv))) {
-        print_header_once(&job);
-        sched_report_damage(&timeline, input.name);
-    }
-    sched_finish(&timeline);
+    job.analysis.listener = (struct listener){
+        .context = &job, .on_interval = hold_row, .on_release = print_row, .on_finish = finish};
+    analysis_run(&job.analysis, read_options(&job, argc, argv));
     program_finish();
 }

@@ -2,48 +2,45 @@
 #ifndef COMMON_BYTES_H
 #define COMMON_BYTES_H
 
+#include "common/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-/* For the few steps per record that must vanish into their caller, whatever their size. */
-#define INLINE static inline __attribute__((always_inline))
-/* For what seldom runs: compiled to be small, and kept out of the way. */
-#define COLD __attribute__((cold))
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
 enum byte_order { LITTLE, BIG, NATIVE = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
-INLINE uint16_t load16(const char *at, enum byte_order order)
+static inline uint16_t load16(const char *at, enum byte_order order)
 {
     uint16_t value;
     memcpy(&value, at, sizeof value);
     return order == NATIVE ? value : __builtin_bswap16(value);
 }
 
-INLINE uint32_t load32(const char *at, enum byte_order order)
+static inline uint32_t load32(const char *at, enum byte_order order)
 {
     uint32_t value;
     memcpy(&value, at, sizeof value);
     return order == NATIVE ? value : __builtin_bswap32(value);
 }
 
-INLINE uint64_t load64(const char *at, enum byte_order order)
+static inline uint64_t load64(const char *at, enum byte_order order)
 {
     uint64_t value;
     memcpy(&value, at, sizeof value);
     return order == NATIVE ? value : __builtin_bswap64(value);
 }
 
-INLINE void store64(char *to, uint64_t value, enum byte_order order)
+static inline void store64(char *to, uint64_t value, enum byte_order order)
 {
     value = order == NATIVE ? value : __builtin_bswap64(value);
     memcpy(to, &value, sizeof value);
 }
 
 /* Returns the end of the copy. musl's memcpy takes longer to start than this takes to finish. */
-INLINE char *put_bytes(char *to, const char *from, size_t len)
+ALWAYS_INLINE char *put_bytes(char *to, const char *from, size_t len)
 {
     if (len > 1024) {
         memcpy(to, from, len);
@@ -66,7 +63,7 @@ INLINE char *put_bytes(char *to, const char *from, size_t len)
 }
 
 /* Up to eight bytes as one word. Runs of one length are equal if their words are. */
-INLINE uint64_t pack_bytes(const char *at, size_t len)
+static inline uint64_t pack_bytes(const char *at, size_t len)
 {
     if (len >= 4)
         return load32(at, NATIVE) | (uint64_t)load32(at + len - 4, NATIVE) << 32;

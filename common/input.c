@@ -1,7 +1,8 @@
-/* One input at a time, streamed through one buffer. */
+/* An input, streamed through a buffer of its own. */
 #include "common/input.h"
 
 #include "common/interrupt.h"
+#include "common/memory.h"
 #include "common/output.h"
 
 #include <errno.h>
@@ -13,36 +14,43 @@
 #include <unistd.h>
 
 /* Large enough to make system calls rare, small enough to stay in the processor's cache. */
-enum { READ_SIZE = 1 << 17 };
+enum { READ_SIZE = 1 << 17, PAGE = 4096 };
 
-/* Every read lands at the same aligned place, and what was left unread is moved to just before. */
-static _Alignas(4096) char buffer[SCAN_SLACK * 32 + INPUT_LIMIT + READ_SIZE + SCAN_SLACK + 1];
-static char *const landing = buffer + sizeof buffer - (READ_SIZE + SCAN_SLACK + 1);
-
-bool input_open(struct input *input, const char *path)
+static bool open_input(struct input *input)
 {
-    const bool is_standard = strcmp(path, "-") == 0;
     struct stat status;
-    *input = (struct input){.name = is_standard ? "stdin" : path, .at = landing, .end = landing};
-    *landing = '\n';
-    if (interrupted())
-        return false;
-    input->fd = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    do
+        input->fd = input->name != input->path ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                                               : open(input->path, O_RDONLY | O_CLOEXEC);
+    while (input->fd < 0 && errno == EINTR && !interrupt_ends_input(false));
     if (input->fd < 0 || fstat(input->fd, &status) != 0)
-        return !interrupted() && input_fail(input, 0, "%s", strerror(errno));
-    if (S_ISDIR(status.st_mode)) {
-        close(input->fd);
+        return errno != EINTR && input_fail(input, 0, "%s", strerror(errno));
+    if (S_ISDIR(status.st_mode))
         return input_fail(input, 0, "%s; name the files in it", strerror(EISDIR));
-    }
     input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-    interrupt_watch(input->fd, S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+    input->is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+    interrupt_catch();
     return true;
 }
 
-void input_close(struct input *input)
+void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
+                void *context)
 {
-    interrupt_watch(-1, false);
-    close(input->fd);
+    /* Every read lands at the same aligned place, and what was left unread moves to just before. */
+    char *buffer = allocate(1, 2 * PAGE + INPUT_LIMIT + READ_SIZE + SLACK + 2);
+    char *landing = buffer + 2 * PAGE + INPUT_LIMIT - (uintptr_t)buffer % PAGE;
+    for (; *paths && !interrupt_ends_input(false); paths++) {
+        struct input input = {.path = *paths,
+                              .name = strcmp(*paths, "-") == 0 ? "stdin" : *paths,
+                              .at = landing,
+                              .end = landing,
+                              .landing = landing};
+        *landing = '\n';
+        if (open_input(&input))
+            read(context, &input);
+        close(input.fd);
+    }
+    free(buffer);
 }
 
 bool input_fail(struct input *input, uint64_t line, const char *format, ...)
@@ -59,59 +67,45 @@ bool input_fail(struct input *input, uint64_t line, const char *format, ...)
     return false;
 }
 
-/* After a call that failed. A signal's handler closes the descriptor. */
-static void end_by_errno(struct input *input)
+/* Returns how many bytes came. If none did, the state says why. */
+static size_t read_once(struct input *input)
 {
-    if (errno == EBADF && interrupted())
-        input->state = INPUT_STOPPED;
-    else
-        input_fail(input, 0, "%s", strerror(errno));
+    while (input->state == INPUT_READING) {
+        /* Devices do not all answer poll truthfully, so any read of a live input may be a pause. */
+        if (input->size == 0 && input->on_pause)
+            input->on_pause(input->context);
+        if (input->size == 0)
+            output_flush();
+        if (interrupt_ends_input(input->is_pipe)) {
+            input->state = INPUT_STOPPED;
+            break;
+        }
+        const ssize_t got = read(input->fd, input->landing, READ_SIZE);
+        if (got > 0)
+            return (size_t)got;
+        if (got == 0)
+            input->state = INPUT_ENDED;
+        else if (errno == EAGAIN) /* another program has left it non-blocking */
+            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            input_fail(input, 0, "%s", strerror(errno));
+    }
+    return 0;
 }
 
 bool input_more(struct input *input)
 {
     if (input->state != INPUT_READING)
         return false;
-    input->at = memmove(landing - input_len(input), input->at, input_len(input));
-    input->end = landing;
-    /* Devices do not all answer poll truthfully, so any read of a live input may be a pause. */
-    if (input->size == 0)
-        output_flush();
-    ssize_t got;
-    while ((got = read(input->fd, landing, READ_SIZE)) < 0 && (errno == EINTR || errno == EAGAIN))
-        if (errno == EAGAIN) /* another program has left it non-blocking */
-            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
-    if (got < 0)
-        end_by_errno(input);
-    else if (got == 0)
-        input->state = INPUT_ENDED;
-    const size_t len = got > 0 ? (size_t)got : 0;
-    landing[len] = '\n';
+    input->at = memmove(input->landing - input_len(input), input->at, input_len(input));
+    input->end = input->landing;
+    const size_t len = read_once(input);
+    input->landing[len] = '\n';
     input->end += len;
     input->end_offset += len;
     for (size_t i = 0; i < len && input->head_len < sizeof input->head; i++)
-        input->head[input->head_len++] = landing[i];
+        input->head[input->head_len++] = input->landing[i];
     return len > 0;
-}
-
-bool input_skip(struct input *input, uint64_t len)
-{
-    while (len > input_len(input)) {
-        len -= input_len(input);
-        input->at = input->end;
-        if (!input_more(input))
-            return false;
-    }
-    input->at += len;
-    return true;
-}
-
-void input_seek(struct input *input, uint64_t offset)
-{
-    input->at = input->end;
-    input->end_offset = offset;
-    if (lseek(input->fd, (off_t)offset, SEEK_SET) < 0)
-        end_by_errno(input);
 }
 
 const char *input_complete_line(struct input *input)
@@ -130,7 +124,7 @@ const char *input_complete_line(struct input *input)
             return stop;
         if (!input_more(input))
             break;
-        stop = scan_far(landing, input->end, '\n');
+        stop = scan_far(input->landing, input->end, '\n');
     }
     if (input->state != INPUT_ENDED || input_len(input) == 0) {
         input->at = input->end;
@@ -138,6 +132,6 @@ const char *input_complete_line(struct input *input)
     }
     input->unterminated = true;
     input->end_offset++;
-    landing[1] = '\n';
+    input->landing[1] = '\n';
     return input->end++;
 }

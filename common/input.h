@@ -1,4 +1,4 @@
-/* One input at a time, streamed through one buffer and handed out as slices of it. */
+/* An input, streamed through a buffer of its own and handed out as slices of it. */
 #ifndef COMMON_INPUT_H
 #define COMMON_INPUT_H
 
@@ -16,43 +16,46 @@ enum input_state {
 };
 
 struct input {
-    const char *name;
-    const char *at, *end; /* the unread bytes; a newline and SCAN_SLACK follow them */
-    uint64_t line;        /* of the line last handed out */
+    const char *path, *name; /* as it was given, and for messages */
+    const char *at, *end;    /* the unread bytes; a newline and the slack follow them */
+    uint64_t line;           /* of the line last handed out */
     uint64_t end_offset;
     uint64_t size; /* 0 for a pipe, a device, or a kernel's file that has no size */
     enum input_state state;
     bool unterminated; /* the line last handed out had no newline */
-    bool skips_long_lines;
+    bool skips_long_lines, is_pipe;
+    /* If set, called before each read of an input that has no size, and at each tick in it. */
+    void (*on_pause)(void *context);
+    void *context;
     int fd;
+    char *landing; /* of each read */
     char head[40]; /* the first bytes, to say what was given */
     size_t head_len;
 };
 
-/* "-" is standard input. False if the file cannot be opened, or a signal has come. */
-bool input_open(struct input *input, const char *path);
-void input_close(struct input *input);
+/*
+ * Opens each of the `paths` in turn, up to a NULL, and has `read` read it. "-" is standard input.
+ * A file that cannot be opened is reported. After a signal, no other is opened.
+ */
+void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
+                void *context);
 /* Keeps the unread bytes, at most INPUT_LIMIT, though not in place. False if no more came. */
 bool input_more(struct input *input);
-/* False if the input ends first. */
-bool input_skip(struct input *input, uint64_t len);
-/* Only for an input that has a size, and has not ended. */
-void input_seek(struct input *input, uint64_t offset);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */
 bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);
 
-INLINE size_t input_len(const struct input *input)
+static inline size_t input_len(const struct input *input)
 {
     return (size_t)(input->end - input->at);
 }
 
-INLINE uint64_t input_offset(const struct input *input)
+static inline uint64_t input_offset(const struct input *input)
 {
     return input->end_offset - input_len(input);
 }
 
 /* False if the input ends with fewer than `len` bytes unread. */
-INLINE bool input_need(struct input *input, size_t len)
+static inline bool input_need(struct input *input, size_t len)
 {
     while (input_len(input) < len)
         if (!input_more(input))
@@ -64,7 +67,7 @@ INLINE bool input_need(struct input *input, size_t len)
 const char *input_complete_line(struct input *input);
 
 /* The next line without its LF or CRLF, valid until the next call. */
-INLINE bool input_line(struct input *input, struct slice *line)
+ALWAYS_INLINE bool input_line(struct input *input, struct slice *line)
 {
     const char *stop = scan_far(input->at, input->end, '\n');
     if (stop == input->end && (stop = input_complete_line(input)) == NULL)
@@ -75,13 +78,6 @@ INLINE bool input_line(struct input *input, struct slice *line)
     while (*--stop == '\r' && line->len > 0)
         line->len--;
     return true;
-}
-
-/* Takes back the line that was handed out last. */
-INLINE void input_unread(struct input *input, struct slice line)
-{
-    input->at = line.at;
-    input->line--;
 }
 
 #endif

@@ -1,53 +1,60 @@
 /* Signals that end the input. */
 #include "common/interrupt.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stddef.h>
-#include <unistd.h>
+#include <sys/time.h>
 
-static volatile sig_atomic_t caught, watched_fd = -1, watched_is_pipe;
+static volatile sig_atomic_t caught, caught_at, ends_pipes, ticks;
 
-static void on_signal(int number)
+static void on_signal(int number);
+
+static void handle(int number)
 {
-    const int saved = errno;
-    if (caught) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-    caught = number;
-    /* A flag alone would be missed by a read that is just about to block. */
-    if (number == SIGTERM || !watched_is_pipe)
-        close(watched_fd);
-    errno = saved;
-}
-
-static void catch_unless_ignored(int number)
-{
-    struct sigaction action = {0};
-    /* A shell has its background jobs ignore the Ctrl-C that is meant for the foreground. */
-    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    action = (struct sigaction){.sa_handler = on_signal};
+    struct sigaction action = {.sa_handler = on_signal};
     sigfillset(&action.sa_mask);
     sigaction(number, &action, NULL);
 }
 
-void interrupt_watch(int fd, bool is_pipe)
+unsigned interrupt_ticks(void)
 {
-    static bool catching;
-    watched_is_pipe = is_pipe;
-    watched_fd = fd;
-    if (!catching) {
-        catch_unless_ignored(SIGINT);
-        catch_unless_ignored(SIGTERM);
-        catching = true;
+    const struct timeval tick = {0, 1000000 / TICKS_A_SECOND};
+    if (ticks == 0) {
+        ticks = 1;
+        handle(SIGALRM);
+        setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     }
+    return (unsigned)ticks;
 }
 
-bool interrupted(void)
+static void on_signal(int number)
 {
-    return caught != 0;
+    if (number == SIGALRM) {
+        ticks++;
+    } else if (caught && ticks - caught_at > TICKS_A_SECOND) {
+        signal(number, SIG_DFL);
+        raise(number);
+    } else if (!caught) {
+        /* The ticks also wake a read that missed the flag, as it was just about to block. */
+        caught_at = (sig_atomic_t)interrupt_ticks();
+        caught = number;
+    }
+    ends_pipes |= number == SIGTERM || number == SIGHUP;
+}
+
+void interrupt_catch(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction old;
+    /* nohup, and a shell for its background jobs, ask that one be ignored. */
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            handle(numbers[i]);
+}
+
+bool interrupt_ends_input(bool is_pipe)
+{
+    return is_pipe ? ends_pipes : caught != 0;
 }
 
 void interrupt_pass_on(void)

@@ -1,16 +1,20 @@
 /*
- * SIGINT and SIGTERM end the input, not the program, which writes its result and then dies by
- * the signal. Ctrl-C reaches a whole pipeline at once, so on SIGINT a pipe is left open: its
- * writer is finishing too. A second signal ends the program at once.
+ * SIGINT, SIGTERM and SIGHUP end the input, not the program, which writes its result and then dies
+ * by the signal. Another within a second is the same request, as GNU timeout sends two; a later
+ * one ends the program at once.
  */
 #ifndef COMMON_INTERRUPT_H
 #define COMMON_INTERRUPT_H
 
 #include <stdbool.h>
 
-/* Names the descriptor that a signal closes, or -1 for none. */
-void interrupt_watch(int fd, bool is_pipe);
-bool interrupted(void);
+enum { TICKS_A_SECOND = 5 };
+
+void interrupt_catch(void);
+/* Ctrl-C reaches a whole pipeline at once, so a pipe is read on: its writer is finishing too. */
+bool interrupt_ends_input(bool is_pipe);
+/* Counts ticks from its first call on. Each tick makes a call that blocks fail with EINTR. */
+unsigned interrupt_ticks(void);
 /* Dies by the signal that came, if one did. */
 void interrupt_pass_on(void);
 

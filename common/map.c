@@ -5,17 +5,23 @@
 
 #include <time.h>
 
+static uint64_t mix(uint64_t value)
+{
+    value *= GOLDEN_RATIO;
+    return value ^ value >> 32;
+}
+
 static uint64_t hash(const struct map *map, struct slice name)
 {
     uint64_t sum = map->seed + name.len;
     size_t i = 0;
     for (; name.len - i > 8; i += 8)
-        sum = map_mix(sum ^ load64(name.at + i, NATIVE));
-    return map_mix(sum) ^ pack_bytes(name.at + i, name.len - i);
+        sum = mix(sum ^ load64(name.at + i, NATIVE));
+    return mix(sum) ^ pack_bytes(name.at + i, name.len - i);
 }
 
 /* The slot that holds the key, and the name if one is given, or else the free slot for it. */
-INLINE struct map_slot *probe(const struct map *map, uint64_t key, const struct slice *name)
+ALWAYS_INLINE struct map_slot *probe(const struct map *map, uint64_t key, const struct slice *name)
 {
     for (size_t i = map_home(map, key);; i = (i + 1) & (map->capacity - 1)) {
         struct map_slot *slot = &map->slots[i];
@@ -37,7 +43,7 @@ static void grow(struct map *map)
     if (old.capacity == 0) {
         struct timespec now = {0};
         clock_gettime(CLOCK_REALTIME, &now);
-        map->seed = map_mix((uint64_t)now.tv_nsec ^ (uintptr_t)&now);
+        map->seed = mix((uint64_t)now.tv_nsec ^ (uintptr_t)&now);
     }
     map->capacity = old.capacity > 0 ? 2 * old.capacity : 8;
     map->shift = 64 - __builtin_ctzll(map->capacity);
@@ -58,37 +64,37 @@ void *map_find_named(const struct map *map, struct slice name)
     return map->count > 0 ? probe(map, hash(map, name), &name)->value : NULL;
 }
 
-void *map_get(struct map *map, uint64_t number, size_t size)
+ALWAYS_INLINE void *get(struct map *map, uint64_t number, const struct slice *name, size_t size)
 {
     if (is_full(map))
         grow(map);
-    struct map_slot *slot = probe(map, number, NULL);
-    if (!slot->value) {
-        *slot = (struct map_slot){number, allocate(1, size)};
-        map->count++;
-    }
-    return slot->value;
+    const uint64_t key = name ? hash(map, *name) : number;
+    struct map_slot *slot = probe(map, key, name);
+    if (slot->value)
+        return slot->value;
+    char *value = allocate(1, size + (name ? name->len : 0));
+    if (name)
+        *(struct slice *)value =
+            slice_between(value + size, put_bytes(value + size, name->at, name->len));
+    *slot = (struct map_slot){key, value};
+    map->count++;
+    return value;
+}
+
+void *map_get(struct map *map, uint64_t number, size_t size)
+{
+    return get(map, number, NULL, size);
 }
 
 void *map_get_named(struct map *map, struct slice name, size_t size)
 {
-    if (is_full(map))
-        grow(map);
-    const uint64_t key = hash(map, name);
-    struct map_slot *slot = probe(map, key, &name);
-    if (!slot->value) {
-        struct slice *value = allocate(1, size + name.len);
-        put_bytes((char *)value + size, name.at, name.len);
-        *value = (struct slice){(char *)value + size, name.len};
-        *slot = (struct map_slot){key, value};
-        map->count++;
-    }
-    return slot->value;
+    return get(map, 0, &name, size);
 }
 
 /* Closes the gap with the later slots that were pushed past it. */
-static void vacate(struct map *map, const struct map_slot *slot)
+void map_remove(struct map *map, uint64_t number, const struct slice *name)
 {
+    const struct map_slot *slot = probe(map, name ? hash(map, *name) : number, name);
     const size_t mask = map->capacity - 1;
     size_t gap = (size_t)(slot - map->slots);
     free(slot->value);
@@ -102,14 +108,12 @@ static void vacate(struct map *map, const struct map_slot *slot)
     map->count--;
 }
 
-void map_remove(struct map *map, uint64_t number)
+void *map_next(const struct map *map, size_t *place)
 {
-    vacate(map, probe(map, number, NULL));
-}
-
-void map_remove_named(struct map *map, struct slice name)
-{
-    vacate(map, probe(map, hash(map, name), &name));
+    while (*place < map->capacity)
+        if (map->slots[(*place)++].value)
+            return map->slots[*place - 1].value;
+    return NULL;
 }
 
 void map_clear(struct map *map)
@@ -123,11 +127,9 @@ void map_clear(struct map *map)
 void **map_sorted(const struct map *map, int (*compare)(const void *, const void *))
 {
     void **values = allocate(map->count, sizeof *values);
-    for (size_t i = 0, count = 0; i < map->capacity; i++)
-        if (map->slots[i].value)
-            values[count++] = map->slots[i].value;
-    if (compare)
-        qsort(values, map->count, sizeof *values, compare);
+    for (size_t i = 0, place = 0; i < map->count; i++)
+        values[i] = map_next(map, &place);
+    qsort(values, map->count, sizeof *values, compare);
     return values;
 }
 

@@ -22,20 +22,14 @@ struct map {
     uint64_t seed; /* differs from run to run, so that no input can be made to collide */
 };
 
-INLINE uint64_t map_mix(uint64_t value)
-{
-    value *= GOLDEN_RATIO;
-    return value ^ value >> 32;
-}
-
 /* The product's top bits spread neighbouring keys evenly. */
-INLINE size_t map_home(const struct map *map, uint64_t key)
+static inline size_t map_home(const struct map *map, uint64_t key)
 {
     return (size_t)((key ^ map->seed) * GOLDEN_RATIO >> map->shift);
 }
 
 /* The number's value, or NULL. */
-INLINE void *map_find(const struct map *map, uint64_t number)
+static inline void *map_find(const struct map *map, uint64_t number)
 {
     if (map->count == 0)
         return NULL;
@@ -47,14 +41,14 @@ INLINE void *map_find(const struct map *map, uint64_t number)
 
 void *map_find_named(const struct map *map, struct slice name);
 /* The number's or the name's value. If it has none yet, a new one of `size` zeroed bytes. */
-void *map_get(struct map *map, uint64_t number, size_t size) __attribute__((returns_nonnull));
-void *map_get_named(struct map *map, struct slice name, size_t size)
-    __attribute__((returns_nonnull));
-/* These free a value that is in the map. */
-void map_remove(struct map *map, uint64_t number);
-void map_remove_named(struct map *map, struct slice name);
+void *map_get(struct map *map, uint64_t number, size_t size) NEVER_NULL;
+void *map_get_named(struct map *map, struct slice name, size_t size) NEVER_NULL;
+/* Frees the value of the name or, without one, of the number. It must be in the map. */
+void map_remove(struct map *map, uint64_t number, const struct slice *name);
 void map_clear(struct map *map);
 
+/* Gives each value in turn, in no order, and then NULL. *place starts at 0. */
+void *map_next(const struct map *map, size_t *place);
 /* The map->count values, for the caller to free. `compare` is given pointers to the pointers. */
 void **map_sorted(const struct map *map, int (*compare)(const void *, const void *));
 int map_by_name(const void *a, const void *b);

@@ -23,7 +23,7 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
 
 void buffer_add(struct buffer *buffer, struct slice text)
 {
-    char *to = RESERVE(*buffer, buffer->len + text.len + SCAN_SLACK) + buffer->len;
+    char *to = RESERVE(*buffer, buffer->len + text.len + SLACK) + buffer->len;
     buffer->len += text.len;
     *put_bytes(to, text.at, text.len) = '\0';
 }

@@ -2,16 +2,14 @@
 #ifndef COMMON_MEMORY_H
 #define COMMON_MEMORY_H
 
-#include "common/scan.h"
 #include "common/slice.h"
 
 #include <stdlib.h>
 
 /* Zeroed. */
-void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *allocate(size_t count, size_t size) NEVER_NULL;
 /* The array with room for at least `wanted` items. The new room is not zeroed. */
-void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
-    __attribute__((cold, returns_nonnull));
+void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size) COLD NEVER_NULL;
 
 /* An array that grows. All zeros is an empty one. */
 #define ARRAY(type) \
@@ -28,7 +26,7 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
 /* The new last item, to be assigned. */
 #define APPEND(array) (*(RESERVE(array, (array).len + 1), &(array).at[(array).len++]))
 
-/* Bytes, followed by the slack that scan.h asks for. All zeros is an empty one. */
+/* Bytes, followed by a NUL and the slack. All zeros is an empty one. */
 struct buffer {
     char *at;
     size_t len, capacity;
@@ -38,7 +36,7 @@ void buffer_add(struct buffer *buffer, struct slice text);
 void buffer_add_byte(struct buffer *buffer, char byte);
 void buffer_set(struct buffer *buffer, struct slice text);
 
-INLINE struct slice buffer_slice(const struct buffer *buffer)
+static inline struct slice buffer_slice(const struct buffer *buffer)
 {
     return (struct slice){buffer->at ? buffer->at : "", buffer->len};
 }

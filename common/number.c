@@ -1,53 +1,28 @@
 /* Exact numbers: reading, writing and scaling them without floating point. */
 #include "common/number.h"
 
-const uint64_t power_of_ten[20] = {1,
-                                   10,
-                                   100,
-                                   1000,
-                                   10000,
-                                   100000,
-                                   1000000,
-                                   10000000,
-                                   100000000,
-                                   1000000000,
-                                   10000000000,
-                                   100000000000,
-                                   1000000000000,
-                                   10000000000000,
-                                   100000000000000,
-                                   1000000000000000,
-                                   10000000000000000,
-                                   100000000000000000,
-                                   1000000000000000000,
-                                   10000000000000000000U};
+const uint64_t power_of_ten[20] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                   1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
-bool fits_64_bits(struct slice digits)
+size_t take_hex(const char **at, size_t most, uint64_t *value)
 {
-    struct decimal value;
-    return parse_decimal(digits, &value);
+    size_t count = 0;
+    uint64_t sum = 0;
+    for (char byte = **at; count < most && is_digit(byte) | ((uint8_t)((byte | 0x20) - 'a') < 6);
+         byte = (*at)[++count])
+        sum = sum << 4 | (uint64_t)((byte & 0xf) + 9 * (byte >> 6));
+    *at += count;
+    *value = sum;
+    return count;
 }
 
 char *put_unsigned(char *to, uint64_t value)
 {
     if (value < EIGHT_DIGITS)
         return put_short(to, value);
-    return put_eight(put_unsigned(to, value / EIGHT_DIGITS), (uint32_t)(value % EIGHT_DIGITS));
-}
-
-char *put_clock_anew(char *to, struct clock_column *column, uint64_t value)
-{
-    char *end = put_unsigned(to, value);
-    column->base = value - value % EIGHT_DIGITS;
-    column->len = column->base > 0 ? (size_t)(end - to) - 8 : 0;
-    put_bytes(column->upper, to, column->len);
-    return end;
-}
-
-char *put_signed(char *to, int64_t value)
-{
-    *to = '-';
-    return put_unsigned(to + (value < 0), magnitude(value));
+    to = put_unsigned(to, value / EIGHT_DIGITS);
+    store64(to, eight_digits((uint32_t)(value % EIGHT_DIGITS)), LITTLE);
+    return to + 8;
 }
 
 char *put_padded(char *to, uint64_t value, unsigned count)
@@ -73,13 +48,11 @@ static bool take_sign(const char **at, const char *end)
 static bool add_exponent(const char *at, const char *end, struct decimal *value)
 {
     const bool negative = take_sign(&at, end);
-    int exponent = 0;
-    if (at == end || end - at > 4)
+    uint64_t exponent = 0;
+    if (end - at > 4 || !take_number(&at, &exponent) || at != end)
         return false;
-    for (; at < end && is_digit(*at); at++)
-        exponent = exponent * 10 + (*at - '0');
-    value->exponent += negative ? -exponent : exponent;
-    return at == end;
+    value->exponent += negative ? -(int)exponent : (int)exponent;
+    return true;
 }
 
 bool parse_decimal(struct slice text, struct decimal *value)

@@ -29,10 +29,10 @@ int command_option(const struct command *command)
         case 'h':
             print_help(command);
         case OPTION_VERSION:
-            output_format("%s (tracefilters) %s\n", program_name(), VERSION);
+            output_format("%s (tracefilters) %s\n", program.name, VERSION);
             program_finish();
         case OPTION_STRICT:
-            program_be_strict();
+            program.strict = true;
             break;
         case OPTION_CSV:
         case OPTION_TSV:
@@ -53,18 +53,20 @@ int command_option(const struct command *command)
     }
 }
 
-const char *const *command_files(const struct command *command)
+const char *const *command_files(const struct command *command, bool many)
 {
     static const char *const standard_input[] = {"-", NULL};
+    if (!many && optind + 1 < command->argc)
+        report_usage("one file at a time, and \"%s\" is a second", command->argv[optind + 1]);
     return optind < command->argc ? (const char *const *)command->argv + optind : standard_input;
 }
 
-const char *command_file(const struct command *command)
+char *option_next_item(char **rest)
 {
-    const char *const *files = command_files(command);
-    if (files[1])
-        report_usage("one file at a time, and \"%s\" is a second", files[1]);
-    return files[0];
+    char *item = *rest;
+    if ((*rest = strchr(item, ',')) != NULL)
+        *(*rest)++ = '\0';
+    return item;
 }
 
 uint64_t option_whole(const char *option, uint64_t most)
@@ -85,4 +87,21 @@ struct decimal option_positive(const char *option)
         value.rounded)
         report_usage("%s takes a number above 0, not \"%s\"", option, optarg);
     return value;
+}
+
+uint64_t option_time(const char *option, uint64_t least)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const struct slice text = slice_of(strcmp(optarg, "0") == 0 ? "0s" : optarg);
+    for (size_t i = 0; i < COUNT(units); i++) {
+        struct decimal count;
+        uint64_t nsec = 0;
+        if (slice_ends(text, slice_of(units[i])) &&
+            parse_decimal((struct slice){text.at, text.len - strlen(units[i])}, &count) &&
+            !count.negative && decimal_to_whole(count, 3 * (int)i, &nsec) && nsec >= least &&
+            nsec <= power_of_ten[18])
+            return nsec;
+    }
+    report_usage("%s takes a time from %" PRIu64 "ns to 1e9s, such as 250ms, not \"%s\"", option,
+                 least, optarg);
 }

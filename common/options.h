@@ -2,7 +2,6 @@
 #ifndef COMMON_OPTIONS_H
 #define COMMON_OPTIONS_H
 
-#include "common/number.h"
 #include "common/table-writer.h"
 
 #include <getopt.h>
@@ -40,13 +39,15 @@ struct command {
 
 /* The next of the program's own options, or -1. The shared ones are dealt with here. */
 int command_option(const struct command *command);
-/* The one file of a program that takes no more: "-" if there is none. */
-const char *command_file(const struct command *command);
-/* The files of a program that takes many, ended by NULL: "-" if there is none. */
-const char *const *command_files(const struct command *command);
+/* The files, ended by NULL: "-" if there is none. A second is a usage error unless `many`. */
+const char *const *command_files(const struct command *command, bool many);
 
+/* Cuts the next item off a list with commas between. *rest is NULL after the last. */
+char *option_next_item(char **rest);
 /* These read optarg, or end the program with a usage error. */
 uint64_t option_whole(const char *option, uint64_t most);
 struct decimal option_positive(const char *option);
+/* In nanoseconds, from a number and ns, us, ms or s. 0 needs no unit. */
+uint64_t option_time(const char *option, uint64_t least);
 
 #endif

@@ -1,8 +1,6 @@
 /* Standard output, buffered. */
 #include "common/output.h"
 
-#include "common/program.h"
-
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
@@ -12,19 +10,26 @@
 
 struct output output;
 
+bool write_fully(int fd, struct slice bytes)
+{
+    while (bytes.len > 0) {
+        const ssize_t written = write(fd, bytes.at, bytes.len);
+        if (written >= 0)
+            bytes = slice_between(bytes.at + written, slice_end(bytes));
+        else if (errno == EAGAIN) /* ssh, for one, leaves a terminal that it shares non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
 void output_flush(void)
 {
-    const size_t len = output.len;
+    const struct slice bytes = {output.bytes, output.len};
     output.len = 0;
-    for (size_t done = 0; done < len;) {
-        const ssize_t written = write(STDOUT_FILENO, output.bytes + done, len - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno == EAGAIN) /* ssh, for one, leaves a terminal that it shares non-blocking */
-            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            report_fatal((struct place){"standard output", 0}, "%s", strerror(errno));
-    }
+    if (!write_fully(STDOUT_FILENO, bytes))
+        output.on_failure(errno);
 }
 
 void output_text(struct slice text)

@@ -12,32 +12,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum status { STATUS_GOOD, STATUS_FAILED, STATUS_USAGE };
+struct program program;
 
-static struct program {
-    const char *name;
-    enum status status;
-    bool strict;
-} program;
+static void fail_output(int error)
+{
+    report_fatal((struct place){"standard output", 0}, "%s", strerror(error));
+}
 
 void program_start(const char *name)
 {
-    static char line[1024];
     program = (struct program){.name = name};
-    /* One write for each message, so that those of parallel jobs do not mix. */
-    setvbuf(stderr, line, _IOLBF, sizeof line);
+    output.on_failure = fail_output;
     /* A closed pipe ends the program silently, even if its parent ignores the signal. */
     signal(SIGPIPE, SIG_DFL);
-}
-
-const char *program_name(void)
-{
-    return program.name;
-}
-
-void program_be_strict(void)
-{
-    program.strict = true;
 }
 
 void program_finish(void)
@@ -45,71 +32,35 @@ void program_finish(void)
     output_flush();
     /* A network file system may report a full disk only now. */
     if (close(STDOUT_FILENO) != 0 && errno != EBADF)
-        report_error((struct place){"standard output", 0}, "%s", strerror(errno));
+        fail_output(errno);
     interrupt_pass_on();
-    exit((int)program.status);
+    if (program.worst >= SEVERITY_ERROR)
+        exit(program.worst == SEVERITY_USAGE ? 2 : 1);
+    exit(program.verdict != 0 ? program.verdict : program.strict && program.worst > SEVERITY_NOTE);
 }
 
-static void say_visibly(const char *text)
+void report(enum severity severity, struct place place, const char *format, ...)
 {
-    for (char escape[ESCAPE_ROOM]; *text; text++)
-        fwrite(escape, 1, (size_t)(put_visible(escape, *text) - escape), stderr);
-}
-
-static __attribute__((format(printf, 3, 0))) void say(enum status status, struct place place,
-                                                      const char *format, va_list arguments)
-{
-    char text[2048];
-    vsnprintf(text, sizeof text, format, arguments);
+    char what[1024], line[32] = "", text[2 * sizeof what], visible[ESCAPE_ROOM * sizeof text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    if (place.line > 0)
+        snprintf(line, sizeof line, ":%" PRIu64, place.line);
+    if (severity == SEVERITY_USAGE)
+        snprintf(text, sizeof text, "%s: %s; see %s --help", program.name, what, program.name);
+    else
+        snprintf(text, sizeof text, "%s: %.900s%s%s%s", program.name, place.file ? place.file : "",
+                 line, place.file ? ": " : "", what);
+    char *end = visible;
+    for (const char *at = text; *at; at++)
+        end = put_visible(end, *at);
+    *end++ = '\n';
+    program.worst = severity > program.worst ? severity : program.worst;
     output_flush();
-    fprintf(stderr, "%s: ", program.name);
-    if (place.file) {
-        say_visibly(place.file);
-        if (place.line > 0)
-            fprintf(stderr, ":%" PRIu64, place.line);
-        fputs(": ", stderr);
-    }
-    say_visibly(text);
-    if (status == STATUS_USAGE)
-        fprintf(stderr, "; see %s --help", program.name);
-    fputc('\n', stderr);
-    if (status > program.status)
-        program.status = status;
-}
-
-#define SAY(status, place, format) \
-    do { \
-        va_list arguments; \
-        va_start(arguments, format); \
-        say(status, place, format, arguments); \
-        va_end(arguments); \
-    } while (0)
-
-void report_note(struct place place, const char *format, ...)
-{
-    SAY(STATUS_GOOD, place, format);
-}
-
-void report_warning(struct place place, const char *format, ...)
-{
-    SAY(program.strict ? STATUS_FAILED : STATUS_GOOD, place, format);
-}
-
-void report_error(struct place place, const char *format, ...)
-{
-    SAY(STATUS_FAILED, place, format);
-}
-
-void report_fatal(struct place place, const char *format, ...)
-{
-    SAY(STATUS_FAILED, place, format);
-    program_finish();
-}
-
-void report_usage(const char *format, ...)
-{
-    SAY(STATUS_USAGE, NOWHERE, format);
-    program_finish();
+    /* One write for each message, so that those of parallel jobs do not mix. */
+    write_fully(STDERR_FILENO, slice_between(visible, end));
 }
 
 void tally_add(struct tally *tally, uint64_t line, struct slice example)

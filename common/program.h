@@ -4,8 +4,6 @@
 
 #include "common/slice.h"
 
-#define PRINTF_LIKE(position) __attribute__((cold, format(printf, position, (position) + 1)))
-
 struct place {
     const char *file; /* or NULL */
     uint64_t line;    /* or 0 */
@@ -19,19 +17,26 @@ struct tally {
     char example[64];
 };
 
+/* A note leaves the status alone, a warning makes it 1 under --strict, an error always does. */
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR, SEVERITY_USAGE };
+
+extern struct program {
+    const char *name;
+    bool strict;
+    enum severity worst; /* of the messages so far */
+    int verdict;         /* a status of the program's own, which only an error overrides */
+} program;
+
 void program_start(const char *name);
-const char *program_name(void);
-/* From now on a warning is an error. */
-void program_be_strict(void);
 /* Writes what is left of the output, then exits, or dies by the signal that ended the input. */
 _Noreturn void program_finish(void);
 
-/* A note leaves the status alone, a warning makes it 1 under --strict, an error always does. */
-void report_note(struct place place, const char *format, ...) PRINTF_LIKE(2);
-void report_warning(struct place place, const char *format, ...) PRINTF_LIKE(2);
-void report_error(struct place place, const char *format, ...) PRINTF_LIKE(2);
-_Noreturn void report_fatal(struct place place, const char *format, ...) PRINTF_LIKE(2);
-_Noreturn void report_usage(const char *format, ...) PRINTF_LIKE(1);
+void report(enum severity severity, struct place place, const char *format, ...) PRINTF_LIKE(3);
+#define report_note(...) report(SEVERITY_NOTE, __VA_ARGS__)
+#define report_warning(...) report(SEVERITY_WARNING, __VA_ARGS__)
+#define report_error(...) report(SEVERITY_ERROR, __VA_ARGS__)
+#define report_fatal(...) (report(SEVERITY_ERROR, __VA_ARGS__), program_finish())
+#define report_usage(...) (report(SEVERITY_USAGE, NOWHERE, __VA_ARGS__), program_finish())
 
 void tally_add(struct tally *tally, uint64_t line, struct slice example) COLD;
 /* A warning with the first line, its example and the count, if there was any. */

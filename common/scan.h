@@ -1,177 +1,154 @@
 /*
- * Finding bytes, many at a time. This is the only file that knows the machine.
- *
- * A test gives a block of flags, one for each of SCAN_WIDTH bytes; blocks combine bitwise.
- * Everything here may read SCAN_SLACK bytes past the end of what it searches. The input's buffer
- * and every struct buffer leave that much.
+ * Finding bytes, many at a time. This is the only file that knows the machine. The block_
+ * functions are its own: they give a flag for each of SCAN_WIDTH bytes, and flags combine bitwise.
  */
 #ifndef COMMON_SCAN_H
 #define COMMON_SCAN_H
 
-#include "common/bytes.h"
+#include "common/slice.h"
 
-enum { SCAN_SPAN = 64, SCAN_SLACK = 2 * SCAN_SPAN };
+#if (defined(__SSE2__) || (defined(__aarch64__) && defined(__ARM_NEON))) && !defined(SCAN_WORDS)
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+#define SPAN_LINKAGE ALWAYS_INLINE
+/* A vector register. A byte's flag is all of its bits. */
+typedef unsigned char scan_block __attribute__((vector_size(16), aligned(1), may_alias));
 
-#if defined(__SSE2__) && !defined(SCAN_WORDS)
-#include <emmintrin.h>
-#define SCAN_LINKAGE INLINE
-typedef __m128i scan_block;
-
-/* Flags the bytes that equal `byte`. */
-INLINE scan_block scan_equal(const char *at, char byte)
+ALWAYS_INLINE scan_block block_equal(const char *at, char byte)
 {
-    return _mm_cmpeq_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(byte));
+    return (scan_block)(*(const scan_block *)at == (unsigned char)byte);
 }
 
-/* Flags the bytes below `limit`, which is ASCII, and those that are not ASCII. */
-INLINE scan_block scan_outside(const char *at, char limit)
+/* Flags the control bytes, and those that are not ASCII. */
+ALWAYS_INLINE scan_block block_unprintable(const char *at)
 {
-    return _mm_cmplt_epi8(_mm_loadu_si128((const void *)at), _mm_set1_epi8(limit));
+    return (scan_block)((signed char __attribute__((vector_size(16)))) * (const scan_block *)at <
+                        ' ');
 }
 
 /* Bit i is the flag of byte i. */
-INLINE uint32_t scan_bits(scan_block flags)
+ALWAYS_INLINE uint32_t block_bits(scan_block flags)
 {
-    return (uint32_t)_mm_movemask_epi8(flags);
-}
-
-/* Adds one to each byte of `sums` that is flagged. */
-INLINE scan_block scan_add(scan_block sums, scan_block flags)
-{
-    return _mm_sub_epi8(sums, flags);
-}
-
-#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(SCAN_WORDS)
-#include <arm_neon.h>
-#define SCAN_LINKAGE INLINE
-typedef uint8x16_t scan_block;
-
-INLINE scan_block scan_equal(const char *at, char byte)
-{
-    return vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte));
-}
-
-INLINE scan_block scan_outside(const char *at, char limit)
-{
-    return vcltq_s8(vld1q_s8((const int8_t *)at), vdupq_n_s8((int8_t)limit));
-}
-
-INLINE uint32_t scan_bits(scan_block flags)
-{
-    const scan_block bits = flags & vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+#ifdef __aarch64__
+    const uint8x16_t bits = (uint8x16_t)flags & (uint8x16_t)vdupq_n_u64(0x8040201008040201);
     return vaddv_u8(vget_low_u8(bits)) | (uint32_t)vaddv_u8(vget_high_u8(bits)) << 8;
+#else
+    return (uint32_t)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))flags);
+#endif
 }
 
-INLINE scan_block scan_add(scan_block sums, scan_block flags)
-{
-    return vsubq_u8(sums, flags);
-}
+#define BLOCK_ONES(flags) (-(flags))
 
 #else
 /* A span of words takes a kilobyte of code, so its callers share one copy. */
-#define SCAN_LINKAGE static __attribute__((noinline, unused))
+#define SPAN_LINKAGE static __attribute__((noinline, unused))
 /* A machine word. A byte's flag is its top bit. */
 typedef size_t scan_block;
+#define BLOCK_AT(at) (sizeof(scan_block) == 8 ? (scan_block)load64(at, LITTLE) : load32(at, LITTLE))
 
-INLINE scan_block scan_word(const char *at)
-{
-    return sizeof(scan_block) == 8 ? (scan_block)load64(at, LITTLE) : load32(at, LITTLE);
-}
-
-INLINE scan_block scan_equal(const char *at, char byte)
+ALWAYS_INLINE scan_block block_equal(const char *at, char byte)
 {
     const scan_block low = (scan_block)EVERY_BYTE(0x7f);
-    const scan_block difference = scan_word(at) ^ (scan_block)EVERY_BYTE(byte);
+    const scan_block difference = BLOCK_AT(at) ^ (scan_block)EVERY_BYTE(byte);
     return ~(((difference & low) + low) | difference | low);
 }
 
-INLINE scan_block scan_outside(const char *at, char limit)
+ALWAYS_INLINE scan_block block_unprintable(const char *at)
 {
     const scan_block top = (scan_block)EVERY_BYTE(0x80);
-    return (~((scan_word(at) | top) - (scan_block)EVERY_BYTE(limit)) | scan_word(at)) & top;
+    return (~((BLOCK_AT(at) | top) - (scan_block)EVERY_BYTE(' ')) | BLOCK_AT(at)) & top;
 }
 
-INLINE uint32_t scan_bits(scan_block flags)
+ALWAYS_INLINE uint32_t block_bits(scan_block flags)
 {
     /* The product holds every flag in its top bits, side by side. */
     return (uint32_t)(flags * (scan_block)0x0002040810204081 >> 7 * sizeof flags);
 }
 
-INLINE scan_block scan_add(scan_block sums, scan_block flags)
-{
-    return sums + (flags >> 7);
-}
+#define BLOCK_ONES(flags) ((flags) >> 7)
 #endif
 
-enum { SCAN_WIDTH = sizeof(scan_block), SCAN_ALL = (1 << SCAN_WIDTH) - 1 };
+enum { SCAN_WIDTH = sizeof(scan_block), SCAN_SPAN = SLACK / 2 };
+#define FOR_EACH_BLOCK(i) \
+    _Pragma("GCC unroll 16") for (size_t i = 0; (i) < SCAN_SPAN; (i) += SCAN_WIDTH)
 
-INLINE uint64_t scan_unrolled(const char *at, char byte, char other)
+/* Bit i is set if at[i] is `byte` or `other`, for SCAN_SPAN bytes. */
+SPAN_LINKAGE uint64_t scan_span(const char *at, char byte, char other)
 {
     uint64_t bits = 0;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < SCAN_SPAN; i += SCAN_WIDTH)
-        bits |= (uint64_t)scan_bits(scan_equal(at + i, byte) | scan_equal(at + i, other)) << i;
+    FOR_EACH_BLOCK (i)
+        bits |= (uint64_t)block_bits(block_equal(at + i, byte) | block_equal(at + i, other)) << i;
     return bits;
 }
 
-/* Bit i is set if at[i] is `byte` or `other`, for SCAN_SPAN bytes. */
-SCAN_LINKAGE uint64_t scan_span_either(const char *at, char byte, char other)
-{
-    return scan_unrolled(at, byte, other);
-}
-
-SCAN_LINKAGE uint64_t scan_span(const char *at, char byte)
-{
-    return scan_unrolled(at, byte, byte);
-}
-
-/* The byte that the lowest of `bits` stands for, or `end` if that comes first. */
-INLINE const char *scan_first(const char *at, const char *end, uint64_t bits)
-{
-    at += __builtin_ctzll(bits);
-    return at < end ? at : end;
-}
+/* Returns the first byte from `at` for which `bits` has a bit, or `end` if that comes first. */
+#define RETURN_FIRST(bits, step) \
+    for (uint64_t found; at < end; at += (step)) \
+        if ((found = (bits)) != 0) \
+            return at + __builtin_ctzll(found) < end ? at + __builtin_ctzll(found) : end; \
+    return end
 
 /* The first `byte`, or `end`: for one that is likely to be near. */
-INLINE const char *scan_near(const char *at, const char *end, char byte)
+ALWAYS_INLINE const char *scan_near(const char *at, const char *end, char byte)
 {
-    for (; at < end; at += SCAN_WIDTH) {
-        const uint32_t bits = scan_bits(scan_equal(at, byte));
-        if (bits != 0)
-            return scan_first(at, end, bits);
-    }
-    return end;
+    RETURN_FIRST(block_bits(block_equal(at, byte)), SCAN_WIDTH);
 }
 
 /* The same for one that is likely to be a line away. */
-INLINE const char *scan_far(const char *at, const char *end, char byte)
+ALWAYS_INLINE const char *scan_far(const char *at, const char *end, char byte)
 {
-    for (; at < end; at += SCAN_SPAN) {
-        const uint64_t bits = scan_span(at, byte);
-        if (bits != 0)
-            return scan_first(at, end, bits);
-    }
-    return end;
+    RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);
 }
 
-static inline size_t scan_count(const char *at, const char *end, char byte)
+/* The first byte that is one of the four `stops`, or is unprintable and not `allowed`; or `end`. */
+ALWAYS_INLINE const char *scan_special(const char *at, const char *end, const char stops[4],
+                                       char allowed)
 {
-    size_t count = 0;
-    while (end - at >= SCAN_SPAN) {
+    RETURN_FIRST(block_bits((block_unprintable(at) & ~block_equal(at, allowed)) |
+                            block_equal(at, stops[0]) | block_equal(at, stops[1]) |
+                            block_equal(at, stops[2]) | block_equal(at, stops[3])),
+                 SCAN_WIDTH);
+}
+
+/* The first byte that is neither a space nor a tab. There must be one, as a line's newline is. */
+ALWAYS_INLINE const char *scan_past_blanks(const char *at)
+{
+    for (uint32_t others;; at += SCAN_WIDTH)
+        if ((others = block_bits(block_equal(at, ' ') | block_equal(at, '\t')) ^
+                      ((1U << SCAN_WIDTH) - 1)) != 0)
+            return at + __builtin_ctz(others);
+}
+
+/*
+ * Passes over the whole spans in which neither word can start, judged by its first and third
+ * letters, and adds their newlines to *lines. Without words, it only counts.
+ */
+static inline const char *scan_towards(const char *at, const char *end, const char *one,
+                                       const char *other, uint64_t *lines)
+{
+    for (bool found = false; !found && end - at >= SCAN_SPAN;) {
         scan_block sums = {0};
         uint8_t lanes[SCAN_WIDTH];
         /* No lane may pass 255. */
-        for (size_t left = 255 * SCAN_WIDTH / SCAN_SPAN; left > 0 && end - at >= SCAN_SPAN; left--)
-#pragma GCC unroll 16
-            for (size_t i = 0; i < SCAN_SPAN; i += SCAN_WIDTH, at += SCAN_WIDTH)
-                sums = scan_add(sums, scan_equal(at, byte));
+        for (int left = 255 * SCAN_WIDTH / SCAN_SPAN; left > 0 && end - at >= SCAN_SPAN;
+             left--, at += SCAN_SPAN) {
+            scan_block words = {0}, newlines = {0};
+            FOR_EACH_BLOCK (i) {
+                if (one)
+                    words |= (block_equal(at + i, one[0]) & block_equal(at + i + 2, one[2])) |
+                             (block_equal(at + i, other[0]) & block_equal(at + i + 2, other[2]));
+                newlines += BLOCK_ONES(block_equal(at + i, '\n'));
+            }
+            if ((found = block_bits(words) != 0))
+                break;
+            sums += newlines;
+        }
         memcpy(lanes, &sums, sizeof lanes);
         for (size_t i = 0; i < sizeof lanes; i++)
-            count += lanes[i];
+            *lines += lanes[i];
     }
-    for (; at < end; at++)
-        count += *at == byte;
-    return count;
+    return at;
 }
 
 #endif

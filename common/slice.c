@@ -3,7 +3,12 @@
 
 #include "common/scan.h"
 
-#include <ctype.h>
+#include <strings.h>
+
+bool slice_is_digits(struct slice text)
+{
+    return text.len > 0 && strspn(text.at, "0123456789") >= text.len;
+}
 
 struct slice slice_trim(struct slice text)
 {
@@ -16,12 +21,7 @@ struct slice slice_trim(struct slice text)
 
 bool slice_equal_any_case(struct slice a, struct slice b)
 {
-    if (a.len != b.len)
-        return false;
-    for (size_t i = 0; i < a.len; i++)
-        if (tolower((uint8_t)a.at[i]) != tolower((uint8_t)b.at[i]))
-            return false;
-    return true;
+    return a.len == b.len && strncasecmp(a.at, b.at, a.len) == 0;
 }
 
 int slice_compare(struct slice a, struct slice b)
@@ -37,13 +37,9 @@ int slice_compare(struct slice a, struct slice b)
 
 const char *slice_find(struct slice text, struct slice part)
 {
-    for (const char *at = text.at, *end = slice_end(text); at < end; at += SCAN_WIDTH) {
-        uint32_t bits = scan_bits(scan_equal(at, *part.at));
-        for (; bits != 0; bits &= bits - 1) {
-            const char *place = scan_first(at, end, bits);
-            if (slice_starts(slice_between(place, end), part))
-                return place;
-        }
-    }
+    const char *end = slice_end(text);
+    for (const char *at = text.at; (at = scan_near(at, end, *part.at)) < end; at++)
+        if (slice_starts(slice_between(at, end), part))
+            return at;
     return NULL;
 }

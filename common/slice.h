@@ -1,8 +1,16 @@
-/* A run of bytes that belongs to someone else, usually the input's buffer. */
+/*
+ * A run of bytes that belongs to someone else, usually the input's buffer.
+ *
+ * THE SLACK. Whatever searches or parses a slice (scan_, take_, parse_digits, slice_find) reads
+ * many bytes at a time, and so up to SLACK bytes past its end. An input's buffer and a struct
+ * buffer leave that much. Any other text, such as an argument, goes into a struct buffer first.
+ */
 #ifndef COMMON_SLICE_H
 #define COMMON_SLICE_H
 
 #include "common/bytes.h"
+
+enum { SLACK = 128 };
 
 struct slice {
     const char *at;
@@ -16,22 +24,22 @@ struct slice {
 /* The arguments of "%.*s", cut to what a message has room for. */
 #define SHOWN(slice) (int)((slice).len < 60 ? (slice).len : 60), (slice).at
 
-INLINE struct slice slice_between(const char *from, const char *to)
+static inline struct slice slice_between(const char *from, const char *to)
 {
     return (struct slice){from, (size_t)(to - from)};
 }
 
-INLINE struct slice slice_of(const char *string)
+static inline struct slice slice_of(const char *string)
 {
     return (struct slice){string, strlen(string)};
 }
 
-INLINE const char *slice_end(struct slice text)
+static inline const char *slice_end(struct slice text)
 {
     return text.at + text.len;
 }
 
-INLINE bool slice_equal(struct slice a, struct slice b)
+ALWAYS_INLINE bool slice_equal(struct slice a, struct slice b)
 {
     if (a.len != b.len)
         return false;
@@ -42,38 +50,44 @@ INLINE bool slice_equal(struct slice a, struct slice b)
     return pack_bytes(a.at + i, b.len - i) == pack_bytes(b.at + i, b.len - i);
 }
 
-INLINE bool slice_starts(struct slice text, struct slice head)
+static inline bool slice_starts(struct slice text, struct slice head)
 {
     return text.len >= head.len && slice_equal((struct slice){text.at, head.len}, head);
 }
 
-INLINE bool slice_ends(struct slice text, struct slice tail)
+static inline bool slice_ends(struct slice text, struct slice tail)
 {
     return text.len >= tail.len &&
            slice_equal((struct slice){slice_end(text) - tail.len, tail.len}, tail);
 }
 
-INLINE bool is_space(char byte)
+/* Moves past `literal` if it stands at *at. */
+ALWAYS_INLINE bool take_literal(const char **at, const char *literal)
+{
+    const size_t len = strlen(literal);
+    if (memcmp(*at, literal, len) != 0)
+        return false;
+    *at += len;
+    return true;
+}
+
+static inline bool is_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-/* More than 9 if the byte is no digit. */
-INLINE uint64_t digit_value(char byte)
+static inline bool is_digit(char byte)
 {
-    return (uint64_t)(uint8_t)byte - '0';
+    return (uint64_t)(uint8_t)byte - '0' <= 9;
 }
 
-INLINE bool is_digit(char byte)
-{
-    return digit_value(byte) <= 9;
-}
-
+/* Not empty, and nothing but digits. */
+bool slice_is_digits(struct slice text);
 struct slice slice_trim(struct slice text);
 bool slice_equal_any_case(struct slice a, struct slice b);
 /* Bytewise order, as memcmp gives it. */
 int slice_compare(struct slice a, struct slice b);
-/* Where `part`, which is not empty, first stands in `text`, or NULL. Needs scan.h's slack. */
+/* Where `part`, which is not empty, first stands in `text`, or NULL. */
 const char *slice_find(struct slice text, struct slice part);
 
 #endif

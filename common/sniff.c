@@ -12,7 +12,7 @@ static const struct signature {
     {"PK\x03\x04", "a zip archive or a spreadsheet", "use unzip -p, or save it as CSV"},
     {"\xff\xfe", "UTF-16", "pipe it through iconv -f UTF-16 -t UTF-8"},
     {"\xfe\xff", "UTF-16", "pipe it through iconv -f UTF-16 -t UTF-8"},
-    {"\x17\x08\x44trac", "a trace.dat", "pipe trace-cmd report into sched-summary"},
+    {"\x17\x08\x44trac", "a trace.dat", "give it to sched-summary or sched-timeline"},
     {"PERFILE2", "a perf.data", "give it to sched-summary or sched-timeline"},
     {"2ELIFREP", "a perf.data", "give it to sched-summary or sched-timeline"},
 };

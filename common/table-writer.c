@@ -2,7 +2,7 @@
 #include "common/table-writer.h"
 
 /* Most text has none of the bytes that need care, and is written as it stands. */
-INLINE bool is_plain(struct slice text)
+static inline bool is_plain(struct slice text)
 {
     bool plain = text.len == 0 || *text.at > '@' || is_digit(*text.at);
     for (size_t i = 0; i < text.len; i++) {
@@ -12,17 +12,12 @@ INLINE bool is_plain(struct slice text)
     return plain;
 }
 
-/* The most that a cell of this text takes, with its separator. */
-static size_t room_for(struct slice text)
-{
-    return (text.len + 1) * ESCAPE_ROOM;
-}
-
-static char *put_cell(char *to, const struct table_writer *table, struct slice text)
+void table_encode(const struct table_writer *table, struct slice text, struct buffer *cell)
 {
     const bool is_csv = table->style == STYLE_CSV;
     const bool quoted =
         is_csv && (memchr(text.at, ',', text.len) || memchr(text.at, '"', text.len));
+    char *to = RESERVE(*cell, cell->len + text.len * ESCAPE_ROOM + 3 + SLACK) + cell->len;
     if (quoted)
         *to++ = '"';
     if (is_csv && text.len > 0 && *text.at && strchr(FORMULA_STARTS, *text.at))
@@ -34,36 +29,25 @@ static char *put_cell(char *to, const struct table_writer *table, struct slice t
     }
     if (quoted)
         *to++ = '"';
-    return to;
+    cell->len = (size_t)(to - cell->at);
 }
 
-void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell)
-{
-    char *to = RESERVE(*cell, cell->len + room_for(text) + SCAN_SLACK) + cell->len;
-    cell->len = (size_t)(put_cell(to, table, text) - cell->at);
-}
-
-void table_spell_value(const struct table_writer *table, struct slice text, struct buffer *cell)
+void table_encode_value(const struct table_writer *table, struct slice text, struct buffer *cell)
 {
     struct decimal number;
     if (is_plain(text) || parse_decimal(text, &number))
         buffer_add(cell, text);
     else
-        table_spell(table, text, cell);
+        table_encode(table, text, cell);
 }
 
 void table_text(const struct table_writer *table, struct slice text)
 {
-    if (is_plain(text)) {
-        table_plain(table, text);
-    } else if (room_for(text) <= OUTPUT_SIZE) {
-        table_end_cell(table, put_cell(output_room(room_for(text)), table, text));
-    } else {
-        struct buffer cell = {0};
-        table_spell(table, text, &cell);
-        table_plain(table, buffer_slice(&cell));
-        free(cell.at);
-    }
+    struct buffer cell = {0};
+    if (!is_plain(text))
+        table_encode(table, text, &cell);
+    table_plain(table, cell.at ? buffer_slice(&cell) : text);
+    free(cell.at);
 }
 
 void table_header(const struct table_writer *table, const char *names)

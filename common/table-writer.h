@@ -16,47 +16,42 @@ struct table_writer {
     bool no_header;
 };
 
-INLINE char table_separator(const struct table_writer *table)
+static inline char table_separator(const struct table_writer *table)
 {
     return table->style == STYLE_CSV ? ',' : '\t';
 }
 
 /* Every cell is written with a separator after it; the row's last becomes the newline. */
-INLINE void table_end_cell(const struct table_writer *table, char *end)
+static inline void table_end_cell(const struct table_writer *table, char *end)
 {
     *end = table_separator(table);
     output_commit(end + 1);
 }
 
-INLINE void table_end_row(void)
+static inline void table_end_row(void)
 {
     output.bytes[output.len - 1] = '\n';
 }
 
-INLINE void table_empty(const struct table_writer *table)
+static inline void table_empty(const struct table_writer *table)
 {
     table_end_cell(table, output_room(1));
 }
 
-INLINE void table_unsigned(const struct table_writer *table, uint64_t value)
+static inline void table_unsigned(const struct table_writer *table, uint64_t value)
 {
     table_end_cell(table, put_unsigned(output_room(NUMBER_ROOM), value));
 }
 
 /* An empty cell unless the value is `known`. */
-INLINE void table_unsigned_if(const struct table_writer *table, bool known, uint64_t value)
+static inline void table_unsigned_if(const struct table_writer *table, bool known, uint64_t value)
 {
     char *to = output_room(NUMBER_ROOM);
     table_end_cell(table, known ? put_unsigned(to, value) : to);
 }
 
-INLINE void table_signed(const struct table_writer *table, int64_t value)
-{
-    table_end_cell(table, put_signed(output_room(NUMBER_ROOM), value));
-}
-
-/* A cell that needs no escape: a keyword, a number, or what table_spell made. */
-INLINE void table_plain(const struct table_writer *table, struct slice cell)
+/* A cell that needs no escape: a keyword, a number, or what table_encode made. */
+static inline void table_plain(const struct table_writer *table, struct slice cell)
 {
     output_text(cell);
     table_empty(table);
@@ -65,9 +60,9 @@ INLINE void table_plain(const struct table_writer *table, struct slice cell)
 /* Any bytes at all. They stay one cell, and stay text in a spreadsheet. */
 void table_text(const struct table_writer *table, struct slice text);
 /* Adds to `cell` what table_text would write, for a cell that is held or that many rows repeat. */
-void table_spell(const struct table_writer *table, struct slice text, struct buffer *cell);
+void table_encode(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* The same, but a number stays a number. */
-void table_spell_value(const struct table_writer *table, struct slice text, struct buffer *cell);
+void table_encode_value(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* Writes the comma-separated `names` and ends the row, unless the header is unwanted. */
 void table_header(const struct table_writer *table, const char *names);
 

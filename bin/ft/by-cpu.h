@@ -14,9 +14,9 @@ struct ft_cpu_start {
 typedef ARRAY(struct ft_cpu_start) ft_cpu;
 
 /* Completes the sample. `counts` is whether it does whatever the type of its end. */
-INLINE enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_layout layout,
-                                        struct ft_sample *sample, bool counts,
-                                        const struct ft_record *end)
+ALWAYS_INLINE enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_layout layout,
+                                               struct ft_sample *sample, bool counts,
+                                               const struct ft_record *end)
 {
     sample->end = end->time;
     sample->duration = sample->end - sample->start;
@@ -29,8 +29,9 @@ INLINE enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_la
     return counts || end->real_time ? FT_COMPLETE : FT_NON_RT;
 }
 
-INLINE void ft_cpu_follow(ft_cpu *cpu, struct ft_ledger *ledger, const struct ft_rules *rules,
-                          enum ft_layout layout, const struct ft_record *record)
+static inline void ft_cpu_follow(ft_cpu *cpu, struct ft_ledger *ledger,
+                                 const struct ft_rules *rules, enum ft_layout layout,
+                                 const struct ft_record *record)
 {
     for (size_t i = cpu->len; i-- > 0;) {
         struct ft_cpu_start *open = &cpu->at[i];
@@ -51,8 +52,8 @@ INLINE void ft_cpu_follow(ft_cpu *cpu, struct ft_ledger *ledger, const struct ft
     }
 }
 
-INLINE void ft_cpu_open(ft_cpu *cpu, struct ft_ledger *ledger, const struct ft_record *record,
-                        bool any_task)
+static inline void ft_cpu_open(ft_cpu *cpu, struct ft_ledger *ledger,
+                               const struct ft_record *record, bool any_task)
 {
     struct ft_cpu_start *open = &APPEND(*cpu);
     ft_open(ledger, &open->start, record);

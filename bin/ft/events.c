@@ -104,7 +104,7 @@ static bool spells(const char *word, const char *name, const char *suffix)
 
 struct ft_choice ft_parse_event(const char *word)
 {
-    if (*word && word[strspn(word, "0123456789")] == '\0' && strtoul(word, NULL, 10) < FT_EVENTS)
+    if (slice_is_digits(slice_of(word)) && strtoul(word, NULL, 10) < FT_EVENTS)
         return (struct ft_choice){(uint8_t)strtoul(word, NULL, 10), {true, true}};
     for (unsigned number = 0; number < FT_EVENTS; number++) {
         const struct event *event = &events[number];

@@ -5,41 +5,41 @@ static size_t join_queue(struct ft_ledger *ledger)
 {
     if (ledger->spare == 0) {
         if (ledger->queue.len == 0)
-            APPEND(ledger->queue) = (struct ft_turn){0};
+            APPEND(ledger->queue) = (struct ft_queued){0};
         ledger->spare = ledger->queue.len;
-        APPEND(ledger->queue) = (struct ft_turn){0};
+        APPEND(ledger->queue) = (struct ft_queued){0};
     }
-    struct ft_turn *queue = ledger->queue.at;
-    const size_t turn = ledger->spare, last = queue[0].previous;
-    ledger->spare = queue[turn].next;
-    queue[turn].previous = last;
-    queue[turn].next = 0;
-    queue[turn].complete = false;
-    queue[last].next = queue[0].previous = turn;
-    return turn;
+    struct ft_queued *queue = ledger->queue.at;
+    const size_t slot = ledger->spare, last = queue[0].previous;
+    ledger->spare = queue[slot].next;
+    queue[slot].previous = last;
+    queue[slot].next = 0;
+    queue[slot].complete = false;
+    queue[last].next = queue[0].previous = slot;
+    return slot;
 }
 
-static void release(struct ft_ledger *ledger, size_t turn)
+static void release(struct ft_ledger *ledger, size_t slot)
 {
-    struct ft_turn *queue = ledger->queue.at;
-    queue[queue[turn].previous].next = queue[turn].next;
-    queue[queue[turn].next].previous = queue[turn].previous;
-    queue[turn].next = ledger->spare;
-    ledger->spare = turn;
+    struct ft_queued *queue = ledger->queue.at;
+    queue[queue[slot].previous].next = queue[slot].next;
+    queue[queue[slot].next].previous = queue[slot].previous;
+    queue[slot].next = ledger->spare;
+    ledger->spare = slot;
 }
 
-/* Fills the turn with the sample, or gives it up if that is NULL, and hands on what is due. */
-static void leave_queue(struct ft_ledger *ledger, size_t turn, const struct ft_sample *sample)
+/* Fills the slot with the sample, or gives it up if that is NULL, and hands on what is due. */
+static void leave_queue(struct ft_ledger *ledger, size_t slot, const struct ft_sample *sample)
 {
-    struct ft_turn *queue = ledger->queue.at;
-    if (sample && turn != queue[0].next) {
-        queue[turn].sample = *sample;
-        queue[turn].complete = true;
+    struct ft_queued *queue = ledger->queue.at;
+    if (sample && slot != queue[0].next) {
+        queue[slot].sample = *sample;
+        queue[slot].complete = true;
         return;
     }
     if (sample)
         ledger->sink(ledger->context, sample);
-    release(ledger, turn);
+    release(ledger, slot);
     while (queue[queue[0].next].complete) {
         ledger->sink(ledger->context, &queue[queue[0].next].sample);
         release(ledger, queue[0].next);
@@ -49,7 +49,7 @@ static void leave_queue(struct ft_ledger *ledger, size_t turn, const struct ft_s
 void ft_open(struct ft_ledger *ledger, struct ft_start *start, const struct ft_record *record)
 {
     start->sample = ft_sample_from(record);
-    start->turn = ledger->ordered ? join_queue(ledger) : 0;
+    start->slot = ledger->ordered ? join_queue(ledger) : 0;
     ledger->open++;
 }
 
@@ -63,5 +63,5 @@ void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_o
     }
     ledger->counts[start->sample.event][outcome]++;
     ledger->unstamped += complete && start->sample.start == 0;
-    leave_queue(ledger, start->turn, complete ? &start->sample : NULL);
+    leave_queue(ledger, start->slot, complete ? &start->sample : NULL);
 }

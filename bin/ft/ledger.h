@@ -8,11 +8,11 @@
 /* A start that is still open. */
 struct ft_start {
     struct ft_sample sample;
-    size_t turn;
+    size_t slot;
 };
 
 /* A place in the queue of starts. Number 0 heads the ring; the spare ones are linked by `next`. */
-struct ft_turn {
+struct ft_queued {
     struct ft_sample sample;
     size_t previous, next;
     bool complete;
@@ -25,11 +25,11 @@ struct ft_ledger {
     size_t open;
     uint64_t counts[FT_EVENTS][FT_OUTCOMES];
     uint64_t unstamped; /* samples that start at time 0 */
-    ARRAY(struct ft_turn) queue;
+    ARRAY(struct ft_queued) queue;
     size_t spare;
 };
 
-INLINE struct ft_sample ft_sample_from(const struct ft_record *start)
+static inline struct ft_sample ft_sample_from(const struct ft_record *start)
 {
     return (struct ft_sample){
         .start = start->time, .pid = start->pid, .cpu = start->cpu, .event = start->event};
@@ -39,8 +39,8 @@ void ft_open(struct ft_ledger *ledger, struct ft_start *start, const struct ft_r
 void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_outcome outcome);
 
 /* For a start that is settled at once while no other is open, and so need not queue. */
-INLINE void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
-                            enum ft_outcome outcome)
+ALWAYS_INLINE void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
+                                   enum ft_outcome outcome)
 {
     ledger->counts[sample->event][outcome]++;
     if (outcome != FT_COMPLETE)

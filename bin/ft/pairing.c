@@ -115,8 +115,9 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
  * While no start is open, most records call for nothing, and most starts have their end right
  * behind them. Takes those, and returns the first record that is neither.
  */
-INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
-                                      const char *end, enum ft_layout layout, enum byte_order order)
+ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
+                                             const char *end, enum ft_layout layout,
+                                             enum byte_order order)
 {
     for (const char *last = end - FT_RECORD_SIZE; bytes < last; bytes += FT_RECORD_SIZE) {
         const unsigned role = pairing->roles[ft_event_of(bytes)];

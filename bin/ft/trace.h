@@ -25,22 +25,23 @@ struct ft_record {
 /* Tells from the first records whatever was not given. False if this is no overhead trace. */
 bool ft_detect(struct input *input, struct ft_format *format);
 
-INLINE uint32_t ft_sequence(const char *bytes, enum byte_order order)
+static inline uint32_t ft_sequence(const char *bytes, enum byte_order order)
 {
     return load32(bytes + 8, order);
 }
 
-INLINE uint8_t ft_cpu_of(const char *bytes)
+static inline uint8_t ft_cpu_of(const char *bytes)
 {
     return (uint8_t)bytes[12];
 }
 
-INLINE uint8_t ft_event_of(const char *bytes)
+static inline uint8_t ft_event_of(const char *bytes)
 {
     return (uint8_t)bytes[13];
 }
 
-INLINE struct ft_record ft_decode(const char *bytes, enum ft_layout layout, enum byte_order order)
+ALWAYS_INLINE struct ft_record ft_decode(const char *bytes, enum ft_layout layout,
+                                         enum byte_order order)
 {
     enum { REAL_TIME = 1 };
     const uint64_t word = load64(bytes, order);

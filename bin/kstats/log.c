@@ -15,9 +15,9 @@ struct reader {
 
 static void clear_nodes(struct map *nodes)
 {
-    for (size_t i = 0; i < nodes->capacity; i++)
-        if (nodes->slots[i].value)
-            free(((struct kstats_node *)nodes->slots[i].value)->description.at);
+    struct kstats_node *node;
+    for (size_t place = 0; (node = map_next(nodes, &place)) != NULL;)
+        free(node->description.at);
     map_clear(nodes);
 }
 
@@ -101,28 +101,12 @@ static void read_heading(struct reader *reader, struct slice line)
     reader->stale = reader->open_line > 0;
 }
 
-/* Flags the places that may lie within "totc" or "KSTATS", by two letters of each. */
-INLINE scan_block keywords_at(const char *at)
-{
-    return (scan_equal(at, 'o') & scan_equal(at + 2, 'c')) |
-           (scan_equal(at, 'K') & scan_equal(at + 2, 'T'));
-}
-
-/* Debug logs are nearly all other output. Passes over the lines at hand that have no keyword. */
+/* Debug logs are nearly all other output. Passes over the lines without "totc" or "KSTATS". */
 static void skip_to_keyword(struct input *input)
 {
-    const char *at = input->at;
-    for (; input->end - at >= SCAN_SPAN; at += SCAN_SPAN) {
-        scan_block found = keywords_at(at);
-#pragma GCC unroll 16
-        for (size_t i = SCAN_WIDTH; i < SCAN_SPAN; i += SCAN_WIDTH)
-            found |= keywords_at(at + i);
-        if (scan_bits(found) != 0)
-            break;
-    }
+    const char *at = scan_towards(input->at, input->end, "otc", "KST", &input->line);
     while (at > input->at && at[-1] != '\n')
         at--;
-    input->line += scan_count(input->at, at, '\n');
     input->at = at;
 }
 
@@ -152,20 +136,19 @@ const struct map *kstats_total(struct kstats_log *log)
     /* A process block is the sum of its threads already. */
     if (log->processes.count > 0)
         return &log->processes;
-    for (size_t i = 0; i < log->threads.capacity; i++) {
-        const struct map *block = log->threads.slots[i].value;
-        for (size_t j = 0; block && j < block->capacity; j++)
-            if (block->slots[j].value)
-                add_node(log, &log->headless, block->slots[j].value);
-    }
+    const struct map *block;
+    const struct kstats_node *node;
+    for (size_t thread = 0; (block = map_next(&log->threads, &thread)) != NULL;)
+        for (size_t place = 0; (node = map_next(block, &place)) != NULL;)
+            add_node(log, &log->headless, node);
     return &log->headless;
 }
 
 void kstats_clear(struct kstats_log *log)
 {
-    for (size_t i = 0; i < log->threads.capacity; i++)
-        if (log->threads.slots[i].value)
-            clear_nodes(log->threads.slots[i].value);
+    struct map *block;
+    for (size_t place = 0; (block = map_next(&log->threads, &place)) != NULL;)
+        clear_nodes(block);
     map_clear(&log->threads);
     clear_nodes(&log->processes);
     clear_nodes(&log->headless);

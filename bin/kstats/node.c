@@ -15,11 +15,6 @@ const char *kstats_find_totc(struct slice line)
     return totc && (totc[strlen("totc")] == ',' || follows_number(line, totc)) ? totc : NULL;
 }
 
-static const char *over_blanks(const char *at)
-{
-    return at + strspn(at, " \t");
-}
-
 /* Reads "N label," as long as the label is one of the figures'. Returns where that stopped. */
 static const char *read_figures(const char *at, struct kstats_node *node)
 {
@@ -30,12 +25,12 @@ static const char *read_figures(const char *at, struct kstats_node *node)
                   {"avg", FIGURES}, {"maxc", MOST},           {"self", SELF},
                   {"sub", SUB},     {"ms out", OUTLIER_MSEC}, {"ms", TOTAL_MSEC}};
     for (;;) {
-        const char *next = over_blanks(at);
+        const char *next = scan_past_blanks(at);
         uint64_t value = 0;
         size_t i = 0;
         if (!take_number(&next, &value))
             return at;
-        next = over_blanks(next);
+        next = scan_past_blanks(next);
         while (i < COUNT(labels) && !take_literal(&next, labels[i].label))
             i++;
         if (i == COUNT(labels) || *next != ',')
@@ -87,7 +82,8 @@ void kstats_read_second_line(struct input *input, struct kstats_node *node,
             return;
         if (slice_find(line, SLICE("ms out,")))
             tally_add(unreadable, input->line, slice_trim(line));
-        input_unread(input, line);
+        input->at = line.at;
+        input->line--;
         return;
     }
 }

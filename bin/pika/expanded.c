@@ -1,6 +1,7 @@
 /* Reading an expanded log. */
 #include "bin/pika/expanded.h"
 
+#include "bin/pika/document.h"
 #include "bin/pika/xml-text.h"
 #include "common/number.h"
 
@@ -24,39 +25,14 @@ static void set_attribute(struct buffer *to, const struct xml *xml, const char *
     add_attribute(to, xml, name);
 }
 
-/* The value of the eight hex digits in `word`, the first highest. Flags any other byte in *faults.
- */
-INLINE uint64_t gather_hex(uint64_t word, uint64_t *faults)
-{
-    const uint64_t lower = word | EVERY_BYTE(0x20);
-    const uint64_t digits = (word + EVERY_BYTE(0x80 - '0')) & ~(word + EVERY_BYTE(0x7f - '9'));
-    const uint64_t letters = (lower + EVERY_BYTE(0x80 - 'a')) & ~(lower + EVERY_BYTE(0x7f - 'f'));
-    *faults |= ~(digits | letters) & EVERY_BYTE(0x80);
-    word = (word & EVERY_BYTE(0x0f)) + 9 * (word >> 6 & EVERY_BYTE(1));
-    word = (word | word >> 4) & 0x00ff00ff00ff00ff;
-    word = (word | word >> 8) & 0x0000ffff0000ffff;
-    return (word | word >> 16) & 0xffffffff;
-}
-
-/* The first `count` bytes, from 1 to 8, with zeros before them. Respelled text is ASCII. */
-INLINE uint64_t load_padded(const char *at, size_t count)
-{
-    return ((load64(at, BIG) ^ EVERY_BYTE('0')) >> (64 - 8 * count)) ^ EVERY_BYTE('0');
-}
-
 bool log_parse_address(struct log *log, struct slice text, uint64_t *address)
 {
-    const size_t prefix = slice_starts(text, SLICE("0x")) ? 2 : 0, count = text.len - prefix;
-    uint64_t faults = count == 0 || count > 16;
-    *address = 0;
-    if (!faults)
-        *address = gather_hex(load_padded(text.at + prefix, (count - 1) % 8 + 1), &faults);
-    if (!faults && count > 8)
-        *address = *address << 32 | gather_hex(load64(slice_end(text) - 8, BIG), &faults);
-    if (faults)
-        xml_fail(&log->xml, "an address is not a number in hex: \"%.*s\"",
-                 SHOWN(text.at ? text : SLICE("")));
-    return !faults;
+    text = text.at ? text : SLICE("");
+    const char *at = text.at + (slice_starts(text, SLICE("0x")) ? 2 : 0);
+    if (take_hex(&at, 16, address) > 0 && at == slice_end(text))
+        return true;
+    xml_fail(&log->xml, "an address is not a number in hex: \"%.*s\"", SHOWN(text));
+    return false;
 }
 
 static void read_thread(struct log *log)
@@ -109,6 +85,7 @@ static void read_marker(struct log *log)
 {
     struct xml *xml = &log->xml;
     set_attribute(&log->id, xml, "id");
+    set_attribute(&log->time, xml, "t");
     bool has_child = xml_next(xml);
     log->text.len = 0;
     xml_decode(xml->text, &log->text);
@@ -150,13 +127,13 @@ static enum log_item read_element(struct log *log)
         log->section = IN_ADDRESSES;
     else
         xml_skip(xml);
-    xml->has_samples |= log->section == IN_SAMPLES;
+    log->is_log |= log->section == IN_SAMPLES;
     return LOG_END;
 }
 
-bool log_open(struct log *log, const char *path)
+bool log_open(struct log *log, struct input *input)
 {
-    return input_open(&log->input, path) && xml_open(&log->xml, &log->input);
+    return document_open(&log->xml, input, &log->is_log);
 }
 
 enum log_item log_next(struct log *log)
@@ -169,8 +146,7 @@ enum log_item log_next(struct log *log)
         } else if (log->section != IN_ROOT) {
             log->section = IN_ROOT;
         } else {
-            xml_close(&log->xml);
-            input_close(&log->input);
+            document_close(&log->xml, log->is_log);
             return LOG_END;
         }
     }

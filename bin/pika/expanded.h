@@ -7,7 +7,7 @@
 enum log_item {
     LOG_VARIABLE, /* name and type */
     LOG_SAMPLE,   /* id, time, vars, and the threads if they are wanted */
-    LOG_MARKER,   /* id and text */
+    LOG_MARKER,   /* id, time and text */
     LOG_ADDRESS,  /* address and symbol */
     LOG_END,
 };
@@ -20,11 +20,10 @@ struct log_thread {
 
 enum log_section { IN_ROOT, IN_VARIABLES, IN_SAMPLES, IN_ADDRESSES };
 
-/* Texts are UTF-8, but for those of the values, which are still respelled XML. */
+/* Texts are UTF-8, but for those of the values, which are still normalized XML. */
 struct log {
-    struct input input;
     struct xml xml;
-    bool wants_stacks;
+    bool wants_stacks, is_log;
     enum log_section section;
 
     struct buffer id, time, name, type, text;
@@ -36,7 +35,7 @@ struct log {
 };
 
 /* False, after an error, if the file is no XML. */
-bool log_open(struct log *log, const char *path);
+bool log_open(struct log *log, struct input *input);
 /* Only complete items come. At LOG_END the warnings have been given. */
 enum log_item log_next(struct log *log);
 /* Reads hex digits, with or without 0x. False, after an error, if it is anything else. */

@@ -6,7 +6,7 @@
 /* With head and tail together a stack can double in every sample. */
 enum { STACK_LIMIT = 4 << 20 };
 
-static size_t count_frames(const struct stack *stack)
+static size_t count_frames(const struct thread_stack *stack)
 {
     return stack->frames.len > 0 ? stack->frames.len - 1 : 0;
 }
@@ -20,12 +20,13 @@ static size_t read_count(struct xml *xml, const char *attribute, size_t most)
     const struct slice digits = slice_trim(value);
     const char *at = digits.at;
     uint64_t count = 0;
-    if (digits.len == 0 || strspn(at, "0123456789") != digits.len)
+    if (!slice_is_digits(digits))
         xml_fail(xml, "a thread's %s is no number: \"%.*s\"", attribute, SHOWN(value));
     return take_number(&at, &count) && count < most ? (size_t)count : most;
 }
 
-static void copy_frames(struct stack *to, const struct stack *from, size_t first, size_t count)
+static void copy_frames(struct thread_stack *to, const struct thread_stack *from, size_t first,
+                        size_t count)
 {
     if (count == 0)
         return;
@@ -43,7 +44,7 @@ static void write_start_tag(struct buffer *to, const struct xml *xml)
     buffer_set(to, (struct slice){xml->tag.at, 1 + xml->name.len});
     for (size_t i = 0; i < xml->attribute_count; i++) {
         const struct xml_attribute *attribute = &xml->attributes[i];
-        /* In the respelled tag, the value stands in ` name="value"`. */
+        /* In the normalized tag, the value stands in ` name="value"`. */
         if (!slice_equal(attribute->name, SLICE("head")) &&
             !slice_equal(attribute->name, SLICE("tail")))
             buffer_add(to, slice_between(attribute->value.at - attribute->name.len - 3,
@@ -53,7 +54,8 @@ static void write_start_tag(struct buffer *to, const struct xml *xml)
 }
 
 /* Reads the element into `stack`, and tells whether the thread lives on. */
-static bool read_stack(struct stack *stack, const struct stack *previous, struct xml *xml)
+static bool read_stack(struct thread_stack *stack, const struct thread_stack *previous,
+                       struct xml *xml)
 {
     const size_t known = count_frames(previous);
     const size_t head = read_count(xml, "head", known), tail = read_count(xml, "tail", known);
@@ -86,7 +88,7 @@ void threads_update(struct threads *threads, struct xml *xml)
         thread->place = threads->live.len;
         APPEND(threads->live) = thread;
     }
-    const struct stack previous = thread->stack;
+    const struct thread_stack previous = thread->stack;
     if (read_stack(&threads->spare, &previous, xml)) {
         thread->stack = threads->spare;
         threads->spare = previous;
@@ -95,7 +97,7 @@ void threads_update(struct threads *threads, struct xml *xml)
     free(previous.element.at);
     free(previous.frames.at);
     threads->live.at[thread->place] = NULL;
-    map_remove_named(&threads->by_id, thread->id);
+    map_remove(&threads->by_id, 0, &thread->id);
 }
 
 void threads_write(struct threads *threads, struct element *backtrace)

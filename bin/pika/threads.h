@@ -6,14 +6,14 @@
 #include "common/map.h"
 
 /* A thread as it is written out, and where each of its frames starts and the last one ends. */
-struct stack {
+struct thread_stack {
     struct buffer element;
     ARRAY(size_t) frames;
 };
 
 struct thread {
     struct slice id;
-    struct stack stack;
+    struct thread_stack stack;
     size_t place; /* in threads.live */
 };
 
@@ -21,7 +21,7 @@ struct thread {
 struct threads {
     struct map by_id;
     ARRAY(struct thread *) live; /* in order of first appearance; NULL where one has just ended */
-    struct stack spare;
+    struct thread_stack spare;
 };
 
 /* Takes in the <thread> whose start tag was just read. */

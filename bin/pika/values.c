@@ -15,7 +15,7 @@ static struct value *find_value(struct values *values, struct slice name, size_t
 static void set_text(struct value *value, struct slice text)
 {
     const struct slice name = value->name;
-    char *to = RESERVE(value->element, 2 * name.len + text.len + sizeof "<></>\n" + SCAN_SLACK);
+    char *to = RESERVE(value->element, 2 * name.len + text.len + sizeof "<></>\n" + SLACK);
     to = put_bytes(put_bytes(to, "<", 1), name.at, name.len);
     if (text.len > 0) {
         to = put_bytes(put_bytes(to, ">", 1), text.at, text.len);

@@ -24,7 +24,7 @@ struct values {
  * `has_child`. Returns how many values they name.
  */
 size_t values_update(struct values *values, struct xml *xml, bool has_child);
-/* The respelled text, which is empty if there is no such value. */
+/* The normalized text, which is empty if there is no such value. */
 struct slice values_text(const struct values *values, struct slice name);
 struct slice value_text(const struct value *value);
 

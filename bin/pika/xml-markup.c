@@ -1,16 +1,16 @@
-/* XML's markup. What is already spelled as it will be written is not copied. */
+/* XML's markup. What is already in its normal form is not copied. */
 #include "bin/pika/xml-markup.h"
 
 #include "bin/pika/xml-text.h"
 #include "common/number.h"
 
 /* A name is ASCII, since the output is, and names cannot hold references. */
-INLINE bool starts_name(char byte)
+static inline bool starts_name(char byte)
 {
     return (uint8_t)((byte | 0x20) - 'a') < 26 || byte == '_' || byte == ':';
 }
 
-INLINE struct slice take_name(const char **at)
+static inline struct slice take_name(const char **at)
 {
     /* A 1 for each of - . 0-9 : A-Z _ a-z */
     static const char is_name[256] =
@@ -41,12 +41,12 @@ static enum xml_found stop_at(const struct xml *xml, struct xml_parse *parse, co
     return at < xml->input->end ? FOUND_FAULT : FOUND_TOO_LITTLE;
 }
 
-static bool respell(struct xml_parse *parse, struct slice raw, enum xml_context context,
-                    struct buffer *spelled)
+static bool normalize(struct xml_parse *parse, struct slice raw, enum xml_context context,
+                      struct buffer *normal)
 {
     if (parse->forbidden == 0)
         parse->first_forbidden = raw.at;
-    const char *undefined = xml_respell(raw, context, spelled, &parse->forbidden);
+    const char *undefined = xml_normalize(raw, context, normal, &parse->forbidden);
     if (undefined) {
         parse->at = undefined;
         parse->fault = "an undefined entity; write a plain & as &amp;";
@@ -55,9 +55,9 @@ static bool respell(struct xml_parse *parse, struct slice raw, enum xml_context 
 }
 
 /* Writes the start tag anew, and points its attributes at the copy. */
-static bool respell_tag(struct xml *xml, struct xml_parse *parse)
+static bool normalize_tag(struct xml *xml, struct xml_parse *parse)
 {
-    struct buffer *tag = &xml->respelled_tag;
+    struct buffer *tag = &xml->normalized_tag;
     size_t starts[XML_ATTRIBUTES];
     buffer_set(tag, SLICE("<"));
     buffer_add(tag, xml->name);
@@ -67,7 +67,7 @@ static bool respell_tag(struct xml *xml, struct xml_parse *parse)
         buffer_add(tag, attribute->name);
         buffer_add(tag, SLICE("=\""));
         starts[i] = tag->len;
-        if (!respell(parse, attribute->value, XML_VALUE, tag))
+        if (!normalize(parse, attribute->value, XML_VALUE, tag))
             return false;
         attribute->value.len = tag->len - starts[i];
         buffer_add_byte(tag, '"');
@@ -94,7 +94,8 @@ static const char *read_any_value(const char **stop, const char *end, struct sli
 
 static const char malformed[] = "a tag is malformed";
 
-INLINE enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *parse, const char *open)
+static inline enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *parse,
+                                             const char *open)
 {
     const char *at = open + 1, *end = xml->input->end;
     bool plain = true;
@@ -133,13 +134,14 @@ INLINE enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *parse, 
     const bool empty = *at == '/';
     if (at[empty] != '>')
         return stop_at(xml, parse, at + empty, malformed);
-    if (!plain && !respell_tag(xml, parse))
+    if (!plain && !normalize_tag(xml, parse))
         return FOUND_FAULT;
     parse->at = at + empty + 1;
     return empty ? FOUND_EMPTY : FOUND_START;
 }
 
-INLINE enum xml_found parse_end_tag(struct xml *xml, struct xml_parse *parse, const char *open)
+static inline enum xml_found parse_end_tag(struct xml *xml, struct xml_parse *parse,
+                                           const char *open)
 {
     const char *at = open + 2;
     xml->name = take_name(&at);
@@ -163,16 +165,16 @@ static bool declares_other_encoding(struct slice instruction)
 }
 
 /*
- * Gathers text that needs respelling or is broken up by comments, instructions and CDATA.
+ * Gathers text that needs normalizing or is broken up by comments, instructions and CDATA.
  * Returns the < of the tag that follows; or NULL, with a fault set unless more input may help.
  */
 static const char *gather_text(struct xml *xml, struct xml_parse *parse)
 {
     const char *at = parse->at, *end = xml->input->end;
-    struct buffer *text = &xml->respelled_text;
+    struct buffer *text = &xml->normalized_text;
     for (text->len = 0;;) {
         const char *open = scan_far(at, end, '<');
-        if (open == end || !respell(parse, slice_between(at, open), XML_TEXT, text))
+        if (open == end || !normalize(parse, slice_between(at, open), XML_TEXT, text))
             return NULL;
         xml->text = buffer_slice(text);
         if (open[1] != '!' && open[1] != '?')
@@ -188,7 +190,7 @@ static const char *gather_text(struct xml *xml, struct xml_parse *parse)
         if (!close)
             return NULL;
         if (*closer == ']')
-            respell(parse, slice_between(at, close), XML_CDATA, text);
+            normalize(parse, slice_between(at, close), XML_CDATA, text);
         if (*closer == '?' && declares_other_encoding(slice_between(at, close))) {
             stop_at(xml, parse, open,
                     "the encoding is not UTF-8; convert it with iconv, and say so here");

@@ -52,40 +52,44 @@ static bool take_reference(const char **at, uint32_t *code)
     const bool is_hex = take_literal(&digits, "&#x");
     if (!is_hex && !take_literal(&digits, "&#"))
         return false;
-    const size_t count = strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789");
-    if (count == 0 || digits[count] != ';')
+    uint64_t value = 0;
+    const char *first = digits;
+    /* A number too long to read is no character either. */
+    bool fits = is_hex || take_number(&digits, &value);
+    for (uint64_t more = 0; is_hex && take_hex(&digits, 1, &more) > 0; value = value << 4 | more)
+        fits &= value <= LAST_CHARACTER;
+    if (digits == first || *digits != ';')
         return false;
-    const unsigned long value = strtoul(digits, NULL, is_hex ? 16 : 10);
-    *code = value <= LAST_CHARACTER && is_allowed((uint32_t)value) ? (uint32_t)value : 0;
-    *at = digits + count + 1;
+    *code = fits && value <= LAST_CHARACTER && is_allowed((uint32_t)value) ? (uint32_t)value : 0;
+    *at = digits + 1;
     return true;
 }
 
-static void add_character(uint32_t code, enum xml_context context, struct buffer *spelled)
+static void add_character(uint32_t code, enum xml_context context, struct buffer *normal)
 {
     if (code == '&' || code == '<' || code == '>') {
-        buffer_add(spelled, code == '&'   ? SLICE("&amp;")
-                            : code == '<' ? SLICE("&lt;")
-                                          : SLICE("&gt;"));
+        buffer_add(normal, code == '&'   ? SLICE("&amp;")
+                           : code == '<' ? SLICE("&lt;")
+                                         : SLICE("&gt;"));
     } else if (context == XML_VALUE && code == '"') {
-        buffer_add(spelled, SLICE("&quot;"));
+        buffer_add(normal, SLICE("&quot;"));
     } else if (code >= 0x80 || (context == XML_VALUE && code < ' ')) {
-        char *to = RESERVE(*spelled, spelled->len + SCAN_SLACK + NUMBER_ROOM) + spelled->len;
+        char *to = RESERVE(*normal, normal->len + SLACK + NUMBER_ROOM) + normal->len;
         to = put_unsigned(put_bytes(to, "&#0", code < 10 ? 3 : 2), code);
-        spelled->len = (size_t)(put_bytes(to, ";", 1) - spelled->at);
+        normal->len = (size_t)(put_bytes(to, ";", 1) - normal->at);
     } else {
-        buffer_add_byte(spelled, (char)code);
+        buffer_add_byte(normal, (char)code);
     }
 }
 
-const char *xml_respell(struct slice raw, enum xml_context context, struct buffer *spelled,
-                        uint64_t *forbidden)
+const char *xml_normalize(struct slice raw, enum xml_context context, struct buffer *normal,
+                          uint64_t *forbidden)
 {
     const char *at = raw.at, *end = slice_end(raw);
     for (;;) {
         const char *stop = xml_plain_end(at, end, context == XML_VALUE ? '"' : '<');
         uint32_t code = 0;
-        buffer_add(spelled, slice_between(at, stop));
+        buffer_add(normal, slice_between(at, stop));
         if ((at = stop) == end)
             return NULL;
         if (*at == '&' && context != XML_CDATA) {
@@ -98,13 +102,13 @@ const char *xml_respell(struct slice raw, enum xml_context context, struct buffe
                 code = context == XML_VALUE ? ' ' : code == '\t' ? '\t' : '\n';
         }
         *forbidden += code == 0;
-        add_character(code != 0 ? code : REPLACEMENT, context, spelled);
+        add_character(code != 0 ? code : REPLACEMENT, context, normal);
     }
 }
 
-void xml_decode(struct slice spelled, struct buffer *plain)
+void xml_decode(struct slice normal, struct buffer *plain)
 {
-    for (const char *at = spelled.at, *end = slice_end(spelled); at < end;) {
+    for (const char *at = normal.at, *end = slice_end(normal); at < end;) {
         const char *stop = scan_near(at, end, '&');
         uint32_t code = 0;
         buffer_add(plain, slice_between(at, stop));

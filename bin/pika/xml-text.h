@@ -3,6 +3,7 @@
 #define PIKA_XML_TEXT_H
 
 #include "common/memory.h"
+#include "common/scan.h"
 
 enum xml_context { XML_TEXT, XML_CDATA, XML_VALUE };
 
@@ -10,23 +11,15 @@ enum xml_context { XML_TEXT, XML_CDATA, XML_VALUE };
  * Adds `raw` to `spelled` in ASCII, with U+FFFD for each byte that XML forbids, which it counts.
  * Returns NULL, or the & of a reference that is not defined.
  */
-const char *xml_respell(struct slice raw, enum xml_context context, struct buffer *spelled,
-                        uint64_t *forbidden);
-/* Adds the UTF-8 that respelled text stands for. */
-void xml_decode(struct slice spelled, struct buffer *plain);
+const char *xml_normalize(struct slice raw, enum xml_context context, struct buffer *normal,
+                          uint64_t *forbidden);
+/* Adds the UTF-8 that normalized text stands for. */
+void xml_decode(struct slice normal, struct buffer *plain);
 
-/* The first byte that is `stop` or may need respelling. A newline does only within a value. */
-INLINE const char *xml_plain_end(const char *at, const char *end, char stop)
+/* The first byte that is `stop` or may need normalizing. A newline does only within a value. */
+ALWAYS_INLINE const char *xml_plain_end(const char *at, const char *end, char stop)
 {
-    for (; at < end; at += SCAN_WIDTH) {
-        uint32_t bits = scan_bits(scan_outside(at, ' ') | scan_equal(at, '<') |
-                                  scan_equal(at, '>') | scan_equal(at, '&') | scan_equal(at, stop));
-        if (stop == '<')
-            bits &= ~scan_bits(scan_equal(at, '\n'));
-        if (bits != 0)
-            return scan_first(at, end, bits);
-    }
-    return end;
+    return stop == '<' ? scan_special(at, end, "<>&<", '\n') : scan_special(at, end, "<>&\"", ' ');
 }
 
 #endif

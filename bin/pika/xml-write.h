@@ -11,7 +11,7 @@ struct element {
     bool has_content;
 };
 
-INLINE void element_put(const struct element *element, struct slice text)
+static inline void element_put(const struct element *element, struct slice text)
 {
     if (element->to)
         buffer_add(element->to, text);
@@ -19,7 +19,7 @@ INLINE void element_put(const struct element *element, struct slice text)
         output_text(text);
 }
 
-INLINE struct element element_open(struct buffer *to, struct slice tag)
+static inline struct element element_open(struct buffer *to, struct slice tag)
 {
     const struct element element = {to, false};
     element_put(&element, tag);
@@ -27,7 +27,7 @@ INLINE struct element element_open(struct buffer *to, struct slice tag)
 }
 
 /* Call this before a child is written. */
-INLINE void element_enter(struct element *element)
+static inline void element_enter(struct element *element)
 {
     if (!element->has_content)
         element_put(element, SLICE(">"));

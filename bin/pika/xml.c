@@ -8,15 +8,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char what_to_give[] = "give a log from the Dashboard of PIKA or GIMP";
-
 /* Newlines are counted only when a message needs a line, or the buffer is about to move. */
 static uint64_t line_at(struct xml *xml, const char *at)
 {
-    if (at > xml->uncounted) {
-        xml->input->line += scan_count(xml->uncounted, at, '\n');
-        xml->uncounted = at;
-    }
+    xml->uncounted = scan_towards(xml->uncounted, at, NULL, NULL, &xml->input->line);
+    while (xml->uncounted < at)
+        xml->input->line += *xml->uncounted++ == '\n';
     return xml->input->line;
 }
 
@@ -52,7 +49,7 @@ static bool read_more(struct xml *xml)
 }
 
 /* The next tag, or else FOUND_TOO_LITTLE at the input's end, or FOUND_FAULT after an error. */
-INLINE enum xml_found read_tag(struct xml *xml)
+static inline enum xml_found read_tag(struct xml *xml)
 {
     struct input *input = xml->input;
     struct xml_parse parse;
@@ -76,13 +73,13 @@ INLINE enum xml_found read_tag(struct xml *xml)
     return found;
 }
 
-INLINE void push(struct xml *xml)
+static inline void push(struct xml *xml)
 {
     buffer_add(&xml->names, xml->name);
     xml->name_starts[++xml->depth] = (uint32_t)xml->names.len;
 }
 
-INLINE struct slice pop(struct xml *xml)
+static inline struct slice pop(struct xml *xml)
 {
     const size_t end = xml->name_starts[xml->depth];
     xml->names.len = xml->name_starts[--xml->depth];
@@ -135,7 +132,7 @@ static bool has_more_than_space(struct xml *xml)
     return false;
 }
 
-bool xml_open(struct xml *xml, struct input *input)
+bool xml_open(struct xml *xml, struct input *input, const char *remedy)
 {
     *xml = (struct xml){.input = input};
     if (!sniff_text(input))
@@ -145,15 +142,15 @@ bool xml_open(struct xml *xml, struct input *input)
     const enum xml_found found =
         has_more_than_space(xml) && *input->at == '<' ? read_tag(xml) : FOUND_FAULT;
     if (found != FOUND_START && found != FOUND_EMPTY)
-        return sniff_refuse(input, xml_line(xml), "no XML element", what_to_give);
-    xml->is_log = slice_ends(xml->name, SLICE("-performance-log"));
+        return sniff_refuse(input, xml_line(xml), "no XML element", remedy);
     xml->empty = found == FOUND_EMPTY;
     if (!xml->empty)
         push(xml);
     return true;
 }
 
-/* Only comments and instructions may follow the root. Two logs in one file are the likely fault. */
+/* Only comments and instructions may follow the root. Two documents in one file are the likely
+ * fault. */
 static void read_epilogue(struct xml *xml)
 {
     struct input *input = xml->input;
@@ -167,7 +164,7 @@ static void read_epilogue(struct xml *xml)
         if (close)
             input->at = close + strlen(closer);
         else if ((!closer && input_len(input) >= strlen("<!--")) || !read_more(xml))
-            xml_fail(xml, "there is more after the end of the log; give one log at a time");
+            xml_fail(xml, "there is more after the end of the document; give one at a time");
     }
 }
 
@@ -176,13 +173,11 @@ void xml_close(struct xml *xml)
     struct input *input = xml->input;
     const bool cut = xml->broken && input->state == INPUT_ENDED;
     read_epilogue(xml);
-    if (!xml->is_log && !xml->has_samples)
-        sniff_refuse(input, 0, "no <samples>", what_to_give);
-    else if (cut)
+    if (cut)
         report_warning((struct place){input->name, line_at(xml, input->end)},
-                       "the log is cut short; all that was complete has been kept");
+                       "the file is cut short; all that was complete has been kept");
     report_tally(input->name, &xml->forbidden, "a byte that XML forbids was replaced by U+FFFD");
     free(xml->names.at);
-    free(xml->respelled_text.at);
-    free(xml->respelled_tag.at);
+    free(xml->normalized_text.at);
+    free(xml->normalized_tag.at);
 }

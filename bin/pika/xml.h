@@ -1,6 +1,6 @@
 /*
  * A streaming reader of the XML that performance logs use. It hands out one tag at a time with
- * the text before it, both respelled as Python's ElementTree would write them.
+ * the text before it, both normalized as Python's ElementTree would write them.
  *
  * The document is always closed: once the input is cut or found faulty, `broken` is set and an
  * end tag comes for each element that is open.
@@ -26,20 +26,18 @@ struct xml {
     struct xml_attribute attributes[XML_ATTRIBUTES];
     size_t attribute_count;
     bool broken;
-    bool has_samples; /* the caller's to set, for xml_close */
 
-    bool is_log; /* by its root's name */
-    bool empty;  /* the start tag was its own end */
+    bool empty; /* the start tag was its own end */
     size_t depth;
     uint32_t name_starts[XML_DEPTH + 1];
     struct buffer names; /* of the open elements */
-    struct buffer respelled_text, respelled_tag;
+    struct buffer normalized_text, normalized_tag;
     const char *uncounted; /* input->line counts the newlines up to here */
     struct tally forbidden;
 };
 
-/* Reads up to the root's start tag. False, after an error, if there is none. */
-bool xml_open(struct xml *xml, struct input *input);
+/* Reads up to the root's start tag. False, after an error with the remedy, if there is none. */
+bool xml_open(struct xml *xml, struct input *input, const char *remedy);
 /* True for a start tag, false for an end tag. So it loops over an element's children. */
 bool xml_next(struct xml *xml);
 /* Passes over the rest of the element whose start tag or child was just read. */
@@ -51,13 +49,13 @@ uint64_t xml_line(struct xml *xml);
 /* Reports an error at the current line, and breaks the document off. */
 void xml_fail(struct xml *xml, const char *format, ...) PRINTF_LIKE(2);
 
-INLINE bool xml_is(const struct xml *xml, const char *name)
+static inline bool xml_is(const struct xml *xml, const char *name)
 {
     return slice_equal(xml->name, slice_of(name));
 }
 
 /* The value is empty, and its `at` NULL, if the start tag has no such attribute. */
-INLINE struct slice xml_attribute(const struct xml *xml, const char *name)
+static inline struct slice xml_attribute(const struct xml *xml, const char *name)
 {
     for (size_t i = 0; i < xml->attribute_count; i++)
         if (slice_equal(xml->attributes[i].name, slice_of(name)))

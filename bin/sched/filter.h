@@ -1,38 +1,34 @@
-/* The options that choose intervals: -C, --proc and --tid. */
+/* The options that choose intervals: by task, and by place and time. */
 #ifndef SCHED_FILTER_H
 #define SCHED_FILTER_H
 
-#include "bin/sched/timeline.h"
-#include "common/options.h"
+#include "bin/sched/interval.h"
+#include "common/memory.h"
 
-enum { OPTION_PROC = OPTION_OWN, OPTION_TID, OPTION_AFTER_FILTERS };
-
-/* clang-format off */
-#define FILTER_OPTIONS \
-    {"proc", required_argument, NULL, OPTION_PROC}, \
-    {"tid", required_argument, NULL, OPTION_TID}
-/* clang-format on */
-#define FILTER_LETTERS ":hC:"
-#define FILTER_HELP \
-    "  -C CPU            keep the intervals of this CPU\n" \
-    "  --proc TEXT       keep those of tasks whose name:tid contains TEXT\n" \
-    "  --tid TID         keep those of this thread\n"
-
-/* All zeros keeps everything. */
-struct sched_filter {
-    bool by_cpu, by_tid;
-    uint32_t cpu, tid;
-    struct slice proc;
+struct filter_value {
+    uint32_t number;
+    bool matched;
 };
 
-void sched_filter_option(struct sched_filter *filter, int option);
-bool sched_label_contains(const struct sched_identity *id, struct slice text);
+typedef ARRAY(struct filter_value) filter_list;
 
-INLINE bool sched_filter_keeps(const struct sched_filter *filter, const struct sched_identity *id,
-                               uint32_t cpu)
-{
-    return (!filter->by_cpu || cpu == filter->cpu) && (!filter->by_tid || id->tid == filter->tid) &&
-           (filter->proc.len == 0 || sched_label_contains(id, filter->proc));
-}
+/* Set `to` to UINT64_MAX, and leave the rest zero, to keep everything. */
+struct filter {
+    bool is_set;
+    filter_list cpus, tids;
+    struct slice proc;
+    uint64_t from, to;
+    bool proc_matched, time_matched;
+};
+
+/* These read optarg. */
+void filter_read_list(filter_list *list, const char *option, uint64_t most);
+uint64_t filter_read_seconds(const char *option);
+
+/* Each notes which values have matched. */
+bool filter_keeps_task(struct filter *filter, const struct identity *id);
+bool filter_keeps_place(struct filter *filter, uint32_t cpu, uint64_t start);
+/* Names the values that matched nothing in the file, and forgets the matches. */
+void filter_report(struct filter *filter, const char *file);
 
 #endif

@@ -4,245 +4,286 @@
  */
 #include "bin/sched/timeline.h"
 
-enum { IDLE_TID = 0 };
-
-/* Each loss begins an era, which forgets every open interval and who runs where at no cost. */
-static uint64_t era(const struct sched_timeline *timeline)
-{
-    return timeline->losses.count + 1;
-}
-
-static bool is_sleep(enum sched_state state)
-{
-    return state == SLEEPING || state == SLEEPING_UNINTERRUPTIBLY;
-}
-
-/* A perf.data has no lines, so the time says where. */
-static void note_damage(struct tally *tally, const struct sched_event *event)
-{
-    char time[2 * NUMBER_ROOM];
-    const char *end = event->line > 0 ? time : put_bytes(put_fixed(time, event->time, 9), " s", 2);
-    tally_add(tally, event->line, slice_between(time, end));
-}
-
-INLINE struct sched_cpu *find_cpu(struct sched_timeline *timeline, uint32_t number)
-{
-    while (timeline->cpus.len <= number)
-        APPEND(timeline->cpus) = (struct sched_cpu){0};
-    return &timeline->cpus.at[number];
-}
-
 /* The task, brought up to date with what the event says of it. NULL for the idle task. */
-INLINE struct sched_task *find_task(struct sched_timeline *timeline,
-                                    const struct sched_subject *subject, bool has_prio)
+ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct subject *subject,
+                                     bool has_prio)
 {
     if (subject->tid == IDLE_TID)
         return NULL;
-    struct sched_task *task = map_find(&timeline->tasks, subject->tid);
+    struct task *task = map_find(&timeline->tasks, subject->tid);
     if (!task) {
         task = map_get(&timeline->tasks, subject->tid, sizeof *task);
         task->id.tid = subject->tid;
         task->id.birth = timeline->births++;
     }
-    /* The readers leave slack after a name, and a fixed length is the quickest to copy. */
-    memcpy(task->id.name, subject->name.at, SCHED_COMM_MAX + 1);
-    if (subject->name.len > SCHED_COMM_MAX)
+    /* A fixed length is the quickest to copy. */
+    memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
+    if (subject->name.len > COMM_MOST)
         memcpy(task->id.name, subject->name.at, sizeof task->id.name);
     task->id.name_len = (uint8_t)subject->name.len;
     if (has_prio) {
         task->id.prio = subject->prio;
         task->id.has_prio = true;
     }
-    if (task->era != era(timeline)) {
-        task->era = era(timeline);
+    if (task->era != timeline->era) {
+        task->era = timeline->era;
         task->state = UNKNOWN;
+        task->unheard_cpu = 0;
     }
     return task;
 }
 
-static void end_task(struct sched_timeline *timeline, const struct sched_task *task)
+static void end_task(struct timeline *timeline, struct task *task)
 {
     if (timeline->listener.on_end)
         timeline->listener.on_end(timeline->listener.context, task);
-    map_remove(&timeline->tasks, task->id.tid);
+    map_remove(&timeline->tasks, task->id.tid, NULL);
 }
 
-INLINE void end_interval(struct sched_timeline *timeline, struct sched_task *task,
-                         const struct sched_event *event)
+static inline void step(const struct timeline *timeline, struct task *task, enum step step,
+                        const struct event *event)
 {
-    const struct sched_interval interval = {task->since, event->time - task->since, task->state,
-                                            is_sleep(task->state) ? task->cpu : event->cpu};
+    if (timeline->listener.on_step)
+        timeline->listener.on_step(timeline->listener.context, task, step, event);
+}
+
+ALWAYS_INLINE void end_interval(struct timeline *timeline, struct task *task,
+                                const struct event *event)
+{
+    const struct interval interval = {task->since, event->time - task->since, task->state,
+                                      is_sleep(task->state) ? task->cpu : event->cpu};
+    const uint64_t position = timeline->hold.next;
+    struct filter *filter = timeline->filter;
     if (event->time < task->since) {
-        note_damage(&timeline->reversals, event);
+        damage_note(&timeline->damage.reversals, event);
         return;
     }
-    if (interval.duration > timeline->longest_delay && sched_is_delay(interval.state))
-        timeline->longest_delay = interval.duration;
-    timeline->listener.on_interval(timeline->listener.context, task, &interval);
+    const bool keeps_place =
+        !filter->is_set || filter_keeps_place(filter, interval.cpu, interval.start);
+    if (filter->is_set && !filter_keeps_task(filter, &task->id))
+        return;
+    if (keeps_place)
+        timeline->listener.on_interval(timeline->listener.context, task, &interval);
+    /* Whether a task is starved depends on all of its kind's true delays, reported or not. */
+    if (is_delay(interval.state) && timeline->hold.next == position)
+        hold_add(&timeline->hold, interval.state, interval.duration, 0);
 }
 
-static void begin_interval(struct sched_task *task, enum sched_state state,
-                           const struct sched_event *event, bool waking)
+static inline void begin_interval(const struct timeline *timeline, struct task *task,
+                                  enum state state, const struct event *event, bool waking)
 {
     task->state = state;
     task->since = event->time;
     task->cpu = event->cpu;
+    task->breaks = timeline->damage.broken_chains.count;
     task->waking = waking;
 }
 
-static bool runs_on(const struct sched_task *task, uint32_t cpu)
+static bool runs_on(const struct task *task, uint32_t cpu)
 {
     return task->state == RUNNING && task->cpu == cpu;
 }
 
 /* Only the task that was left running is in doubt: a trace of some pids is sound for those. */
-static void break_chain(struct sched_timeline *timeline, const struct sched_event *event,
-                        uint32_t last_tid)
+static COLD void break_chain(struct timeline *timeline, const struct event *event,
+                             uint32_t last_tid)
 {
-    struct sched_task *task = map_find(&timeline->tasks, last_tid);
+    struct task *task = map_find(&timeline->tasks, last_tid);
     if (task && runs_on(task, event->cpu))
         task->state = UNKNOWN;
-    note_damage(&timeline->broken_chains, event);
+    damage_note(&timeline->damage.broken_chains, event);
 }
 
-static void leave(struct sched_timeline *timeline, struct sched_task *task,
-                  const struct sched_event *event)
+/* If the event before this one stands far ahead of both its neighbours, it is the stray one. */
+static COLD void turn_back(struct timeline *timeline, const struct cpu *cpu,
+                           const struct event *event)
+{
+    enum { FAR_AHEAD = 1000000000 };
+    if (event->time >= cpu->time_before && cpu->time_before > 0 &&
+        cpu->time - event->time > FAR_AHEAD)
+        hold_withdraw(&timeline->hold, cpu->ended_from, cpu->ended_to);
+    damage_note(&timeline->damage.reversals, event);
+}
+
+/* False if the switch or wake is earlier than the last on its CPU, and so begins no interval. */
+static inline bool keep_time(struct timeline *timeline, struct cpu *cpu, const struct event *event)
+{
+    const bool in_order = event->time >= cpu->time;
+    if (!in_order)
+        turn_back(timeline, cpu, event);
+    cpu->time_before = cpu->time;
+    cpu->time = event->time;
+    cpu->ended_from = timeline->hold.next;
+    return in_order;
+}
+
+static inline void leave(struct timeline *timeline, struct task *task, const struct event *event,
+                         bool in_order)
 {
     const bool ran = runs_on(task, event->cpu);
     if (ran)
         end_interval(timeline, task, event);
-    if (event->leaving == LEAVES_FOR_GOOD)
+    if (event->leaving == LEAVES_FOR_GOOD) {
         end_task(timeline, task);
-    else if (event->leaving == LEAVES_PREEMPTED)
-        begin_interval(task, PREEMPTED, event, false);
-    else
-        begin_interval(
-            task, event->leaving == LEAVES_UNINTERRUPTIBLY ? SLEEPING_UNINTERRUPTIBLY : SLEEPING,
-            event, ran && task->waking);
+        return;
+    }
+    const bool is_ready = event->leaving <= LEAVES_RUNNABLE;
+    const enum state state = is_ready                                   ? PREEMPTED
+                             : event->leaving == LEAVES_UNINTERRUPTIBLY ? SLEEPING_UNINTERRUPTIBLY
+                                                                        : SLEEPING;
+    begin_interval(timeline, task, in_order ? state : UNKNOWN, event,
+                   !is_ready && ran && task->waking);
+    task->may_be_frozen = event->leaving == LEAVES_RUNNABLE;
+    task->unheard_cpu = 0;
+    step(timeline, task, STEP_LEAVES, event);
 }
 
-static void arrive(struct sched_timeline *timeline, struct sched_task *task,
-                   const struct sched_event *event)
+static inline void arrive(struct timeline *timeline, struct task *task, const struct event *event,
+                          bool in_order)
 {
     /* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
     if (is_sleep(task->state) && task->waking)
         task->state = WOKEN;
+    timeline->damage.sleeper_arrived |= is_sleep(task->state);
     if (task->state != UNKNOWN && task->state != RUNNING)
         end_interval(timeline, task, event);
-    begin_interval(task, RUNNING, event, false);
+    begin_interval(timeline, task, in_order ? RUNNING : UNKNOWN, event, false);
+    task->unheard_cpu = 0;
 }
 
-static void take_switch(struct sched_timeline *timeline, const struct sched_event *event)
+static void take_switch(struct timeline *timeline, const struct event *event)
 {
-    struct sched_cpu *cpu = find_cpu(timeline, event->cpu);
-    if (cpu->tid != event->task.tid && cpu->era == era(timeline))
+    struct cpu *cpu = timeline_cpu(timeline, event->cpu);
+    const bool in_order = keep_time(timeline, cpu, event);
+    if (cpu->tid != event->task.tid && cpu->era == timeline->era)
         break_chain(timeline, event, cpu->tid);
     cpu->tid = event->next.tid;
-    cpu->era = era(timeline);
-    timeline->has_switches = true;
+    cpu->era = timeline->era;
+    cpu->is_heard_of = true;
 
-    struct sched_task *leaving = find_task(timeline, &event->task, true);
+    struct task *leaving = find_task(timeline, &event->task, true);
     if (leaving)
-        leave(timeline, leaving, event);
+        leave(timeline, leaving, event, in_order);
     else if (event->leaving == LEAVES_INTERRUPTIBLY)
-        note_damage(&timeline->shifted_states, event);
-    struct sched_task *arriving = find_task(timeline, &event->next, true);
+        damage_note(&timeline->damage.shifted_states, event);
+    struct task *arriving = find_task(timeline, &event->next, true);
     if (arriving)
-        arrive(timeline, arriving, event);
+        arrive(timeline, arriving, event, in_order);
+    cpu->gap_start = cpu->ended_to = timeline->hold.next;
+    cpu->gap_time = event->time;
 }
 
-static void take_wake(struct sched_timeline *timeline, const struct sched_event *event)
+static void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
 {
-    if (event->target_cpu != SCHED_NO_CPU && !find_cpu(timeline, event->target_cpu)->targeted) {
-        timeline->cpus.at[event->target_cpu].targeted = true;
-        timeline->cpus.at[event->target_cpu].targeted_line = event->line;
-    }
-    if (event->kind == SCHED_WAKEUP_NEW && map_find(&timeline->tasks, event->task.tid))
-        end_task(timeline, map_find(&timeline->tasks, event->task.tid));
+    struct cpu *cpu = timeline_cpu(timeline, number);
+    if (!cpu->is_named)
+        cpu->named_line = event->line;
+    cpu->is_named = true;
+}
 
-    struct sched_task *task = find_task(timeline, &event->task, true);
-    const bool waking = event->kind == SCHED_WAKING;
-    if (!task || task->state == PREEMPTED)
+/* A sched_waking names the CPU on which the task last ran. It ran there again only if it is woken
+ * anew. */
+static inline void note_target(struct timeline *timeline, struct task *task,
+                               const struct event *event)
+{
+    const bool is_unheard =
+        event->target_cpu != NO_CPU && timeline_cpu(timeline, event->target_cpu)->era == 0;
+    const bool waking = event->kind == EVENT_WAKING;
+    if (is_unheard && !waking)
+        name_cpu(timeline, event->target_cpu, event);
+    if (task && task->unheard_cpu > 0 && waking)
+        name_cpu(timeline, task->unheard_cpu - 1, event);
+    if (task)
+        task->unheard_cpu = is_unheard && waking ? event->target_cpu + 1 : 0;
+}
+
+static inline void wake(struct timeline *timeline, struct task *task, const struct event *event,
+                        bool in_order)
+{
+    const bool waking = event->kind == EVENT_WAKING;
+    /* Linux logs no sched_waking for a task that is truly runnable. */
+    if (task->state == PREEMPTED && task->may_be_frozen && waking)
+        task->state = SLEEPING;
+    if (task->state == PREEMPTED)
         return;
     if (task->state == RUNNING || (task->state == WOKEN && task->waking && !waking)) {
         task->waking = waking;
+        step(timeline, task, task->state == RUNNING ? STEP_WOKEN_EARLY : STEP_WAKE_CONFIRMED,
+             event);
         return;
     }
     if (is_sleep(task->state))
         end_interval(timeline, task, event);
-    begin_interval(task, WOKEN, event, waking);
+    begin_interval(timeline, task, in_order ? WOKEN : UNKNOWN, event, waking);
+    step(timeline, task, STEP_WOKEN, event);
 }
 
-static void take_charge(struct sched_timeline *timeline, const struct sched_event *event)
+static void take_wake(struct timeline *timeline, const struct event *event)
 {
-    struct sched_task *task = find_task(timeline, &event->task, false);
+    const bool in_order = keep_time(timeline, timeline_cpu(timeline, event->cpu), event);
+    if (event->kind != EVENT_WAKEUP_NEW)
+        timeline->damage.has_wakes = true;
+    else if (map_find(&timeline->tasks, event->task.tid))
+        end_task(timeline, map_find(&timeline->tasks, event->task.tid));
+    struct task *task = find_task(timeline, &event->task, true);
+    note_target(timeline, task, event);
+    if (task)
+        wake(timeline, task, event, in_order);
+    timeline->cpus.at[event->cpu].ended_to = timeline->hold.next;
+}
+
+static void take_charge(struct timeline *timeline, const struct event *event)
+{
+    struct task *task = find_task(timeline, &event->task, false);
+    struct filter *filter = timeline->filter;
     timeline->has_charges = true;
-    if (task && timeline->listener.on_charge)
-        timeline->listener.on_charge(timeline->listener.context, task, event->cpu, event->runtime);
+    if (!task)
+        return;
+    task->unheard_cpu = 0;
+    if (!timeline->listener.on_charge)
+        return;
+    const bool keeps_place = !filter->is_set || filter_keeps_place(filter, event->cpu, event->time);
+    if (!filter->is_set || (filter_keeps_task(filter, &task->id) && keeps_place))
+        timeline->listener.on_charge(timeline->listener.context, task, event->number);
 }
 
-void sched_take_event(struct sched_timeline *timeline, const struct sched_event *event)
+static COLD void take_mark(struct timeline *timeline, const struct event *event)
 {
-    if (event->kind == SCHED_LOSS) {
-        note_damage(&timeline->losses, event);
+    struct damage *damage = &timeline->damage;
+    if (event->kind == EVENT_RING_FULL) {
+        damage->ring_was_full = true;
+        return;
+    }
+    timeline->era++;
+    if (event->kind == EVENT_GAP) {
+        timeline_take_gap(timeline, event);
+    } else if (event->kind == EVENT_LINES_CUT) {
+        damage_note(&damage->cut_lines, event);
+    } else {
+        damage_note(&damage->joins, event);
+        /* Another trace has another clock. */
+        for (size_t i = 0; i < timeline->cpus.len; i++)
+            timeline->cpus.at[i].time = 0;
+    }
+}
+
+void timeline_take(void *context, const struct event *event)
+{
+    struct timeline *timeline = context;
+    if (timeline->listener.on_event)
+        timeline->listener.on_event(timeline->listener.context, event);
+    if (event->kind >= FIRST_CAUSE) {
+        if (event->kind >= EVENT_GAP)
+            take_mark(timeline, event);
         return;
     }
     timeline->now = event->time;
-    if (event->kind == SCHED_SWITCH)
+    if (event->kind == EVENT_SWITCH)
         take_switch(timeline, event);
-    else if (event->kind == SCHED_STAT_RUNTIME)
+    else if (event->kind == EVENT_CHARGE)
         take_charge(timeline, event);
     else
         take_wake(timeline, event);
-}
-
-bool sched_report_damage(const struct sched_timeline *timeline, const char *file)
-{
-    struct tally unseen = {0};
-    for (size_t i = 0; i < timeline->cpus.len; i++) {
-        const struct sched_cpu *cpu = &timeline->cpus.at[i];
-        char name[2 * NUMBER_ROOM] = "CPU ";
-        if (cpu->targeted && cpu->era == 0)
-            tally_add(&unseen, cpu->targeted_line, slice_between(name, put_unsigned(name + 4, i)));
-    }
-    report_tally(file, &timeline->losses,
-                 "events were lost, and the intervals open then were dropped; record with a "
-                 "larger buffer");
-    report_tally(file, &timeline->broken_chains,
-                 "switches are missing, and the intervals that they broke were dropped; a "
-                 "per-process perf record cannot show delays, so use -a");
-    report_tally(file, &unseen,
-                 "CPUs seem to be missing: wakes name one that never switches, so the delays of "
-                 "tasks that move may be too long; record with -a");
-    report_tally(file, &timeline->reversals,
-                 "time runs backwards, and the interval was dropped; use a clock that all CPUs "
-                 "share (trace_clock mono)");
-    report_tally(file, &timeline->shifted_states,
-                 "states, and so delays, are unreliable: the idle task sleeps, as on kernels "
-                 "4.14 to 4.19, which shift the states by a bit; record on another");
-    return timeline->broken_chains.count + unseen.count + timeline->shifted_states.count == 0;
-}
-
-const struct sched_task *sched_longest_waiter(const struct sched_timeline *timeline)
-{
-    const struct sched_task *longest = NULL;
-    for (size_t i = 0; i < timeline->tasks.capacity; i++) {
-        const struct sched_task *task = timeline->tasks.slots[i].value;
-        if (!task || task->era != era(timeline) || !sched_is_delay(task->state) ||
-            task->since > timeline->now)
-            continue;
-        if (!longest || task->since < longest->since ||
-            (task->since == longest->since && task->id.tid < longest->id.tid))
-            longest = task;
-    }
-    return longest;
-}
-
-void sched_finish(struct sched_timeline *timeline)
-{
-    for (size_t i = 0; i < timeline->tasks.capacity && timeline->listener.on_end; i++)
-        if (timeline->tasks.slots[i].value)
-            timeline->listener.on_end(timeline->listener.context, timeline->tasks.slots[i].value);
-    map_clear(&timeline->tasks);
-    free(timeline->cpus.at);
+    if (timeline->hold.next >= timeline->release_at)
+        timeline_release(timeline);
 }

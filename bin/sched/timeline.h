@@ -2,92 +2,62 @@
 #ifndef SCHED_TIMELINE_H
 #define SCHED_TIMELINE_H
 
-#include "bin/sched/event.h"
+#include "bin/sched/damage.h"
+#include "bin/sched/filter.h"
+#include "bin/sched/listener.h"
 #include "common/map.h"
-#include "common/memory.h"
-#include "common/program.h"
 
-enum sched_state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
-
-/* Who a task is, as its latest event says. */
-struct sched_identity {
-    uint32_t tid;
-    int32_t prio;
-    uint64_t birth; /* counts the tasks, since tids are used again */
-    bool has_prio;
-    uint8_t name_len;
-    char name[SCHED_NAME_MAX];
-};
-
-struct sched_task {
-    struct sched_identity id;
-    void *account; /* the listener's */
-    /* The open interval, which counts only within its era. */
-    enum sched_state state;
-    uint32_t cpu;
-    uint64_t since, era;
-    bool waking; /* its last wake was a sched_waking */
-};
-
-struct sched_interval {
-    uint64_t start, duration;
-    enum sched_state state;
-    uint32_t cpu;
-};
-
-/* All but on_interval may be NULL. The idle task is never told of. */
-struct sched_listener {
-    void *context;
-    void (*on_interval)(void *context, struct sched_task *task, const struct sched_interval *ended);
-    void (*on_charge)(void *context, struct sched_task *task, uint32_t cpu, uint64_t runtime);
-    /* The task is about to be forgotten: it has ended, or the input has. */
-    void (*on_end)(void *context, const struct sched_task *task);
-};
-
-struct sched_cpu {
+struct cpu {
     uint64_t era; /* of its last switch; 0 if it has had none */
     uint32_t tid; /* that it last switched to */
-    bool targeted;
-    uint64_t targeted_line;
+    /* Where in the hold, and when, a gap would have begun. */
+    uint64_t gap_start, gap_time;
+    /* The times of its last two switches or wakes, and the positions of what the last one ended. */
+    uint64_t time, time_before, ended_from, ended_to;
+    bool is_heard_of;    /* it has switched, or marked a gap */
+    bool is_named;       /* by a wake that shows that a task ran there */
+    uint64_t named_line; /* the first such */
 };
 
-/* Set the listener, and leave the rest zero. */
-struct sched_timeline {
-    struct sched_listener listener;
+/* Set the listener, the filter, hold.is_live, and an era of 1. Leave the rest zero. */
+struct timeline {
+    struct listener listener;
+    struct filter *filter;
     struct map tasks;
-    ARRAY(struct sched_cpu) cpus;
-    uint64_t births, now, longest_delay;
-    bool has_switches, has_charges;
-    struct tally losses, broken_chains, reversals, shifted_states;
+    ARRAY(struct cpu) cpus;
+    /* Each gap or seam begins an era, which forgets every open interval and who runs where at no
+     * cost. */
+    uint64_t era;
+    uint64_t births, now;
+    bool has_charges;
+
+    struct hold hold;
+    uint64_t release_at;   /* the position at which to look for what is certain */
+    uint64_t secured;      /* the position up to which no gap of a known CPU can reach */
+    uint64_t last_written; /* the position after the last delay that the listener got back */
+    uint64_t longest[2];   /* of the delays released before `secured`, and since */
+    struct damage damage;
 };
 
-void sched_take_event(struct sched_timeline *timeline, const struct sched_event *event);
-/* Warns of the damage that was met. False if it leaves the waits that are still open in doubt. */
-bool sched_report_damage(const struct sched_timeline *timeline, const char *file);
-/* The task that has been waiting longest at the last event's time, or NULL. */
-const struct sched_task *sched_longest_waiter(const struct sched_timeline *timeline);
-/* Ends the tasks that are left. */
-void sched_finish(struct sched_timeline *timeline);
+/* A sink's two calls, whose context is a timeline. */
+void timeline_take(void *context, const struct event *event);
+void timeline_release(void *context);
+/* Releases everything, as no marker can come any more. */
+void timeline_release_all(struct timeline *timeline);
+void timeline_take_gap(struct timeline *timeline, const struct event *event);
 
-INLINE bool sched_is_delay(enum sched_state state)
+static inline struct cpu *timeline_cpu(struct timeline *timeline, uint32_t number)
 {
-    return state == WOKEN || state == PREEMPTED;
+    while (timeline->cpus.len <= number)
+        APPEND(timeline->cpus) = (struct cpu){0};
+    return &timeline->cpus.at[number];
 }
 
-INLINE struct slice sched_name(const struct sched_identity *id)
+/* Whether the task is waiting for a CPU, as far as the trace has told. */
+static inline bool timeline_is_waiting(const struct timeline *timeline, const struct task *task)
 {
-    return (struct slice){id->name, id->name_len};
-}
-
-enum { SCHED_LABEL_ROOM = SCHED_NAME_MAX + 1 + NUMBER_ROOM };
-
-/* name:tid */
-static inline struct slice sched_label(const struct sched_identity *id,
-                                       char label[SCHED_LABEL_ROOM])
-{
-    memcpy(label, id->name, sizeof id->name);
-    label[id->name_len] = ':';
-    return slice_between(label, put_unsigned(label + id->name_len + 1, id->tid));
+    return task->era == timeline->era &&
+           (is_delay(task->state) || (is_sleep(task->state) && task->waking));
 }
 
 #endif

@@ -54,7 +54,7 @@ int main(void)
     char *buffer = aligned_alloc(page, size + page);
     if (!buffer || mprotect(buffer + size, page, PROT_NONE) != 0)
         return 2;
-    const char *last = buffer + size - SCAN_SLACK;
+    const char *last = buffer + size - SLACK;
     uint32_t random = 1;
     for (unsigned value = 0; value < 256; value++) {
         /* The byte among its neighbours in value, which is where tricks with words go wrong. */

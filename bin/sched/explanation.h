@@ -1,0 +1,24 @@
+/* A delay with its causes, and the two ways in which it is printed. */
+#ifndef SCHED_EXPLANATION_H
+#define SCHED_EXPLANATION_H
+
+#include "bin/sched/analysis.h"
+#include "bin/sched/shares.h"
+
+#define EXPLANATION_COLUMNS \
+    "start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder,waker_" \
+    "tid,waker"
+
+struct explanation {
+    struct interval delay;
+    struct holder task, waker;
+    size_t count;
+    struct share shares[]; /* the longest first */
+};
+
+/* A row for each share. */
+void explanation_print_rows(const struct analysis *analysis, const struct explanation *explanation);
+/* A paragraph for people, which fits a serial console. */
+void explanation_print_report(const struct explanation *explanation);
+
+#endif

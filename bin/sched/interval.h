@@ -1,0 +1,65 @@
+/* What the state machine makes: an interval in the life of a task. */
+#ifndef SCHED_INTERVAL_H
+#define SCHED_INTERVAL_H
+
+#include "bin/trace/event.h"
+
+enum { IDLE_TID = 0 };
+
+enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
+
+struct interval {
+    uint64_t start, duration;
+    enum state state;
+    uint32_t cpu;
+};
+
+/* Who a task is, as its latest event says. */
+struct identity {
+    uint32_t tid;
+    int32_t prio;
+    uint64_t birth; /* counts the tasks, since tids are used again */
+    bool has_prio;
+    uint8_t name_len;
+    char name[TASK_NAME_MOST];
+};
+
+static inline bool is_delay(enum state state)
+{
+    return state == WOKEN || state == PREEMPTED;
+}
+
+static inline bool is_sleep(enum state state)
+{
+    return state >= SLEEPING;
+}
+
+static inline struct slice state_name(enum state state)
+{
+    static const struct slice names[] = {
+        [RUNNING] = SLICE_INIT("RUNNING"),
+        [WOKEN] = SLICE_INIT("WOKEN"),
+        [PREEMPTED] = SLICE_INIT("PREEMPTED"),
+        [STARVED] = SLICE_INIT("STARVED"),
+        [SLEEPING] = SLICE_INIT("SLEEPING"),
+        [SLEEPING_UNINTERRUPTIBLY] = SLICE_INIT("SLEEPING_UNINTERRUPTIBLY"),
+    };
+    return names[state];
+}
+
+static inline struct slice identity_name(const struct identity *id)
+{
+    return (struct slice){id->name, id->name_len};
+}
+
+enum { LABEL_ROOM = TASK_NAME_MOST + 1 + NUMBER_ROOM + SLACK };
+
+/* name:tid */
+static inline struct slice identity_label(const struct identity *id, char label[LABEL_ROOM])
+{
+    memcpy(label, id->name, sizeof id->name);
+    label[id->name_len] = ':';
+    return slice_between(label, put_unsigned(label + id->name_len + 1, id->tid));
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* Reading a cell of digits eight at a time, as its length is known. */
+#ifndef TABLE_DIGITS_H
+#define TABLE_DIGITS_H
+
+#include "common/number.h"
+
+/* The top bit of each byte that was no digit. Those after the first may be wrong. */
+static inline uint64_t non_digits(uint64_t word)
+{
+    return ((word + EVERY_BYTE(0x76)) | word) & EVERY_BYTE(0x80);
+}
+
+/* The value of eight digits, the first in the lowest byte. */
+static inline uint64_t gather_digits(uint64_t word)
+{
+    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
+    word = (word * 6553601 >> 16) & 0x0000ffff0000ffff;
+    return word * 42949672960001 >> 32;
+}
+
+/* Reads `text` if it is from 1 to 19 digits. */
+ALWAYS_INLINE bool parse_digits(struct slice text, uint64_t *value)
+{
+    if (text.len - 1 >= 19)
+        return false;
+    uint64_t word = (load64(text.at, LITTLE) ^ EVERY_BYTE('0')) << ((0 - text.len) % 8 * 8);
+    uint64_t others = non_digits(word);
+    *value = gather_digits(word);
+#pragma GCC unroll 2
+    for (size_t left = 16; left > 0; left -= 8) {
+        if (text.len <= left)
+            continue;
+        word = load64(slice_end(text) - left, LITTLE) ^ EVERY_BYTE('0');
+        others |= non_digits(word);
+        *value = *value * EIGHT_DIGITS + gather_digits(word);
+    }
+    return others == 0;
+}
+
+static inline uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+#endif

@@ -1,0 +1,161 @@
+/* Reading a table: its rows and cells. */
+#include "bin/table/reader.h"
+
+#include "common/table-writer.h"
+
+bool table_split(struct table_reader *table)
+{
+    const struct slice row = table->row;
+    bool quoted = false, may_open = table->quoting;
+    *RESERVE(table->starts, row.len + SCAN_SPAN + 2) = 0;
+    table->starts.len = 1;
+    for (uint32_t i = 0; i < row.len; i++) {
+        if (!quoted && row.at[i] == table->separator) {
+            table->starts.at[table->starts.len++] = i + 1;
+            may_open = table->quoting;
+        } else if (row.at[i] == '"') {
+            /* A quote in the middle of a bare cell is text; a doubled one closes and opens. */
+            quoted = !quoted && may_open;
+        } else if (!quoted && row.at[i] != ' ') {
+            may_open = false;
+        }
+    }
+    table->starts.at[table->starts.len++] = (uint32_t)row.len + 1;
+    return !quoted;
+}
+
+size_t table_filled(const struct table_reader *table)
+{
+    size_t count = table->starts.len - 1;
+    while (count > 0 && table_word(table, count - 1).len == 0)
+        count--;
+    return count;
+}
+
+static bool repeats_header(const struct table_reader *table)
+{
+    struct slice row = table->row;
+    if (slice_starts(row, SLICE(BYTE_ORDER_MARK)))
+        row = slice_between(row.at + strlen(BYTE_ORDER_MARK), slice_end(row));
+    return slice_equal_any_case(row, buffer_slice(&table->header));
+}
+
+/* Sorts out a row that is not plainly a good one. */
+static bool is_usable(struct table_reader *table, bool whole)
+{
+    const size_t cells = table->starts.len - 1, filled = table_filled(table);
+    if ((whole && filled == 0) || repeats_header(table))
+        return false;
+    if (!whole || cells < table->width || filled > table->width) {
+        tally_add(&table->misshapen, table->input->line, table->row);
+        return false;
+    }
+    /* Nothing tells a file that was saved this way from one that was cut in its last cell. */
+    if (table->input->unterminated && table->last_wanted == cells - 1)
+        report_warning(
+            (struct place){table->input->name, table->input->line},
+            "the last line has no newline; if the file was cut, its last cell, \"%.*s\", "
+            "may be too short",
+            SHOWN(table_raw_cell(table, cells - 1)));
+    return true;
+}
+
+bool table_next_any(struct table_reader *table)
+{
+    while (input_line(table->input, &table->row)) {
+        table->ahead = table_marks_at(table, table->input->at);
+        if (is_usable(table, table_split(table)))
+            return true;
+    }
+    return false;
+}
+
+static bool in_quotes(const struct table_reader *table, struct slice cell)
+{
+    return table->quoting && cell.len >= 2 && *cell.at == '"' && cell.at[cell.len - 1] == '"';
+}
+
+struct slice table_word(const struct table_reader *table, size_t column)
+{
+    const struct slice cell = slice_trim(table_raw_cell(table, column));
+    return in_quotes(table, cell) ? slice_trim((struct slice){cell.at + 1, cell.len - 2}) : cell;
+}
+
+/* Spaces belong to the text, unless the header or a number of this row has them too. */
+static bool is_padded(const struct table_reader *table, size_t column)
+{
+    struct decimal value;
+    for (size_t i = 0; i < table->width && !table->padded; i++) {
+        const struct slice cell = table_raw_cell(table, i);
+        if (i != column && slice_trim(cell).len < cell.len &&
+            parse_decimal(slice_trim(cell), &value))
+            return true;
+    }
+    return table->padded;
+}
+
+/* The byte that the text at *at stands for. A backslash that begins no escape is itself. */
+static char take_unescaped(const char **at, const char *end)
+{
+    const char *text = *at;
+    uint64_t byte = 0;
+    if (end - text >= 4 && take_literal(at, "\\x") && take_hex(at, 2, &byte) == 2)
+        return (char)byte;
+    *at = text;
+    if (end - text >= 2 && take_literal(at, "\\t"))
+        return '\t';
+    if (end - text >= 2 && take_literal(at, "\\n"))
+        return '\n';
+    *at += end - text >= 2 && text[0] == '\\' && text[1] == '\\' ? 2 : 1;
+    return *text;
+}
+
+struct slice table_read_text(struct table_reader *table, size_t column)
+{
+    struct slice cell = table_raw_cell(table, column);
+    if (cell.len == 0 || ((uint8_t)*cell.at > '\'' && !is_space(cell.at[cell.len - 1]) &&
+                          scan_near(cell.at, slice_end(cell), '\\') == slice_end(cell)))
+        return cell;
+    const struct slice trimmed = slice_trim(cell);
+    const bool quoted = in_quotes(table, trimmed);
+    if (quoted)
+        cell = (struct slice){trimmed.at + 1, trimmed.len - 2};
+    else if (trimmed.len < cell.len && is_padded(table, column))
+        cell = trimmed;
+    const char *at = cell.at, *end = slice_end(cell);
+    if (table->separator != '\t' && cell.len > 1 && *at == '\'' && at[1] &&
+        strchr(FORMULA_STARTS, at[1]))
+        at++;
+    for (table->text.len = 0; at < end;) {
+        at += quoted && end - at >= 2 && at[0] == '"' && at[1] == '"';
+        buffer_add_byte(&table->text, take_unescaped(&at, end));
+    }
+    return buffer_slice(&table->text);
+}
+
+bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value)
+{
+    return parse_decimal(table_word(table, column), value) && value->exponent <= 0;
+}
+
+bool table_reject(struct table_reader *table, size_t column)
+{
+    const struct slice cell = table_word(table, column);
+    tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->row);
+    return false;
+}
+
+void table_close(struct table_reader *table)
+{
+    const char *name = table->input->name;
+    report_tally(name, &table->titles, "a line above the header was passed over");
+    report_tally(name, &table->misshapen,
+                 "a line that does not have the table's columns was passed over; it may be cut "
+                 "short, a message, or hold a decimal comma");
+    report_tally(name, &table->unreadable,
+                 "a row was passed over, as a number in it cannot be read exactly; write plain "
+                 "digits, with a point for decimals");
+    free(table->header.at);
+    free(table->starts.at);
+    free(table->text.at);
+}

@@ -1,0 +1,134 @@
+/* Reading a table, as these programs write it and as spreadsheets and people save it. */
+#ifndef TABLE_READER_H
+#define TABLE_READER_H
+
+#include "bin/table/digits.h"
+#include "common/memory.h"
+#include "common/sniff.h"
+
+/* A bit for each of the SCAN_SPAN bytes from `at`. */
+struct table_marks {
+    const char *at;
+    uint64_t separators;
+    uint64_t stops; /* newlines and quotes */
+};
+
+struct table_reader {
+    struct input *input;
+    char separator;
+    bool quoting; /* cells may be in quotes */
+    bool padded;  /* the header has spaces around its names */
+
+    struct buffer header;
+    size_t width;
+    struct slice row;
+    ARRAY(uint32_t) starts; /* of the row's cells, and of one more after the last */
+    size_t last_wanted;     /* the highest column that table_column gave */
+    struct buffer text;
+    struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
+    struct tally titles, misshapen, unreadable;
+};
+
+/*
+ * Finds the header: the first line that has one of the `count` columns, each a name or a number
+ * from 1. If all are numbers, and the first of them holds a number, there is no header.
+ * False if there is no table, which is an error unless the input is empty.
+ */
+bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
+                size_t count);
+/* Gives the warnings. */
+void table_close(struct table_reader *table);
+/* These are for use before the first row. table_column fails the input if it finds none. */
+bool table_has_column(struct table_reader *table, const char *column);
+bool table_column(struct table_reader *table, const char *column, size_t *index);
+/* table_next for any row at all, a byte at a time. */
+bool table_next_any(struct table_reader *table);
+
+ALWAYS_INLINE struct table_marks table_marks_at(const struct table_reader *table, const char *at)
+{
+    return (struct table_marks){at, scan_span(at, table->separator, table->separator),
+                                scan_span(at, '\n', '"')};
+}
+
+/* The next row that has the table's width. Finds the ends of an ordinary one's cells at once. */
+ALWAYS_INLINE bool table_next(struct table_reader *table)
+{
+    struct input *input = table->input;
+    const char *row = input->at;
+    uint32_t *start = table->starts.at + 1, *const last = table->starts.at + table->width;
+    struct table_marks marks = table->ahead;
+    uint32_t len = 0;
+    if (marks.at != row)
+        return table_next_any(table);
+    for (;; len += SCAN_SPAN, marks = table_marks_at(table, row + len)) {
+        uint64_t bits = marks.separators & (marks.stops ^ (marks.stops - 1));
+        for (; bits != 0; bits &= bits - 1)
+            *start++ = len + (uint32_t)__builtin_ctzll(bits) + 1;
+        if (marks.stops != 0 || start > last)
+            break;
+    }
+    if (start != last)
+        return table_next_any(table);
+    len += (uint32_t)__builtin_ctzll(marks.stops);
+    const char *stop = row + len, *next = stop + 1;
+    while (len > 0 && row[len - 1] == '\r')
+        len--;
+    /* That leaves quotes, the last of the bytes at hand, and what may be empty or the header. */
+    if (*stop == '"' || next >= input->end || (int8_t)*row <= ' ' || *row == table->separator ||
+        (len == table->header.len && (*row | 0x20) == (*table->header.at | 0x20)))
+        return table_next_any(table);
+    table->ahead = table_marks_at(table, next);
+    *last = len + 1;
+    table->starts.len = table->width + 1;
+    table->row = (struct slice){row, len};
+    input->at = next;
+    input->line++;
+    return true;
+}
+
+static inline struct slice table_raw_cell(const struct table_reader *table, size_t column)
+{
+    const uint32_t *start = table->starts.at + column;
+    return (struct slice){table->row.at + start[0], start[1] - start[0] - 1};
+}
+
+/* A number or a keyword, without the spaces and quotes around it. */
+struct slice table_word(const struct table_reader *table, size_t column);
+
+/* Which of the `count` keywords the cell is, in any letter case; `count` if it is none. */
+ALWAYS_INLINE size_t table_keyword(const struct table_reader *table, size_t column,
+                                   const struct slice *keywords, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        if (slice_equal(table_raw_cell(table, column), keywords[i]))
+            return i;
+    size_t i = 0;
+    while (i < count && !slice_equal_any_case(table_word(table, column), keywords[i]))
+        i++;
+    return i;
+}
+
+/* The text that was written, valid until the next call. */
+struct slice table_read_text(struct table_reader *table, size_t column);
+/* Counts the cell as one that cannot be read exactly. Returns false. */
+bool table_reject(struct table_reader *table, size_t column);
+
+/* False, without a warning, if the cell is no number, or its exponent stands for lost digits. */
+bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value);
+
+/* The quick way to the same, which is false unless the cell is only digits, and below 2^63. */
+ALWAYS_INLINE bool table_digits(const struct table_reader *table, size_t column, int64_t *value)
+{
+    uint64_t digits = 0;
+    const bool read = parse_digits(table_raw_cell(table, column), &digits);
+    *value = (int64_t)digits;
+    return read && digits <= INT64_MAX;
+}
+
+/* Splits table->row, for the header's sake too. False if a quote is not closed. */
+bool table_split(struct table_reader *table);
+/* How many cells the row has, less the empty ones at its end. */
+size_t table_filled(const struct table_reader *table);
+
+#endif

@@ -1,0 +1,377 @@
+/*
+ * The headers of a trace.dat. Version 6 has its parts in a row; version 7 has a chain of options
+ * that point to sections. No size or offset in either is trusted.
+ */
+#include "bin/trace/dat.h"
+#include "bin/trace/tracing-data.h"
+
+#include <inttypes.h>
+
+enum option {
+    OPTION_DONE = 0,
+    OPTION_DATE = 1,
+    OPTION_CPUSTAT = 2,
+    OPTION_BUFFER = 3,
+    OPTION_TRACECLOCK = 4,
+    OPTION_OFFSET = 7,
+    OPTION_TSC2NSEC = 14,
+    OPTION_HEADER_INFO = 16,
+    OPTION_EVENT_FORMATS = 18,
+    OPTION_BUFFER_TEXT = 22,
+};
+
+enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1, MOST_PARTS = 1024 };
+
+struct headers {
+    struct dat *dat;
+    struct tracing_start start;
+    struct cursor file;
+    uint64_t place; /* of the part that is being read, for messages */
+    uint64_t header_info, event_formats;
+    /* By number: where version 6 has the buffer's table of CPUs, and version 7 its section. */
+    ARRAY(uint64_t) buffers;
+    bool has_clock_texts, has_latency_text;
+    const char *counter; /* a clock that is no time, if a buffer with pages has one */
+    /* The section at hand, if it was compressed. */
+    struct buffer unpacked;
+    uint64_t unpacked_size;
+    struct input unpacked_input;
+};
+
+bool dat_fail(struct dat *dat, uint64_t place, bool cut, const char *part)
+{
+    if (dat->input->state == INPUT_STOPPED)
+        return false;
+    return input_fail(dat->input, 0,
+                      "byte %" PRIu64 ": this trace.dat is %s in %s; copy or record it again",
+                      place, cut ? "cut short" : "damaged", part);
+}
+
+static bool refuse(struct headers *headers, const char *cause)
+{
+    return input_fail(headers->dat->input, 0, "cannot read this trace.dat: %s", cause);
+}
+
+static bool is_sound(struct headers *headers, const struct cursor *cursor, const char *part)
+{
+    if (!cursor->failed && !headers->file.failed)
+        return true;
+    return dat_fail(headers->dat, headers->place, headers->file.cut || cursor->cut, part);
+}
+
+static void go_to(struct headers *headers, uint64_t offset)
+{
+    const uint64_t size = headers->file.input->size;
+    headers->place = offset;
+    cursor_seek(&headers->file, offset, offset < size ? size - offset : 0);
+    /* So that reading past the end counts as a cut. */
+    headers->file.left = UINT64_MAX;
+}
+
+/* The name of the clock if it counts something other than nanoseconds, or else NULL. */
+static const char *counter_named(struct slice clock)
+{
+    static const char *const counters[] = {"counter", "uptime", "x86-tsc", "ppc-tb"};
+    for (size_t i = 0; i < COUNT(counters); i++)
+        if (slice_equal(clock, slice_of(counters[i])))
+            return counters[i];
+    return NULL;
+}
+
+/* Reads an offset and a size. */
+static void add_cpu(struct headers *headers, struct cursor *cursor, uint64_t number,
+                    uint32_t buffer, uint64_t page_size)
+{
+    struct dat *dat = headers->dat;
+    const uint64_t offset = cursor_number(cursor, 8), size = cursor_number(cursor, 8);
+    if (size == 0 || !cursor_check(&headers->file, offset, size))
+        return;
+    dat->data_size += size;
+    /* CPUs cannot share their data, so all of it fits in the file. */
+    if (number >= CPU_LIMIT || dat->cpus.len == CPU_LIMIT || page_size < 64 ||
+        page_size > DAT_PAGE_LIMIT || dat->data_size > dat->input->size)
+        cursor->failed = true;
+    else
+        APPEND(dat->cpus) = (struct dat_cpu){.number = (uint32_t)number,
+                                             .buffer = buffer,
+                                             .page_size = (size_t)page_size,
+                                             .offset = offset,
+                                             .size = size,
+                                             .next = offset};
+}
+
+static void read_buffer_option(struct headers *headers, struct cursor *cursor)
+{
+    const uint32_t buffer = (uint32_t)headers->buffers.len;
+    const size_t known = headers->dat->cpus.len;
+    APPEND(headers->buffers) = cursor_number(cursor, 8);
+    cursor->failed |= buffer == MOST_PARTS;
+    if (headers->start.version == 6)
+        return;
+    cursor_string(cursor);
+    const char *counter = counter_named(cursor_string(cursor));
+    const uint64_t page_size = cursor_number(cursor, 4);
+    for (uint64_t count = cursor_number(cursor, 4); count > 0 && !cursor->failed; count--)
+        add_cpu(headers, cursor, cursor_number(cursor, 4), buffer, page_size);
+    if (counter && headers->dat->cpus.len > known)
+        headers->counter = counter;
+}
+
+/* In decimal, or in hex after 0x. */
+static uint64_t read_signed_text(struct cursor *cursor)
+{
+    const char *text = cursor_string(cursor).at;
+    return cursor->failed ? 0 : (uint64_t)strtoll(text, NULL, 0);
+}
+
+static bool tells_of_drops(struct slice statistics)
+{
+    const char *at = slice_find(statistics, SLICE("dropped events: "));
+    uint64_t count = 0;
+    return at && take_literal(&at, "dropped events: ") && take_number(&at, &count) && count > 0;
+}
+
+static void read_option(struct headers *headers, struct cursor *cursor, uint64_t option)
+{
+    struct dat *dat = headers->dat;
+    if (option == OPTION_DATE) {
+        dat->time_offset += 1000 * read_signed_text(cursor);
+    } else if (option == OPTION_OFFSET) {
+        dat->time_offset += read_signed_text(cursor);
+    } else if (option == OPTION_CPUSTAT) {
+        dat->ring_was_full |= tells_of_drops(cursor_bytes(cursor, cursor->left));
+    } else if (option == OPTION_BUFFER) {
+        read_buffer_option(headers, cursor);
+    } else if (option == OPTION_TSC2NSEC) {
+        dat->multiplier = cursor_number(cursor, 4);
+        dat->shift = cursor_number(cursor, 4);
+        cursor->failed |= dat->shift > 32;
+    } else if (option == OPTION_HEADER_INFO) {
+        headers->header_info = cursor_number(cursor, 8);
+    } else if (option == OPTION_EVENT_FORMATS) {
+        headers->event_formats = cursor_number(cursor, 8);
+    }
+    headers->has_clock_texts |= option == OPTION_TRACECLOCK;
+    headers->has_latency_text |= option == OPTION_BUFFER_TEXT;
+}
+
+/* Up to and including the number that ends them. */
+static void read_options(struct headers *headers, struct cursor *cursor)
+{
+    for (uint64_t option; (option = cursor_number(cursor, 2)) != OPTION_DONE;) {
+        const uint64_t size = cursor_number(cursor, 4), left = cursor->left;
+        cursor->failed |= size > left;
+        cursor->left = size;
+        read_option(headers, cursor, option);
+        cursor_skip(cursor, cursor->left);
+        cursor->left = left - size;
+    }
+}
+
+/* Version 6. */
+
+static bool take_word(struct cursor *cursor, const char *word)
+{
+    const size_t len = strlen(word) + 1;
+    if (!input_need(cursor->input, len) || memcmp(cursor->input->at, word, len) != 0)
+        return false;
+    cursor_skip(cursor, len);
+    return true;
+}
+
+static bool read_cpu_table(struct headers *headers, uint64_t cpus, uint32_t buffer)
+{
+    struct cursor *file = &headers->file;
+    const size_t known = headers->dat->cpus.len;
+    if (take_word(file, "latency  ")) {
+        headers->has_latency_text = true;
+        return true;
+    }
+    if (!slice_starts(cursor_bytes(file, sizeof "flyrecord"), SLICE("flyrecord")) ||
+        cpus > CPU_LIMIT)
+        file->failed = true;
+    for (uint64_t number = 0; number < cpus && !file->failed; number++)
+        add_cpu(headers, file, number, buffer, headers->start.page_size);
+    if (headers->has_clock_texts && headers->dat->cpus.len > known) {
+        /* "local [counter] mono" */
+        const struct slice clocks = cursor_bytes(file, cursor_number(file, 8));
+        const char *end = slice_end(clocks), *open = scan_near(clocks.at, end, '[');
+        const char *counter =
+            open < end ? counter_named(slice_between(open + 1, scan_near(open, end, ']'))) : NULL;
+        headers->counter = counter ? counter : headers->counter;
+    }
+    return is_sound(headers, file, "its CPUs' data");
+}
+
+static bool read_version_6(struct headers *headers)
+{
+    struct cursor *file = &headers->file;
+    tracing_read_headers(file, &headers->dat->formats);
+    tracing_skip_ftrace_events(file);
+    tracing_read_systems(file, &headers->dat->formats);
+    /* Symbols, printk formats, and names by pid. */
+    cursor_skip(file, cursor_number(file, 4));
+    cursor_skip(file, cursor_number(file, 4));
+    cursor_skip(file, cursor_number(file, 8));
+    if (!is_sound(headers, file, "its formats"))
+        return false;
+    headers->place = input_offset(file->input);
+    const uint64_t cpus = cursor_number(file, 4);
+    APPEND(headers->buffers) = 0;
+    if (take_word(file, "options  "))
+        read_options(headers, file);
+    if (!is_sound(headers, file, "its options"))
+        return false;
+    headers->buffers.at[0] = input_offset(file->input);
+    for (uint32_t buffer = 0; buffer < headers->buffers.len; buffer++) {
+        go_to(headers, headers->buffers.at[buffer]);
+        if (!read_cpu_table(headers, cpus, buffer))
+            return false;
+    }
+    return true;
+}
+
+/* Version 7. */
+
+static void take_unpacked(void *context, struct slice bytes)
+{
+    struct headers *headers = context;
+    if (bytes.len > headers->unpacked_size - headers->unpacked.len)
+        dat_fail(headers->dat, headers->place, false, "a compressed section");
+    else
+        buffer_add(&headers->unpacked, bytes);
+}
+
+static struct cursor unpack_section(struct headers *headers, struct cursor packed)
+{
+    struct zstd zstd = {headers->dat->input, DAT_UNPACKING, take_unpacked, headers, 0, 0};
+    uint64_t left = cursor_number(&packed, 4);
+    headers->unpacked_size = cursor_number(&packed, 4);
+    packed.failed |= left > packed.left || headers->unpacked_size > DAT_PART_LIMIT;
+    buffer_set(&headers->unpacked, SLICE(""));
+    while (left > 0 && !packed.failed) {
+        const struct slice piece = cursor_bytes(&packed, left < INPUT_LIMIT ? left : INPUT_LIMIT);
+        packed.failed |= !zstd_feed(&zstd, piece);
+        left -= piece.len;
+    }
+    packed.failed |=
+        !zstd_finish(&zstd, headers->place) || headers->unpacked.len != headers->unpacked_size;
+    const struct slice bytes = buffer_slice(&headers->unpacked);
+    headers->unpacked_input =
+        (struct input){.at = bytes.at, .end = slice_end(bytes), .state = INPUT_ENDED};
+    return (struct cursor){&headers->unpacked_input, bytes.len, packed.order, packed.failed, false};
+}
+
+/* Reads a section's header, and tells whether it is compressed. */
+static bool enter_section(struct headers *headers, uint64_t offset, struct cursor *content)
+{
+    struct cursor *file = &headers->file;
+    go_to(headers, offset);
+    cursor_skip(file, 2);
+    const bool compressed = cursor_number(file, 2) & SECTION_COMPRESSED;
+    cursor_skip(file, 4);
+    const uint64_t size = cursor_number(file, 8);
+    cursor_check(file, offset + SECTION_HEADER_SIZE, size);
+    *content = *file;
+    content->left = size;
+    return compressed;
+}
+
+static struct cursor open_section(struct headers *headers, uint64_t offset)
+{
+    struct cursor content;
+    return enter_section(headers, offset, &content) ? unpack_section(headers, content) : content;
+}
+
+static bool read_option_chain(struct headers *headers, uint64_t offset)
+{
+    ARRAY(uint64_t) seen = {0};
+    struct cursor section = headers->file;
+    uint64_t end = 0;
+    /* A file that was never finished has no chain. */
+    section.failed |= offset == 0;
+    while (offset != 0 && !section.failed) {
+        section = open_section(headers, offset);
+        for (size_t i = 0; i < seen.len; i++)
+            section.failed |= seen.at[i] == offset || i == MOST_PARTS;
+        APPEND(seen) = offset;
+        read_options(headers, &section);
+        cursor_skip(&section, 4);
+        offset = cursor_number(&section, 8);
+        end = input_offset(headers->file.input) + section.left;
+    }
+    free(seen.at);
+    if (!is_sound(headers, &section, "its options"))
+        return false;
+    /* The section of strings that follows is not needed, but it shows a cut. */
+    if (end < headers->file.input->size)
+        enter_section(headers, end, &section);
+    return is_sound(headers, &section, "its last section");
+}
+
+static bool read_version_7(struct headers *headers)
+{
+    struct dat *dat = headers->dat;
+    const struct slice packing = cursor_string(&headers->file);
+    if (!headers->file.failed && !slice_equal(packing, SLICE("none")) &&
+        !slice_equal(packing, SLICE("zstd")))
+        return input_fail(dat->input, 0,
+                          "cannot read this trace.dat: it is compressed with %.*s; use trace-cmd "
+                          "convert --compression none, or record with --compression zstd",
+                          SHOWN(packing));
+    cursor_string(&headers->file);
+    if (!read_option_chain(headers, cursor_number(&headers->file, 8)))
+        return false;
+    if (headers->header_info == 0 || headers->event_formats == 0)
+        return dat_fail(dat, headers->place, false, "its options");
+    struct cursor section;
+    bool compressed = false;
+    for (size_t i = 0; i < dat->cpus.len; i++) {
+        if (i == 0 || dat->cpus.at[i].buffer != dat->cpus.at[i - 1].buffer)
+            compressed =
+                enter_section(headers, headers->buffers.at[dat->cpus.at[i].buffer], &section);
+        dat->cpus.at[i].compressed = compressed;
+    }
+    if (!is_sound(headers, &headers->file, "its CPUs' data"))
+        return false;
+    section = open_section(headers, headers->header_info);
+    tracing_read_headers(&section, &dat->formats);
+    if (!is_sound(headers, &section, "its formats"))
+        return false;
+    section = open_section(headers, headers->event_formats);
+    tracing_read_systems(&section, &dat->formats);
+    return is_sound(headers, &section, "its formats");
+}
+
+static bool read_any_version(struct headers *headers)
+{
+    struct dat *dat = headers->dat;
+    if (dat->input->size == 0)
+        return refuse(headers, "its CPUs lie one after another, so it cannot come through a pipe; "
+                               "name the file, or pipe in trace-cmd report -t");
+    headers->start = tracing_read_start(&headers->file);
+    dat->formats.order = headers->file.order;
+    if (!is_sound(headers, &headers->file, "its header"))
+        return false;
+    if (headers->start.version != 6 && headers->start.version != 7)
+        return refuse(headers, "its version is neither 6 nor 7; pipe in trace-cmd report -t");
+    if (!(headers->start.version == 6 ? read_version_6(headers) : read_version_7(headers)))
+        return false;
+    if (headers->has_latency_text && dat->cpus.len == 0)
+        return refuse(headers, "it holds a latency tracer's text; pipe in trace-cmd report");
+    if (headers->counter && dat->multiplier == 0)
+        return input_fail(dat->input, 0,
+                          "cannot read this trace.dat: its clock, %s, is not a time; record with "
+                          "-C mono, or with --tsc2nsec",
+                          headers->counter);
+    return dat->formats.long_size > 0 || dat_fail(dat, headers->header_info, false, "its formats");
+}
+
+bool dat_read_headers(struct dat *dat)
+{
+    struct headers headers = {.dat = dat, .file = {.input = dat->input, .left = UINT64_MAX}};
+    const bool read = read_any_version(&headers);
+    free(headers.buffers.at);
+    free(headers.unpacked.at);
+    return read;
+}

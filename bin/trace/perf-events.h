@@ -1,0 +1,41 @@
+/* The events that a perf.data was recorded with, and the records that the kernel wrote for them. */
+#ifndef TRACE_PERF_EVENTS_H
+#define TRACE_PERF_EVENTS_H
+
+#include "bin/trace/formats.h"
+#include "bin/trace/perf-abi.h"
+#include "common/map.h"
+#include "common/memory.h"
+
+/* Where the records of one event keep things, in bytes from their header's end. */
+struct perf_attr {
+    enum event_kind kind;
+    bool is_tracepoint, overwrites;
+    uint64_t config, sample_type, read_format;
+    size_t time_at, cpu_at, fixed_size; /* of a sample; its parts of varying size follow */
+    size_t id_at, id_from_end;          /* in a sample, and in any other record */
+    size_t time_from_end, cpu_from_end; /* 0 if other records do not have it */
+};
+
+/* Set up the formats, and leave the rest zero. */
+struct perf_events {
+    struct formats formats;
+    ARRAY(struct perf_attr) attrs;
+    struct map attr_of_id; /* an index into attrs */
+    bool overwrites;       /* perf record --overwrite, whose rings keep only their newest events */
+};
+
+void perf_add_attr(struct perf_events *events, const char *bytes);
+/* The id is of the attr that was added last. */
+void perf_add_id(struct perf_events *events, uint64_t id);
+/* Gives each attr its kind. Returns what the recording lacks and the remedy, or NULL. */
+const char *perf_match_formats(struct perf_events *events);
+void perf_free_events(struct perf_events *events);
+
+/* Fills in the event, or only the time of one that is EVENT_OTHER. False if it is damaged. */
+bool perf_read_sample(const struct perf_events *events, struct slice body, struct event *event);
+/* The same for any other of the kernel's records. Its time is 0 if it has none. */
+void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,
+                     struct event *event);
+
+#endif

@@ -1,0 +1,189 @@
+/* The records of a perf.data, in rounds, compressed or not. */
+#include "bin/trace/perf.h"
+#include "bin/trace/tracing-data.h"
+
+#include <inttypes.h>
+
+bool perf_refuse(struct perf *perf, const char *cause)
+{
+    return input_fail(perf->input, 0, "cannot read this perf.data: %s", cause);
+}
+
+/* A signal may end the input anywhere, which is no fault of the recording's. */
+bool perf_damaged(struct perf *perf, const char *part)
+{
+    const char *effect = !perf->within_round ? ""
+                         : perf->has_rounds  ? ", so its last round was dropped"
+                                             : ", so its last delays may be too long";
+    if (perf->input->state == INPUT_STOPPED)
+        return false;
+    return input_fail(
+        perf->input, 0, "byte %" PRIu64 ": this perf.data is %s in %s%s; copy or record it again",
+        perf->place, perf->input->state == INPUT_ENDED ? "cut short" : "damaged", part, effect);
+}
+
+COLD bool perf_read_formats(struct perf *perf, uint64_t size)
+{
+    struct cursor cursor = {.input = perf->input, .left = size};
+    tracing_read_start(&cursor);
+    tracing_read_headers(&cursor, &perf->events.formats);
+    tracing_skip_ftrace_events(&cursor);
+    tracing_read_systems(&cursor, &perf->events.formats);
+    cursor_skip(&cursor, cursor.left);
+    if (cursor.failed)
+        return perf_damaged(perf, "its tracepoint formats");
+    const char *lack = perf_match_formats(&perf->events);
+    perf->order.starts_with_gaps = perf->events.overwrites;
+    return !lack || perf_refuse(perf, lack);
+}
+
+static inline bool take_kernel_record(struct perf *perf, uint32_t type, struct slice body)
+{
+    struct event event;
+    if (type == RECORD_SAMPLE && perf_read_sample(&perf->events, body, &event))
+        perf->within_round = true;
+    else if (type == RECORD_SAMPLE || type == 0)
+        return perf_damaged(perf, "a record");
+    else
+        perf_read_other(&perf->events, type, body, &event);
+    perf_order_add(&perf->order, &event);
+    return true;
+}
+
+static void take_unpacked(void *context, struct slice bytes)
+{
+    struct perf *perf = context;
+    const enum byte_order order = perf->events.formats.order;
+    const bool within_round = perf->within_round;
+    buffer_add(&perf->unpacked, bytes);
+    struct slice rest = buffer_slice(&perf->unpacked);
+    for (size_t size;
+         rest.len >= RECORD_HEADER_SIZE && (size = load16(rest.at + 6, order)) <= rest.len;
+         rest = slice_between(rest.at + size, slice_end(rest))) {
+        const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
+        if (type < RECORD_FIRST_OF_PERF &&
+            !take_kernel_record(
+                perf, type,
+                (struct slice){rest.at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE}))
+            break;
+    }
+    memmove(perf->unpacked.at, rest.at, rest.len);
+    perf->unpacked.len = rest.len;
+    perf->within_round = within_round;
+}
+
+/* All payloads together are one frame. Its output does not show where rounds end. */
+static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
+{
+    if (type == RECORD_COMPRESSED_WITH_SIZE) {
+        if (body.len < 8 || load64(body.at, perf->events.formats.order) > body.len - 8)
+            return perf_damaged(perf, "a record");
+        body = (struct slice){body.at + 8, (size_t)load64(body.at, perf->events.formats.order)};
+    }
+    if (!perf->compressed)
+        perf->zstd = (struct zstd){perf->input, "record without -z", take_unpacked, perf, 0, 0};
+    perf->compressed = perf->within_round = true;
+    buffer_add(&perf->packed, body);
+    return true;
+}
+
+static bool end_round(struct perf *perf)
+{
+    const struct slice packed = buffer_slice(&perf->packed);
+    perf->has_rounds = true;
+    perf->within_round = false;
+    perf->packed.len = 0;
+    if (perf->compressed)
+        return zstd_feed(&perf->zstd, packed);
+    perf_order_end_round(&perf->order);
+    return true;
+}
+
+/* In pipe mode, an attr states its own size, and its ids follow. */
+static bool take_attr(struct perf *perf, struct slice body)
+{
+    const enum byte_order order = perf->events.formats.order;
+    const size_t size = body.len >= ATTR_LEAST ? load32(body.at + ATTR_SIZE_AT, order) : 0;
+    if (size < ATTR_LEAST || size > body.len)
+        return perf_damaged(perf, "an event's description");
+    perf_add_attr(&perf->events, body.at);
+    for (size_t i = size; body.len - i >= 8; i += 8)
+        perf_add_id(&perf->events, load64(body.at + i, order));
+    return true;
+}
+
+static COLD bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
+{
+    const enum byte_order order = perf->events.formats.order;
+    struct cursor rest = {.input = perf->input, .left = UINT64_MAX, .failed = body.len < 8};
+    switch (type) {
+    case RECORD_FINISHED_ROUND:
+        return end_round(perf);
+    case RECORD_ATTR:
+        return take_attr(perf, body);
+    case RECORD_COMPRESSED:
+    case RECORD_COMPRESSED_WITH_SIZE:
+        return take_payload(perf, type, body);
+    /* These two are followed by data that their size does not count. */
+    case RECORD_TRACING_DATA:
+        return perf_read_formats(perf, body.len >= 4 ? load32(body.at, order) : 0);
+    case RECORD_AUXTRACE:
+        cursor_skip(&rest, load64(body.at, order));
+        return !rest.failed || perf_damaged(perf, "a hardware trace");
+    default:
+        return true;
+    }
+}
+
+static bool take_records(struct perf *perf, uint64_t end)
+{
+    struct input *input = perf->input;
+    const enum byte_order order = perf->events.formats.order;
+    while ((perf->place = input_offset(input)) < end) {
+        if (!input_need(input, RECORD_HEADER_SIZE))
+            return (input_len(input) == 0 && end == UINT64_MAX && input->state == INPUT_ENDED) ||
+                   perf_damaged(perf, "a record");
+        const uint32_t type = load32(input->at, order);
+        const size_t size = load16(input->at + 6, order);
+        if (size < RECORD_HEADER_SIZE || size > end - perf->place || !input_need(input, size))
+            return perf_damaged(perf, "a record");
+        const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
+        input->at += size;
+        if (!(type < RECORD_FIRST_OF_PERF ? take_kernel_record(perf, type, body)
+                                          : take_own_record(perf, type, body)))
+            return false;
+    }
+    return true;
+}
+
+/* perf never ends its frame, and zstd drops the tail of such a one: an empty last block ends it. */
+static COLD void end_frame(struct perf *perf, bool drops_round)
+{
+    if (drops_round)
+        perf->packed.len = 0;
+    if (perf->zstd.pid != 0 || perf->packed.len > 0) {
+        buffer_add(&perf->packed, SLICE("\1\0\0"));
+        zstd_feed(&perf->zstd, buffer_slice(&perf->packed));
+    }
+    if (zstd_finish(&perf->zstd, perf->place) && perf->unpacked.len > 0)
+        perf_damaged(perf, "its compressed data");
+    free(perf->packed.at);
+    free(perf->unpacked.at);
+}
+
+/* A round that was half read lacks some CPUs' part, and the others' delays would be false. */
+void perf_read_records(struct perf *perf, uint64_t end)
+{
+    const bool whole = take_records(perf, end);
+    const bool half_read = perf->within_round && (!whole || end == UINT64_MAX);
+    const bool drops_round = half_read && (perf->has_rounds || perf->input->state == INPUT_STOPPED);
+    if (whole && drops_round)
+        report_warning((struct place){perf->input->name, 0},
+                       "this perf.data is cut short within a round, which was dropped; end the "
+                       "recorder with Ctrl-C, and let it finish");
+    /* After an error zstd is given up, so its output may end within any round. */
+    const bool gives_up = perf->compressed && perf->input->state == INPUT_FAILED;
+    if (perf->compressed)
+        end_frame(perf, drops_round);
+    perf_order_finish(&perf->order, perf->compressed ? gives_up : drops_round);
+}

@@ -1,0 +1,114 @@
+/* Choosing the reader of a trace, or refusing it by name. */
+#include "bin/trace/read.h"
+
+#include "bin/trace/tracing-data.h"
+#include "common/output.h"
+#include "common/sniff.h"
+
+#include <time.h>
+
+struct live {
+    struct input *input;
+    struct sink *sink;
+    uint64_t offset; /* at the last pause */
+};
+
+/*
+ * The kernel wakes a reader of trace_pipe for every event, and each such wake is an event, so an
+ * eager reader would measure itself. A read that leaves events behind gives nearly a page.
+ */
+static void pause_live(void *context)
+{
+    enum { NEARLY_A_PAGE = 3072 };
+    struct live *live = context;
+    const uint64_t got = live->input->end_offset - live->offset;
+    live->offset = live->input->end_offset;
+    live->sink->pause(live->sink->context);
+    if (!live->input->is_pipe && got > 0 && got < NEARLY_A_PAGE) {
+        output_flush();
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+}
+
+static bool starts(struct input *input, const char *magic)
+{
+    return input_len(input) >= strlen(magic) && memcmp(input->at, magic, strlen(magic)) == 0;
+}
+
+/* Perfetto's packets each start with the byte 10 and a length, and hold numbers among their text.
+ */
+static bool is_perfetto(struct slice head)
+{
+    size_t controls = 0;
+    for (size_t i = 0; i < head.len; i++)
+        controls += (uint8_t)head.at[i] < '\t';
+    return *head.at == '\n' && controls > 1;
+}
+
+static bool is_compressed_atrace(struct slice head)
+{
+    const char *at = slice_find(head, SLICE("TRACE:"));
+    if (!at || !take_literal(&at, "TRACE:"))
+        return false;
+    at += strspn(at, "\r\n");
+    /* A zlib stream starts with an x, and a byte that makes the two a multiple of 31. */
+    return at + 1 < slice_end(head) && *at == 'x' && (uint8_t)at[1] % 31 == 1 && at[1] != ' ';
+}
+
+static bool is_json(struct slice head)
+{
+    const char *at = head.at + 1 + strspn(head.at + 1, " \t\r\n");
+    return at < slice_end(head) &&
+           ((*head.at == '{' && *at == '"') || (*head.at == '[' && *at == '{'));
+}
+
+/* Refuses the traces of other tools that hold one of ours. */
+static bool sniff_wrappers(struct input *input)
+{
+    enum { HEAD = 100 }; /* less than any event's line, so a live trace is not kept waiting */
+    input_need(input, HEAD);
+    const struct slice head = {input->at, input_len(input) < HEAD ? input_len(input) : HEAD};
+    if (head.len == 0)
+        return true;
+    if (is_perfetto(head))
+        return input_fail(input, 0,
+                          "the input is a Perfetto trace; pipe it through traceconv systrace");
+    if (is_compressed_atrace(head))
+        return input_fail(input, 0,
+                          "the input is a compressed atrace; record without -z, or pipe it through "
+                          "traceconv systrace");
+    if (is_json(head))
+        return input_fail(
+            input, 0,
+            "the input is JSON, such as Chrome's; pipe it through jq -r .systemTraceEvents");
+    return true;
+}
+
+bool trace_read(struct input *input, struct sink *sink)
+{
+    static const char lacks[] = "no sched_switch event";
+    static const char remedy[] =
+        "record with sched-record, perf sched record or trace-cmd record -e sched";
+    struct live live = {input, sink, 0};
+    const char *binary = NULL;
+    input->on_pause = pause_live;
+    input->context = &live;
+    input_need(input, strlen(TRACING_MAGIC));
+    if (starts(input, "PERFILE2") || starts(input, "2ELIFREP")) {
+        binary = "perf.data";
+        trace_read_perf(input, sink);
+    } else if (starts(input, "\x17\x08\x44")) {
+        binary = "trace.dat";
+        trace_read_dat(input, sink);
+    } else if (sniff_text(input) && sniff_wrappers(input) && sniff_lines(input)) {
+        trace_read_text(input, sink);
+    }
+    input->on_pause = NULL;
+    input->context = NULL;
+    if (sink->had_switch)
+        return true;
+    if (input->state == INPUT_STOPPED)
+        return input_fail(input, 0, "%s came before the signal", lacks);
+    return binary ? input_fail(input, 0, "%s in this %s; %s", lacks, binary, remedy)
+                  : sniff_refuse(input, 0, lacks, remedy);
+}

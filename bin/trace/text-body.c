@@ -1,0 +1,318 @@
+/*
+ * The body of an event in a text trace. Names are not quoted and may mimic anything, so a name
+ * ends at the first delimiter after which the rest parses.
+ */
+#include "bin/trace/text-body.h"
+
+#include "common/scan.h"
+
+/* "0x13", as trace-cmd prints a 32-bit kernel's long; or "0x13 (19)", under tracefs's fields
+ * option. */
+static COLD bool take_hex_value(const char **at, uint64_t *value)
+{
+    uint64_t decimal = 0;
+    if (!take_literal(at, "x") || take_hex(at, 16, value) == 0)
+        return false;
+    const char *rest = *at;
+    if ((take_literal(&rest, " (-") || take_literal(&rest, " (")) && take_number(&rest, &decimal) &&
+        take_literal(&rest, ")"))
+        *at = rest;
+    return true;
+}
+
+ALWAYS_INLINE bool take_value(const char **at, uint64_t *value)
+{
+    if (!take_number(at, value))
+        return false;
+    if (**at != 'x')
+        return true;
+    const char *rest = *at;
+    uint64_t hex = 0;
+    const bool taken = *value == 0 && take_hex_value(&rest, &hex);
+    *at = rest;
+    *value = hex;
+    return taken;
+}
+
+ALWAYS_INLINE bool take_tid(const char **at, uint32_t *tid)
+{
+    uint64_t value = 0;
+    const bool taken = take_value(at, &value);
+    *tid = (uint32_t)value;
+    return taken && value <= INT32_MAX;
+}
+
+/* A deadline task's -1 is also printed as 4294967295. */
+ALWAYS_INLINE bool take_prio(const char **at, int32_t *prio)
+{
+    const bool negative = take_literal(at, "-");
+    uint64_t value = 0;
+    const bool taken = take_value(at, &value);
+    *prio = (int32_t)(uint32_t)(negative ? -value : value);
+    return taken && value <= UINT32_MAX;
+}
+
+/* Whether a priority at the end of the input could be the start of a longer one. */
+static bool may_be_partial(int32_t prio)
+{
+    enum { LOWEST = 139 };
+    return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
+}
+
+static bool take_state_number(const char **at, enum leaving *leaving)
+{
+    uint64_t number = 0;
+    const bool taken = take_value(at, &number);
+    *leaving = leaving_of(number);
+    return taken;
+}
+
+ALWAYS_INLINE bool take_state(const char **at, const char *end, enum leaving *leaving)
+{
+    if (*at >= end)
+        return false;
+    const char *word = *at;
+    if (is_digit(*word)) {
+        const bool taken = take_state_number(&word, leaving);
+        *at = word;
+        return taken;
+    }
+    *at = scan_near(word, end, ' ');
+    if (*word == 'R')
+        *leaving = (*at)[-1] == '+' ? LEAVES_PREEMPTED : LEAVES_RUNNABLE;
+    else if (*word == 'S')
+        *leaving = LEAVES_INTERRUPTIBLY;
+    else if (*word == 'D' && scan_near(word, *at, 'N') == *at)
+        *leaving = LEAVES_UNINTERRUPTIBLY;
+    else if (*word == 'X' || *word == 'Z' || *word == 'x')
+        *leaving = LEAVES_FOR_GOOD;
+    else
+        *leaving = LEAVES_OTHERWISE;
+    return *at > word;
+}
+
+/*
+ * perf's address, trace-cmd's latency and vendors' fields may follow a body. Another event may not:
+ * then a line's end was lost, and perhaps some digits with it.
+ */
+static bool may_follow(struct slice rest)
+{
+    return *rest.at == ' ' && !slice_find(rest, SLICE(": sched_")) &&
+           !slice_find(rest, SLICE(" sched:"));
+}
+
+static inline bool ends(const struct text_body *body, const char *at)
+{
+    return at == body->end || (at < body->end && may_follow(slice_between(at, body->end)));
+}
+
+/* ARRAY[69, 6e, 00, ...], as trace-cmd report -R prints a name that is not plain ASCII. */
+static bool decode_name(struct slice *name, char decoded[TASK_NAME_MOST])
+{
+    const char *at = name->at;
+    size_t len = 0;
+    if (!take_literal(&at, "ARRAY["))
+        return name->len <= TASK_NAME_MOST;
+    do {
+        uint64_t byte = 0;
+        if (take_hex(&at, 2, &byte) != 2 || len == TASK_NAME_MOST)
+            return false;
+        decoded[len++] = (char)byte;
+    } while (take_literal(&at, ", "));
+    if (!take_literal(&at, "]") || at != slice_end(*name))
+        return false;
+    *name = (struct slice){decoded, strnlen(decoded, len)};
+    return true;
+}
+
+/* Reads what follows a name, and moves past it. */
+typedef bool fields_reader(const char **at, const struct text_body *body, struct event *event);
+
+/* Tries each `delimiter` as the end of the name that starts at *at, until `fields` parse there. */
+ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct event *event,
+                              struct slice *name, char delimiter, fields_reader *fields)
+{
+    enum { LONGEST = 4 * TASK_NAME_MOST + 8 }; /* in hex */
+    const char *from = *at, *limit = body->end - from > LONGEST ? from + LONGEST : body->end;
+    for (const char *stop = from; (stop = scan_near(stop, limit, delimiter)) < limit; stop++) {
+        *at = stop;
+        *name = slice_between(from, stop);
+        if (fields(at, body, event))
+            return name->len <= COMM_MOST ||
+                   decode_name(name, body->names[name == &event->next.name]);
+    }
+    return false;
+}
+
+/* The kernel's spelling: key=value. */
+
+ALWAYS_INLINE bool prev_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    return take_literal(at, " prev_pid=") && take_tid(at, &event->task.tid) &&
+           take_literal(at, " prev_prio=") && take_prio(at, &event->task.prio) &&
+           take_literal(at, " prev_state=") && take_state(at, body->end, &event->leaving) &&
+           (take_literal(at, " ==> next_comm=") || take_literal(at, " next_comm="));
+}
+
+ALWAYS_INLINE bool next_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    return take_literal(at, " next_pid=") && take_tid(at, &event->next.tid) &&
+           take_literal(at, " next_prio=") && take_prio(at, &event->next.prio) && ends(body, *at) &&
+           !(body->may_be_cut && *at == body->end && may_be_partial(event->next.prio));
+}
+
+/* The target is the line's last number, so where the line may be cut it is left unknown. */
+ALWAYS_INLINE bool target_field(const char **at, const struct text_body *body, struct event *event,
+                                const char *key)
+{
+    uint64_t cpu = 0;
+    if (take_literal(at, " success=") && !take_value(at, &cpu))
+        return false;
+    if (!take_literal(at, key) || !take_value(at, &cpu) || cpu >= CPU_LIMIT)
+        return false;
+    event->target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
+    return ends(body, *at);
+}
+
+ALWAYS_INLINE bool wake_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&
+           take_literal(at, " prio=") && take_prio(at, &event->task.prio) &&
+           target_field(at, body, event, " target_cpu=");
+}
+
+/* trace-cmd report -R leaves the units out. */
+ALWAYS_INLINE bool charge_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    uint64_t vruntime = 0;
+    if (!take_literal(at, " pid=") || !take_tid(at, &event->task.tid) ||
+        !take_literal(at, " runtime=") || !take_value(at, &event->number) ||
+        (body->may_be_cut && *at == body->end))
+        return false;
+    take_literal(at, " [ns]");
+    if (take_literal(at, " vruntime=") && take_value(at, &vruntime))
+        take_literal(at, " [ns]");
+    return ends(body, *at);
+}
+
+static bool move_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    uint64_t origin = 0;
+    return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&
+           take_literal(at, " prio=") && take_prio(at, &event->task.prio) &&
+           take_literal(at, " orig_cpu=") && take_value(at, &origin) &&
+           target_field(at, body, event, " dest_cpu=");
+}
+
+/* An interrupt's name may hold spaces, so it runs to the line's end or to perf's address. */
+static struct slice interrupt_name(const char *name, const char *end)
+{
+    for (const char *stop = name; (stop = scan_near(stop, end, ' ')) < end; stop++) {
+        const char *word = scan_past_blanks(stop);
+        uint64_t address = 0;
+        if (take_hex(&word, 16, &address) >= 8 && address >> 31 != 0 &&
+            (word == end || *word == ' '))
+            return slice_between(name, stop);
+    }
+    return slice_between(name, end);
+}
+
+static bool parse_cause(struct text_body *body, struct event *event)
+{
+    const char *at = body->at;
+    if (event->kind == EVENT_MOVE)
+        return take_literal(&at, "comm=") &&
+               take_named(&at, body, event, &event->task.name, ' ', move_fields);
+    if (!take_literal(&at, event->kind < EVENT_SOFT_ENTRY ? "irq=" : "vec=") ||
+        !take_value(&at, &event->number))
+        return false;
+    if (event->kind != EVENT_HARD_ENTRY)
+        return ends(body, at);
+    if (!take_literal(&at, " name=") || at > body->end)
+        return false;
+    event->task.name = interrupt_name(at, body->end);
+    return true;
+}
+
+/* The spelling of libtraceevent's plugin: name:tid [prio]. */
+
+static inline bool take_tid_and_prio(const char **at, struct subject *subject)
+{
+    return take_literal(at, ":") && take_tid(at, &subject->tid) && take_literal(at, " [") &&
+           take_prio(at, &subject->prio) && take_literal(at, "]");
+}
+
+/* A name can just hold all of a body's fields, and then the real ones follow within its length. */
+static bool has_fields_ahead(const char *at, const char *end)
+{
+    struct subject subject;
+    for (const char *colon = at; colon < end && colon - at < COMM_MOST; colon++)
+        if (*colon == ':' && take_tid_and_prio(&(const char *){colon}, &subject))
+            return true;
+    return false;
+}
+
+static bool plugin_next_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    return take_tid_and_prio(at, &event->next) && ends(body, *at) &&
+           !has_fields_ahead(*at, body->end);
+}
+
+/* A name can just hold all of these, but then the rest is too long to be the other name. */
+static bool plugin_prev_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    if (!take_tid_and_prio(at, &event->task) || !take_literal(at, " ") ||
+        !take_state(at, body->end, &event->leaving) || !take_literal(at, " ==> "))
+        return false;
+    /* The plugin drops the +, so its R says nothing of a frozen task. */
+    if (event->leaving == LEAVES_RUNNABLE)
+        event->leaving = LEAVES_PREEMPTED;
+    if (*at - body->at > COMM_MOST + 1)
+        return true;
+    const char *colon = body->end;
+    while (colon > *at && *colon != ':')
+        colon--;
+    return colon - *at <= COMM_MOST || !slice_find(slice_between(*at, colon), SLICE(" ==> "));
+}
+
+/* Some versions of the plugin complain that the kernel no longer has a success field. */
+static bool plugin_wake_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    if (!take_tid_and_prio(at, &event->task))
+        return false;
+    take_literal(at, "<CANT FIND FIELD success>");
+    return target_field(at, body, event, " CPU:") && !has_fields_ahead(*at, body->end);
+}
+
+static bool take_plugin_named(const char **at, struct text_body *body, struct event *event,
+                              struct slice *name, fields_reader *fields)
+{
+    return take_named(at, body, event, name, ':', fields);
+}
+
+static bool parse_plugin(struct text_body *body, struct event *event)
+{
+    const char *at = body->at;
+    if (event->kind == EVENT_SWITCH)
+        return take_plugin_named(&at, body, event, &event->task.name, plugin_prev_fields) &&
+               take_plugin_named(&at, body, event, &event->next.name, plugin_next_fields);
+    return take_plugin_named(&at, body, event, &event->task.name, plugin_wake_fields);
+}
+
+bool text_parse_body(struct text_body *body, struct event *event)
+{
+    const char *at = body->at;
+    if (event->kind >= FIRST_CAUSE)
+        return parse_cause(body, event);
+    if (event->kind == EVENT_CHARGE)
+        return take_literal(&at, "comm=") &&
+               take_named(&at, body, event, &event->task.name, ' ', charge_fields);
+    if (event->kind == EVENT_SWITCH)
+        return (take_literal(&at, "prev_comm=") &&
+                take_named(&at, body, event, &event->task.name, ' ', prev_fields) &&
+                take_named(&at, body, event, &event->next.name, ' ', next_fields)) ||
+               parse_plugin(body, event);
+    return (take_literal(&at, "comm=") &&
+            take_named(&at, body, event, &event->task.name, ' ', wake_fields)) ||
+           parse_plugin(body, event);
+}

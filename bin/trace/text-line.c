@@ -1,0 +1,270 @@
+/*
+ * The lines of perf script, tracefs and trace-cmd report. In every dialect a line is a task's
+ * name, a CPU, a time, ": ", the event's name and its body. The task's name may mimic the rest,
+ * so it is not read: each ": " is tried as the end of the time, until the whole line parses.
+ */
+#include "bin/trace/read.h"
+#include "bin/trace/text-body.h"
+#include "bin/trace/text-marks.h"
+
+#include <ctype.h>
+#include <stddef.h>
+
+struct reader {
+    struct sink *sink;
+    struct text_body body;
+    struct event event;
+    ptrdiff_t prefix_width; /* from the CPU to the colon, in the last line */
+    const char *flags;      /* what follows the CPU */
+    bool has_counter;       /* some line had a whole number for its time */
+};
+
+static inline bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline const char *word_end(const char *at, const char *end)
+{
+    while (at < end && !is_blank(*at))
+        at++;
+    return at;
+}
+
+/* "[002]", "[002] d..2.", "2d..2." or "2-0x9", and the blanks after it. */
+ALWAYS_INLINE bool take_cpu(struct reader *reader, const char **at, const char *end)
+{
+    const bool bracketed = take_literal(at, "[");
+    uint64_t number = 0;
+    if (!take_number(at, &number) || number >= CPU_LIMIT ||
+        !(bracketed ? take_literal(at, "]")
+                    : **at == '.' || isalpha((uint8_t) * *at) || memcmp(*at, "-0x", 3) == 0))
+        return false;
+    reader->event.cpu = (uint32_t)number;
+    reader->flags = *at = scan_past_blanks(*at);
+    if (!is_digit(**at))
+        *at = scan_past_blanks(word_end(*at, end));
+    return true;
+}
+
+static enum context context_of_flags(const char *flags)
+{
+    uint64_t bits = 0;
+    if (take_literal(&flags, "-0x") && take_hex(&flags, 2, &bits) > 0)
+        return context_of(bits);
+    const size_t len = strcspn(flags, " \t");
+    if (is_digit(*flags))
+        return CONTEXT_UNKNOWN;
+    return strcspn(flags, "hHzZ \t") < len ? CONTEXT_HARD
+           : memchr(flags, 's', len)       ? CONTEXT_SOFT
+                                           : CONTEXT_TASK;
+}
+
+/* "84.101595" with up to nine decimals, or "84101595us+" with any mark, up to `end`. */
+ALWAYS_INLINE bool read_time(struct reader *reader, const char *at, const char *end)
+{
+    uint64_t whole = 0, fraction = 0, *time = &reader->event.time;
+    if (!take_number(&at, &whole))
+        return false;
+    if (!take_literal(&at, ".")) {
+        reader->has_counter |= at == end;
+        return take_literal(&at, "us") && at + 1 == end &&
+               !__builtin_mul_overflow(whole, 1000, time);
+    }
+    const size_t decimals = (size_t)(end - at);
+    return decimals <= 9 && take_number(&at, &fraction) && at == end &&
+           !__builtin_mul_overflow(whole, 1000000000, time) &&
+           !__builtin_add_overflow(*time, fraction * power_of_ten[9 - decimals], time);
+}
+
+static bool search_prefix(struct reader *reader, const char *line, const char *colon)
+{
+    enum { WIDEST = 64 };
+    for (const char *start = colon - line > WIDEST ? colon - WIDEST : line;
+         (start = scan_past_blanks(start)) < colon; start = word_end(start, colon)) {
+        const char *at = start;
+        if (take_cpu(reader, &at, colon) && read_time(reader, at, colon)) {
+            reader->prefix_width = colon - start;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The CPU and the time that end at the colon. They are nearly always as wide as the last ones. */
+ALWAYS_INLINE bool read_prefix(struct reader *reader, const char *line, const char *colon)
+{
+    const ptrdiff_t width = reader->prefix_width;
+    const char *at = colon - line > width && is_blank(colon[-width - 1]) ? colon - width : colon;
+    return (take_cpu(reader, &at, colon) && read_time(reader, at, colon)) ||
+           search_prefix(reader, line, colon);
+}
+
+/*
+ * "sched_switch:", which perf may dress as "1 sched:sched_switch/k=v/:", and trace-cmd as
+ * "(+185) sched_switch:". Moves to the body.
+ */
+ALWAYS_INLINE enum event_kind take_event_name(const char **at, const char *end, bool wants_causes)
+{
+    *at = scan_past_blanks(*at);
+    if (is_digit(**at) || **at == '(')
+        *at = scan_past_blanks(*at + strspn(*at, "(+-0123456789)"));
+    if (!take_literal(at, "sched:"))
+        take_literal(at, "irq:");
+    const enum event_kind kind = take_tracepoint_name(at, wants_causes);
+    if (kind == EVENT_OTHER || (**at != ':' && **at != '/'))
+        return *at == end ? kind : EVENT_OTHER;
+    *at = scan_past_blanks((*at)[1] == ' ' ? *at + 1 : word_end(*at, end));
+    return kind;
+}
+
+/* Whether a line that did not parse was meant to be an event that is wanted. */
+static COLD enum event_kind kind_named(struct slice line, bool wants_causes)
+{
+    const char *end = slice_end(line);
+    for (const char *at = line.at; *line.at != '#' && at < end; at++) {
+        const char *name = at;
+        const enum event_kind kind = at == line.at || is_blank(at[-1]) || at[-1] == ':'
+                                         ? take_tracepoint_name(&name, wants_causes)
+                                         : EVENT_OTHER;
+        if (kind != EVENT_OTHER && (name == end || *name == ':' || *name == '/'))
+            return kind;
+    }
+    return EVENT_OTHER;
+}
+
+/* "84.101595 |   2)  sh-7  |  |  " and an event in a C comment, as function_graph prints it. */
+static COLD bool read_graph_comment(struct reader *reader, struct slice line)
+{
+    const char *end = slice_end(line), *time = scan_past_blanks(line.at),
+               *stop = word_end(time, end);
+    const char *at = scan_past_blanks(stop), *comment = line.at;
+    uint64_t cpu = 0;
+    if (!read_time(reader, time, stop) || !take_literal(&at, "|"))
+        return false;
+    at = scan_past_blanks(at);
+    if (!take_number(&at, &cpu) || cpu >= CPU_LIMIT || *at != ')')
+        return false;
+    reader->event.cpu = (uint32_t)cpu;
+    reader->flags = time;
+    reader->body.end = end -= strlen(" */");
+    while (comment < end &&
+           (comment = slice_find(slice_between(comment, end), SLICE("/* "))) != NULL) {
+        reader->body.at = comment += strlen("/*");
+        reader->event.kind = take_event_name(&reader->body.at, end, reader->sink->wants_causes);
+        if (reader->event.kind != EVENT_OTHER && text_parse_body(&reader->body, &reader->event))
+            return true;
+    }
+    return false;
+}
+
+static COLD void read_perf_loss(struct reader *reader, const char *line, const char *colon,
+                                const char *rest)
+{
+    struct event *event = &reader->event;
+    event->kind = EVENT_GAP;
+    if (!search_prefix(reader, line, colon))
+        event->cpu = NO_CPU;
+    if (!take_literal(&rest, " lost ") || !take_number(&rest, &event->number))
+        event->number = 0;
+}
+
+/* Whether the colon ends a time, and one that no task's name can have mimicked. */
+static inline bool ends_real_prefix(struct reader *reader, const char *line, const char *colon)
+{
+    const ptrdiff_t width = reader->prefix_width;
+    return colon - scan_past_blanks(line) >= COMM_MOST &&
+           ((colon - line > width && colon[-width] == '[' && is_digit(colon[-1])) ||
+            search_prefix(reader, line, colon));
+}
+
+enum reading { READ_EVENT, READ_NOTHING, READ_BADLY };
+
+static inline enum reading read_line(struct reader *reader, struct slice line)
+{
+    struct event *event = &reader->event;
+    const char *end = slice_end(line);
+    if (slice_ends(line, SLICE(" */")) && read_graph_comment(reader, line))
+        return READ_EVENT;
+    reader->body.end = end;
+    for (const char *colon = line.at; (colon = scan_far(colon, end, ':')) < end - 1; colon++) {
+        if (!is_blank(colon[1]))
+            continue;
+        const char *rest = colon + 2;
+        event->kind = take_event_name(&rest, end, reader->sink->wants_causes);
+        reader->body.at = rest;
+        if (event->kind != EVENT_OTHER) {
+            if (read_prefix(reader, line.at, colon) && text_parse_body(&reader->body, event))
+                return READ_EVENT;
+        } else if (take_literal(&rest, "PERF_RECORD_LOST") && *rest != '_') {
+            read_perf_loss(reader, line.at, colon, rest);
+            return READ_EVENT;
+        }
+        /* What is left is this event's body, whatever that mimics. */
+        if (ends_real_prefix(reader, line.at, colon))
+            return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
+    }
+    if (text_read_mark(line, event))
+        return READ_EVENT;
+    /* Call stacks are most of some traces, and seldom hold a colon. */
+    if (scan_far(line.at, end, ':') == end && !slice_ends(line, SLICE("sched_switch")))
+        return READ_NOTHING;
+    event->kind = kind_named(line, reader->sink->wants_causes);
+    return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
+}
+
+static COLD void refuse_switches(const struct reader *reader, struct input *input,
+                                 const struct tally *switches, bool in_graph)
+{
+    const char *cause = reader->has_counter
+                            ? "the trace's clock is not a time; record with trace_clock mono"
+                        : in_graph ? "function_graph gives no time or no CPU; turn its options "
+                                     "funcgraph-abstime and funcgraph-cpu on"
+                                   : "its CPU, time or fields are missing or mangled; give the "
+                                     "recording itself, or print it with the default options";
+    input_fail(input, switches->first_line, "sched_switch cannot be read: %s (\"%s\")", cause,
+               switches->example);
+}
+
+void trace_read_text(struct input *input, struct sink *sink)
+{
+    struct reader reader = {.sink = sink};
+    struct event *event = &reader.event;
+    struct tally unreadable = {0}, switches = {0};
+    struct event join = {.kind = EVENT_JOIN}; /* a heading, until an event follows it */
+    bool has_events = false, in_graph = false;
+    for (struct slice line; input_line(input, &line);) {
+        if (line.len > 0 && (uint8_t)line.at[line.len - 1] <= ' ')
+            line.len = (size_t)(slice_end(slice_trim(line)) - line.at);
+        /* An old systrace keeps its lines in a JavaScript string. */
+        if (slice_ends(line, SLICE("\\n\\")))
+            line.len -= 3;
+        reader.body.may_be_cut = input->unterminated;
+        event->line = input->line;
+        if (*line.at == '*' && text_take_console_mark(&line, event))
+            sink_take(sink, event);
+        const enum reading reading = read_line(&reader, line);
+        if (reading == READ_BADLY) {
+            tally_add(&unreadable, input->line, slice_trim(line));
+            in_graph |= slice_ends(line, SLICE(" */"));
+            if (event->kind == EVENT_SWITCH)
+                tally_add(&switches, input->line, slice_trim(line));
+        } else if (reading == READ_EVENT && event->kind == EVENT_JOIN) {
+            join.line = has_events ? input->line : 0;
+        } else if (reading == READ_EVENT) {
+            if (join.line > 0)
+                sink_take(sink, &join);
+            join.line = 0;
+            has_events |= event->kind < FIRST_CAUSE;
+            if (sink->wants_causes && event_is_wake(event->kind))
+                event->context = context_of_flags(reader.flags);
+            sink_take(sink, event);
+        }
+    }
+    if (!sink->had_switch && switches.count > 0)
+        refuse_switches(&reader, input, &switches, in_graph);
+    else
+        report_tally(input->name, &unreadable,
+                     "an event cannot be read, and was passed over; it may be cut short or "
+                     "wrapped, or lack its CPU or a time in seconds");
+}

@@ -1,0 +1,45 @@
+/* The lines of a text trace that tell of damage. */
+#include "bin/trace/text-marks.h"
+
+/* "CPU:1 [LOST 78 EVENTS]", "CPU:1 [78 EVENTS DROPPED]", either with no count, or "CPU 1 buffer
+ * ..." */
+static bool read_gap(struct slice line, struct slice key, struct event *event)
+{
+    const char *at = slice_find(line, key);
+    uint64_t cpu = 0;
+    if (!at)
+        return false;
+    at += key.len;
+    event->kind = EVENT_GAP;
+    event->cpu = take_number(&at, &cpu) && cpu < CPU_LIMIT ? (uint32_t)cpu : NO_CPU;
+    if (!(take_literal(&at, " [LOST ") || take_literal(&at, " [")) ||
+        !take_number(&at, &event->number))
+        event->number = 0;
+    return true;
+}
+
+bool text_read_mark(struct slice line, struct event *event)
+{
+    if (slice_ends(line, SLICE(" EVENTS]")) || slice_ends(line, SLICE("EVENTS DROPPED]")))
+        return read_gap(line, SLICE("CPU:"), event);
+    if (slice_ends(line, SLICE(" buffer started ####")))
+        return read_gap(line, SLICE("CPU "), event);
+    /* cat leaves a file's byte-order mark where it joins it on. */
+    if (slice_starts(line, SLICE("\xef\xbb\xbf")))
+        line = slice_between(line.at + 3, slice_end(line));
+    event->kind = EVENT_JOIN;
+    return slice_starts(line, SLICE("# tracer:")) ||
+           (slice_starts(line, SLICE("cpus=")) &&
+            slice_is_digits(slice_between(line.at + strlen("cpus="), slice_end(line))));
+}
+
+bool text_take_console_mark(struct slice *line, struct event *event)
+{
+    const char *at = line->at;
+    if (!take_literal(&at, "** ") || !take_number(&at, &event->number) ||
+        !take_literal(&at, " printk messages dropped **"))
+        return false;
+    event->kind = EVENT_LINES_CUT;
+    *line = slice_between(at, slice_end(*line));
+    return true;
+}

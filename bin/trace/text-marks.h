@@ -1,0 +1,13 @@
+/* The lines of a text trace that tell of damage. */
+#ifndef TRACE_TEXT_MARKS_H
+#define TRACE_TEXT_MARKS_H
+
+#include "bin/trace/event.h"
+
+/* Makes the event a gap, or a join if the line is the heading of a trace. False if it is neither.
+ */
+bool text_read_mark(struct slice line, struct event *event);
+/* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
+bool text_take_console_mark(struct slice *line, struct event *event);
+
+#endif
