@@ -2,7 +2,7 @@
 
 VERSION = 1.0.0
 RELEASED = 2026-12-25
-PROGRAMS = sched-summary sched-blame sched-timeline cpuseries colstats \
+PROGRAMS = sched-record sched-summary sched-blame sched-timeline cpuseries colstats colcompare \
 	ft2csv kstats-sort pika-expand pika2csv pika-fold
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
 	powerpc-linux-musleabihf
@@ -59,9 +59,9 @@ SUMMARY = $(call objects,bin/sched,accounts)
 BLAME = $(call objects,bin/sched,explanation history holder place ranking shares)
 TABLE = $(call objects,bin/table,header reader)
 SERIES = $(call objects,bin/table,series series-rows)
-STATS = $(call objects,bin/table,bignum distribution results)
-VIEWS = $(call objects,bin/table,views)
-FT = $(call objects,bin/ft,by-pid counters events ledger pairing trace)
+STATS = $(call objects,bin/table,bignum counts distribution estimate figures groups keys moments results)
+HISTOGRAM = $(call objects,bin/table,histogram)
+FT = $(call objects,bin/ft,by-pid counters events keys ledger pairing trace)
 KSTATS = $(call objects,bin/kstats,log node)
 XML = $(call objects,bin/pika,values xml xml-markup xml-text)
 EXPAND = $(call objects,bin/pika,threads xml-write)
@@ -72,19 +72,19 @@ $(BIN)/sched-summary: $(SCHED) $(SUMMARY)
 $(BIN)/sched-timeline: $(SCHED)
 $(BIN)/sched-blame: $(SCHED) $(BLAME)
 $(BIN)/cpuseries: $(TABLE) $(SERIES)
-$(BIN)/colstats: $(TABLE) $(STATS) $(VIEWS)
+$(BIN)/colstats: $(TABLE) $(STATS) $(HISTOGRAM)
 $(BIN)/colcompare: $(TABLE) $(STATS)
 $(BIN)/ft2csv: $(FT)
 $(BIN)/kstats-sort: $(KSTATS)
 $(BIN)/pika-expand: $(XML) $(EXPAND)
 $(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(EXPANDED)
 $(BIN)/tracefilters: $(call objects,box,$(PROGRAMS)) $(RECORD) $(SCHED) $(SUMMARY) $(BLAME) \
-	$(TABLE) $(SERIES) $(STATS) $(VIEWS) $(FT) $(KSTATS) $(XML) $(EXPAND) $(EXPANDED)
+	$(TABLE) $(SERIES) $(STATS) $(HISTOGRAM) $(FT) $(KSTATS) $(XML) $(EXPAND) $(EXPANDED)
 
 # These run once for each file or group, not for each record, so they are compiled to be small.
 SELDOM = $(call objects,common,interrupt options program sniff) \
 	$(call objects,bin/trace,cursor dat-file dat-pages formats instance perf-file read tracing-data zstd) \
-	$(call objects,bin/sched,analysis damage) $(call objects,bin/table,bignum header views) \
+	$(call objects,bin/sched,analysis damage) $(call objects,bin/table,bignum header) \
 	$(call objects,bin/ft,counters events keys trace) $(call objects,bin/kstats,node) \
 	$(foreach folder,bin box,$(call objects,$(folder),colcompare kstats-sort sched-record))
 $(SELDOM): private SIZE = $(if $(filter -O2,$(CFLAGS)),-Os)

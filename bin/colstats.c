@@ -1,70 +1,109 @@
-/* colstats: the exact distribution of one column of a table, by group. */
-#include "bin/table/reader.h"
-#include "bin/table/views.h"
-#include "common/map.h"
-#include "common/options.h"
+/* colstats: the distribution of one column of a table, by group. */
+#include "bin/table/groups.h"
+#include "bin/table/histogram.h"
 
 static const char help[] =
-    "usage: colstats [--by COLUMN[,COLUMN]] [--scale FACTOR] [--hist|--cdf] [--csv|--tsv]\n"
-    "                COLUMN [file ...]\n"
+    "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
+    "                [--stats LIST | --hist [--bin WIDTH] | --cdf] [--csv|--tsv] COLUMN [file "
+    "...]\n"
     "Print the count, mean, deviation and exact percentiles of a column, given by name or "
-    "number.\n\n"
-    "  --by COLUMNS      make a row for each group that has the same text in these columns\n"
-    "  --scale FACTOR    multiply the values, for instance by 1e-6 from ns to ms\n"
+    "number.\n\n" GROUP_HELP "  --weight COLUMN   count each row as often as this column says\n"
+    "  --digits N        round percentiles up to N digits, so that memory stays fixed\n"
+    "  --stats LIST      choose from count, min, max, sum, mean, stddev and pN, such as p99.99\n"
     "  --hist            draw a histogram\n"
+    "  --bin WIDTH       give it even bins, instead of edges at 1, 2, 5, 10 and so on\n"
     "  --cdf             write each value with the fraction that is no higher, as CSV\n";
 
-enum { MOST_BY = 16 };
+#define USUAL_STATISTICS "count,min,mean,stddev,p50,p95,p99,p99.9,max"
+
+enum view { VIEW_DEFAULT, VIEW_FIGURES, VIEW_HISTOGRAM, VIEW_CDF };
 
 struct group {
-    struct slice key; /* its texts, each but the last after its length */
-    struct sample sample;
+    struct slice key;
+    struct distribution values;
+};
+
+struct binned_group {
+    struct slice key;
+    struct histogram histogram;
 };
 
 struct job {
     enum view view;
-    struct bignum scale;
-    const char *columns[1 + MOST_BY]; /* the values', then the groups' */
-    size_t by_count;
+    ARRAY(struct statistic) statistics;
+    int digits;
+    struct binning binning;
+    struct groups groups;
     struct results results;
-
-    bool has_table;
-    struct buffer by_names[MOST_BY]; /* as the first table's header spells them */
-    struct map groups;
-    struct buffer key;
 };
 
-static void option_by(struct job *job)
+static void choose_view(struct job *job, enum view view)
 {
-    for (char *name = optarg, *next = NULL; name; name = next) {
-        if ((next = strchr(name, ',')) != NULL)
-            *next++ = '\0';
-        if (job->by_count == MOST_BY || *name == '\0')
-            report_usage("--by takes from 1 to %d columns, with commas between", MOST_BY);
-        job->columns[++job->by_count] = name;
+    if (job->view != VIEW_DEFAULT && job->view != view)
+        report_usage("--stats, --hist and --cdf do not go together");
+    job->view = view;
+}
+
+static void choose_statistics(struct job *job, char *list)
+{
+    choose_view(job, VIEW_FIGURES);
+    for (job->statistics.len = 0; list;) {
+        const char *name = option_next_item(&list);
+        if (!statistic_parse(name, &APPEND(job->statistics)))
+            report_usage(
+                "--stats takes count, min, max, sum, mean, stddev and p0 to p100, not \"%s\"",
+                name);
     }
 }
 
-static struct bignum option_scale(void)
+enum {
+    OPTION_WEIGHT = OPTION_AFTER_GROUPS,
+    OPTION_DIGITS,
+    OPTION_STATS,
+    OPTION_HIST,
+    OPTION_BIN,
+    OPTION_CDF
+};
+
+static COLD void take_option(struct job *job, int option)
 {
-    const struct decimal scale = option_positive("--scale");
-    if (!sample_admits(scale))
-        report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
-    return big_of_decimal(scale);
+    switch (option) {
+    case OPTION_WEIGHT:
+        job->groups.weight_column = optarg;
+        break;
+    case OPTION_DIGITS:
+        if (strlen(optarg) != 1 || (job->digits = *optarg - '0') < 1 || job->digits > 6)
+            report_usage("--digits takes a number from 1 to 6, not \"%s\"", optarg);
+        break;
+    case OPTION_STATS:
+        choose_statistics(job, optarg);
+        break;
+    case OPTION_BIN:
+        if (!key_admits(job->binning.width = option_positive("--bin")))
+            report_usage("--bin takes a width from 1e-40 to below 1e20, not \"%s\"", optarg);
+        break;
+    case OPTION_HIST:
+    case OPTION_CDF:
+        choose_view(job, option == OPTION_HIST ? VIEW_HISTOGRAM : VIEW_CDF);
+        break;
+    default:
+        groups_option(&job->groups, option);
+    }
 }
 
 /* Returns the files. */
-static const char *const *read_options(struct job *job, int argc, char **argv)
+static COLD const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_BY = OPTION_OWN, OPTION_SCALE, OPTION_HIST, OPTION_CDF };
     static const struct option options[] = {
-        {"by", required_argument, NULL, OPTION_BY},
-        {"scale", required_argument, NULL, OPTION_SCALE},
+        {"weight", required_argument, NULL, OPTION_WEIGHT},
+        {"digits", required_argument, NULL, OPTION_DIGITS},
+        {"stats", required_argument, NULL, OPTION_STATS},
         {"hist", no_argument, NULL, OPTION_HIST},
+        {"bin", required_argument, NULL, OPTION_BIN},
         {"cdf", no_argument, NULL, OPTION_CDF},
-        TABLE_OPTIONS,
-        COMMON_OPTIONS,
+        GROUP_OPTIONS,
     };
+    static char usual[sizeof USUAL_STATISTICS];
     const struct command command = {
         .argc = argc,
         .argv = argv,
@@ -74,149 +113,139 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .example = "ft2csv --all --mhz 2600 *.bin | colstats --by event duration_nsec",
         .table = &job->results.table,
     };
-    for (int option; (option = command_option(&command)) != -1;) {
-        const enum view view = option == OPTION_HIST ? VIEW_HISTOGRAM : VIEW_CDF;
-        if (option == OPTION_BY)
-            option_by(job);
-        else if (option == OPTION_SCALE)
-            job->scale = option_scale();
-        else if (job->view == VIEW_SUMMARY || job->view == view)
-            job->view = view;
-        else
-            report_usage("--hist and --cdf do not go together");
-    }
+    for (int option; (option = command_option(&command)) != -1;)
+        take_option(job, option);
+    if (job->binning.width.digits > 0 && job->view != VIEW_HISTOGRAM)
+        report_usage("--bin goes with --hist");
+    if (job->view == VIEW_DEFAULT)
+        choose_statistics(job, memcpy(usual, USUAL_STATISTICS, sizeof usual));
     if (job->view == VIEW_CDF && job->results.table.style == STYLE_REPORT)
         job->results.table.style = STYLE_CSV;
-    if (optind >= argc)
-        report_usage("name a COLUMN");
-    job->columns[0] = argv[optind++];
-    for (size_t i = 0; i <= job->by_count; i++)
-        if (job->columns[i][strspn(job->columns[i], "0")] == '\0')
-            report_usage("a column is a name, or a number from 1, not \"%s\"", job->columns[i]);
+    groups_take_column(&job->groups, argc, argv);
     return command_files(&command, true);
 }
 
-static struct slice key_of_row(struct job *job, struct table_reader *table, const size_t *by)
+static bool add_value(void *context, void *group, struct decimal value, uint64_t weight)
 {
-    if (job->by_count <= 1)
-        return job->by_count == 1 ? table_read_text(table, *by) : SLICE("");
-    job->key.len = 0;
-    for (size_t i = 0; i < job->by_count; i++) {
-        const struct slice text = table_read_text(table, by[i]);
-        if (i + 1 < job->by_count)
-            buffer_add(&job->key, (struct slice){(const char *)&text.len, sizeof text.len});
-        buffer_add(&job->key, text);
-    }
-    return buffer_slice(&job->key);
+    const struct job *job = context;
+    struct distribution *values = &((struct group *)group)->values;
+    if (!values->counted && (job->digits > 0 || job->groups.weight_column))
+        distribution_keep_counts(values, job->digits);
+    return distribution_add(values, value, weight);
 }
 
-static void read_rows(struct job *job, struct table_reader *table, const size_t *columns)
-{
-    struct tally rounded = {0};
-    struct group *group = NULL;
-    while (table_next(table)) {
-        int64_t whole = 0;
-        struct decimal value;
-        if (table_digits(table, *columns, &whole)) {
-            value = (struct decimal){.digits = (uint64_t)whole};
-        } else if (table_word(table, *columns).len == 0) {
-            continue;
-        } else if (!table_decimal(table, *columns, &value) || !sample_admits(value)) {
-            table_reject(table, *columns);
-            continue;
-        }
-        const struct slice key = key_of_row(job, table, columns + 1);
-        if (!group || !slice_equal(group->key, key))
-            group = map_get_named(&job->groups, key, sizeof *group);
-        if (!sample_add(&group->sample, value))
-            tally_add(&rounded, table->input->line, table_word(table, *columns));
-    }
-    report_tally(
-        table->input->name, &rounded,
-        "not all values of the group are 64-bit integers, so they are rounded to 17 digits");
-}
-
-static void read_table(void *context, struct input *input)
+static bool add_to_bin(void *context, void *group, struct decimal value, uint64_t weight)
 {
     struct job *job = context;
-    struct table_reader table;
-    size_t columns[1 + MOST_BY];
-    bool found = table_open(&table, input, job->columns, 1 + job->by_count);
-    if (!found && input->state != INPUT_FAILED) {
-        report_warning((struct place){input->name, 0}, "the input is empty, so it has no values");
-        job->has_table = true;
-    }
-    for (size_t i = 0; found && i <= job->by_count; i++)
-        found = table_column(&table, job->columns[i], &columns[i]);
-    for (size_t i = 0; found && table.header.len > 0 && i < job->by_count; i++)
-        if (job->by_names[i].len == 0 && is_digit(*job->columns[1 + i]))
-            buffer_set(&job->by_names[i], table_word(&table, columns[1 + i]));
-    if (found)
-        read_rows(job, &table, columns);
-    job->has_table |= found;
-    table_close(&table);
+    if (!histogram_add(&((struct binned_group *)group)->histogram, &job->binning, value, weight))
+        input_fail(job->groups.input, job->groups.input->line,
+                   "this value takes the histogram past its limit of a million bins; choose a "
+                   "wider --bin, or leave it out");
+    return true;
 }
 
-/* A group, with its key taken apart. */
-struct row {
-    struct sample *sample;
-    size_t count;
-    struct slice labels[];
-};
-
-static struct row *row_of(const struct job *job, struct group *group)
+static void print_figures(struct job *job, struct group *group)
 {
-    struct row *row = allocate(1, sizeof *row + job->by_count * sizeof *row->labels);
-    const char *at = group->key.at;
-    for (row->sample = &group->sample; row->count < job->by_count; row->count++) {
-        size_t len = (size_t)(slice_end(group->key) - at);
-        if (row->count + 1 < job->by_count) {
-            memcpy(&len, at, sizeof len);
-            at += sizeof len;
-        }
-        row->labels[row->count] = (struct slice){at, len};
-        at += len;
-    }
-    return row;
+    struct moments moments;
+    struct figures figures = {&group->values, &job->groups.scale, &moments, false};
+    char text[BIG_ROOM];
+    groups_labels(&job->groups, group, &job->results);
+    for (size_t i = 0; i < job->statistics.len; i++)
+        results_figure(&job->results,
+                       slice_between(text, figure_put(text, &figures, &job->statistics.at[i])));
+    results_end_row(&job->results);
 }
 
-static int compare_rows(const void *left, const void *right)
+/* Values that are shown alike make one row. */
+static COLD void print_cdf(struct job *job, struct group *group)
 {
-    const struct row *a = *(void *const *)left, *b = *(void *const *)right;
-    int order = 0;
-    for (size_t i = 0; i < a->count && order == 0; i++)
-        order = slice_compare(a->labels[i], b->labels[i]);
-    return order;
+    struct figures figures = {&group->values, &job->groups.scale, NULL, false};
+    const uint64_t count = distribution_count(&group->values);
+    char texts[2][BIG_ROOM];
+    distribution_sort(&group->values);
+    struct slice value = slice_between(*texts, big_put(*texts, figure_at(&figures, 0)));
+    for (uint64_t done = 0; done < count;) {
+        char *text = texts[value.at == *texts];
+        done = distribution_count_to(&group->values, done);
+        const struct slice next =
+            slice_between(text, done < count ? big_put(text, figure_at(&figures, done)) : text);
+        if (slice_equal(next, value))
+            continue;
+        groups_labels(&job->groups, group, &job->results);
+        results_figure(&job->results, value);
+        results_number(&job->results, big_divide(big_whole(done), big_whole(count)));
+        results_end_row(&job->results);
+        value = next;
+    }
+}
+
+static COLD void print_histogram(struct job *job, struct binned_group *group)
+{
+    static const char bar[] = "##################################################";
+    struct histogram *histogram = &group->histogram;
+    if (histogram->total == 0)
+        return;
+    counts_sort(&histogram->counts);
+    const struct count *filled = histogram->counts.at;
+    for (int64_t bin = histogram->first, next; bin <= histogram->last; bin = next) {
+        const uint64_t inside = filled->key == bin ? filled++->times : 0;
+        int64_t marks = 0;
+        next = histogram_next(histogram, &job->binning, bin);
+        groups_labels(&job->groups, group, &job->results);
+        results_number(&job->results, histogram_low_edge(&job->binning, bin));
+        results_number(&job->results, histogram_low_edge(&job->binning, next));
+        results_number(&job->results, big_whole(inside));
+        /* Rounded up, so that a single outlier shows. */
+        if (job->results.table.style == STYLE_REPORT && inside > 0 &&
+            big_floor(big_divide(big_multiply(big_of(-(int64_t)inside, 0), big_whole(strlen(bar))),
+                                 big_whole(histogram->total)),
+                      &marks))
+            results_text(&job->results, (struct slice){bar, (size_t)-marks});
+        results_end_row(&job->results);
+    }
+}
+
+static COLD void print_header(struct job *job)
+{
+    static const char *const headings[][4] = {
+        [VIEW_HISTOGRAM] = {"low", "high", "count"}, [VIEW_CDF] = {"value", "fraction"}};
+    groups_headings(&job->groups, &job->results);
+    for (size_t i = 0; i < job->statistics.len; i++)
+        results_figure(&job->results, slice_of(job->statistics.at[i].name));
+    for (const char *const *heading = headings[job->view]; *heading; heading++)
+        results_figure(&job->results, slice_of(*heading));
+    results_end_row(&job->results);
 }
 
 static void print_groups(struct job *job)
 {
-    void **rows = map_sorted(&job->groups, map_by_name);
-    for (size_t i = 0; i < job->groups.count; i++)
-        rows[i] = row_of(job, rows[i]);
-    qsort(rows, job->groups.count, sizeof *rows, compare_rows);
-    if (!job->results.table.no_header) {
-        for (size_t i = 0; i < job->by_count; i++)
-            results_text(&job->results, job->by_names[i].len > 0 ? buffer_slice(&job->by_names[i])
-                                                                 : slice_of(job->columns[1 + i]));
-        view_header(job->view, &job->results);
-    }
-    for (size_t i = 0; i < job->groups.count; i++) {
-        struct row *row = rows[i];
-        view_rows(job->view, &job->results,
-                  &(struct view_group){row->labels, row->count, job->scale}, row->sample);
-        free(row);
+    void **groups = groups_sorted(&job->groups);
+    if (!job->results.table.no_header)
+        print_header(job);
+    for (size_t i = 0; i < job->groups.map.count; i++) {
+        if (job->view == VIEW_FIGURES)
+            print_figures(job, groups[i]);
+        else if (job->view == VIEW_CDF)
+            print_cdf(job, groups[i]);
+        else
+            print_histogram(job, groups[i]);
     }
     results_finish(&job->results);
-    free(rows);
+    free(groups);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.scale = big_of(1, 0)};
+    struct job job = {0};
     program_start("colstats");
-    input_each(read_options(&job, argc, argv), read_table, &job);
-    if (job.has_table)
+    const char *const *paths = read_options(&job, argc, argv);
+    job.binning.scale = &job.groups.scale;
+    job.groups.context = &job;
+    job.groups.add = job.view == VIEW_HISTOGRAM ? add_to_bin : add_value;
+    job.groups.group_size =
+        job.view == VIEW_HISTOGRAM ? sizeof(struct binned_group) : sizeof(struct group);
+    input_each(paths, groups_read, &job.groups);
+    if (job.groups.has_table)
         print_groups(&job);
     program_finish();
 }

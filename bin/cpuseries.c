@@ -5,6 +5,8 @@
 #include "bin/table/series.h"
 #include "common/options.h"
 
+#include <inttypes.h>
+
 static const char help[] =
     "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--csv|--tsv] "
     "[file]\n"
@@ -52,8 +54,8 @@ struct job {
 
     struct input *input;
     struct map groups;              /* of struct series */
-    int64_t earliest, latest;       /* the intervals that slices have reached, under --rate */
-    uint64_t longest, longest_line; /* the slice that covers the most of them */
+    uint64_t longest, longest_line; /* the longest slice, under --rate */
+    uint64_t excess_line;           /* where one series alone passed the limit of rows */
 };
 
 /* Returns the file. */
@@ -90,28 +92,21 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return command_files(&command, false);
 }
 
-static bool refuse_rate(struct job *job, uint64_t line)
+/* Notes the slice's reach. Once the limit is passed, the rest is read only to say what would fit.
+ */
+static bool fits_rate(struct job *job, struct series *series, int64_t start, int64_t end)
 {
-    return input_fail(
-        job->input, line,
-        "this slice takes --rate past its limit of ten million rows; remove it if its "
-        "time is stray, or choose a longer --interval");
-}
-
-/* Without groups every interval from the earliest to the latest has a row; with them, more may. */
-static bool fits_rate(struct job *job, int64_t start, int64_t end)
-{
-    const int64_t first = interval_holding(start, job->interval);
-    const int64_t last = interval_holding(end - 1, job->interval);
-    const bool alone = job->by || job->longest_line == 0;
-    job->earliest = alone || first < job->earliest ? first : job->earliest;
-    job->latest = alone || last > job->latest ? last : job->latest;
+    const bool is_first = series->earliest == series->latest;
+    series->earliest = is_first || start < series->earliest ? start : series->earliest;
+    series->latest = is_first || end > series->latest ? end : series->latest;
     if ((uint64_t)(end - start) > job->longest) {
         job->longest = (uint64_t)(end - start);
         job->longest_line = job->input->line;
     }
-    return (uint64_t)job->latest - (uint64_t)job->earliest < MOST_RATE_ROWS ||
-           refuse_rate(job, job->input->line);
+    /* Without groups every interval from the earliest to the latest has a row. */
+    if (!job->by && job->excess_line == 0 && series_span(series, job->interval) > MOST_RATE_ROWS)
+        job->excess_line = job->input->line;
+    return job->excess_line == 0;
 }
 
 /* 250 years on either side of time 0 leave room in 64 bits for an interval more. */
@@ -133,7 +128,7 @@ static inline void add_slice(struct job *job, struct series *series, int64_t clo
         input_fail(job->input, job->input->line, "the CPU time overflows 64 bits; check this row");
     else if (!job->rate)
         series_credit(series, end, (uint64_t)duration, job->interval);
-    else if (duration > 0 && fits_rate(job, start, end))
+    else if (duration > 0 && fits_rate(job, series, start, end))
         series_share(series, start, end, job->interval);
 }
 
@@ -141,7 +136,7 @@ static inline void add_slice(struct job *job, struct series *series, int64_t clo
 static bool read_any_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 {
     struct decimal value;
-    if (!table_decimal(table, column, &value) || value.exponent != 0 || value.rounded ||
+    if (!parse_decimal(table_word(table, column), &value) || value.exponent != 0 || value.rounded ||
         value.digits > INT64_MAX || slice_ends(table_word(table, column), SLICE(".000")))
         return table_reject(table, column);
     *nsec = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
@@ -177,6 +172,7 @@ ALWAYS_INLINE void read_rows(struct job *job, struct table_reader *table, const 
         !table_column(table, shape->duration, &column.duration) ||
         (job->by && !table_column(table, job->by, &column.by)))
         return;
+    table->value_column = column.duration;
     struct series *series = NULL;
     struct clock_reader clock = {0};
     struct tally unknown = {0};
@@ -227,6 +223,25 @@ static bool read_table(struct job *job)
     return job->input->state != INPUT_FAILED || job->groups.count > 0;
 }
 
+/* Names a line only if that may be to blame. */
+static void refuse_rate(struct job *job, void *const *groups, uint64_t rows)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const uint64_t line = job->excess_line > 0                                 ? job->excess_line
+                          : job->longest / (uint64_t)job->interval >= rows / 2 ? job->longest_line
+                                                                               : 0;
+    uint64_t interval =
+        (uint64_t)series_fitting_interval(groups, job->groups.count, job->interval, MOST_RATE_ROWS);
+    size_t unit = 0;
+    for (; unit + 1 < COUNT(units) && interval % 1000 == 0; unit++)
+        interval /= 1000;
+    input_fail(job->input, line,
+               "--rate would write %" PRIu64
+               " rows, and the limit is ten million rows; %suse --interval %" PRIu64 "%s",
+               rows, line > 0 ? "remove this slice if its time is stray, or " : "", interval,
+               units[unit]);
+}
+
 static void make_series(void *context, struct input *input)
 {
     struct job *job = context;
@@ -238,10 +253,13 @@ static void make_series(void *context, struct input *input)
                                      .interval = job->interval,
                                      .rate = job->rate,
                                      .grouped = job->by != NULL};
-    if (job->rate && job->by &&
-        series_count_rows(&view, groups, job->groups.count) > MOST_RATE_ROWS)
-        refuse_rate(job, job->longest_line);
-    else
+    const uint64_t rows = job->excess_line > 0 ? series_span(*groups, job->interval)
+                          : job->rate && job->by
+                              ? series_count_rows(&view, groups, job->groups.count)
+                              : 0;
+    if (rows > MOST_RATE_ROWS)
+        refuse_rate(job, groups, rows);
+    if (rows <= MOST_RATE_ROWS || !job->by)
         series_print(&view, groups, job->groups.count);
     free(groups);
 }

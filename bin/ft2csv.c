@@ -1,6 +1,7 @@
 /* ft2csv: pairs the records of a Feather-Trace file and prints how long each activity took. */
 #include "bin/ft/clock.h"
 #include "bin/ft/counters.h"
+#include "bin/ft/keys.h"
 #include "common/options.h"
 
 #include <inttypes.h>
@@ -8,11 +9,12 @@
 static const char help[] =
     "usage: ft2csv [-biprxeq] [-a CPU] [-o CPU] [-s N] [--max CYCLES] EVENT [file]\n"
     "       ft2csv -l [file]\n"
-    "       ft2csv --all [--mhz N] [--csv|--tsv] [file ...]\n"
+    "       ft2csv --all [--mhz N] [--keys KEYS] [--csv|--tsv] [file ...]\n"
     "Print the overheads in a Feather-Trace file: start, end and duration, in cycles.\n\n"
     "  -l                list the events in the file\n"
     "  --all             write every event of every file as one table\n"
     "  --mhz N           with --all, convert cycles to nanoseconds at this clock\n"
+    "  --keys KEYS       with --all, add a column for each KEY=VALUE of the file's name\n"
     "  -b                keep the samples of best-effort tasks too\n"
     "  -i                drop a sample if another record lies within it\n"
     "  -x                keep samples that an interrupt hit\n"
@@ -25,6 +27,9 @@ static const char help[] =
     "  --byte-order little|big, --layout classic|current\n"
     "                    override what the first records tell\n";
 
+static const char columns[] =
+    "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec";
+
 enum mode { ONE_EVENT, LIST, ALL_EVENTS };
 
 struct job {
@@ -35,11 +40,13 @@ struct job {
     struct ft_rules rules;
     bool raw, quiet;
     uint64_t millihertz; /* or 0 */
+    ft_keys keys;
     struct table_writer table;
 
     struct input *input;
     struct ft_pairing pairing;
     struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
+    struct buffer key_cells;
     struct clock_column clock;
     struct map sums;
 };
@@ -52,7 +59,14 @@ static bool option_either(const char *option, const char *first, const char *sec
     return strcmp(optarg, second) == 0;
 }
 
-enum { OPTION_ALL = OPTION_OWN, OPTION_MHZ, OPTION_MAX, OPTION_BYTE_ORDER, OPTION_LAYOUT };
+enum {
+    OPTION_ALL = OPTION_OWN,
+    OPTION_MHZ,
+    OPTION_KEYS,
+    OPTION_MAX,
+    OPTION_BYTE_ORDER,
+    OPTION_LAYOUT
+};
 
 static void take_option(struct job *job, int option)
 {
@@ -66,6 +80,9 @@ static void take_option(struct job *job, int option)
     case OPTION_MHZ:
         if (!decimal_to_whole(option_positive("--mhz"), 9, &job->millihertz))
             report_usage("--mhz takes a clock such as 2600 or 19.2, not \"%s\"", optarg);
+        break;
+    case OPTION_KEYS:
+        ft_keys_read(&job->keys, columns);
         break;
     case 'b':
         job->rules.best_effort = true;
@@ -116,6 +133,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     static const struct option options[] = {
         {"all", no_argument, NULL, OPTION_ALL},
         {"mhz", required_argument, NULL, OPTION_MHZ},
+        {"keys", required_argument, NULL, OPTION_KEYS},
         {"max", required_argument, NULL, OPTION_MAX},
         {"byte-order", required_argument, NULL, OPTION_BYTE_ORDER},
         {"layout", required_argument, NULL, OPTION_LAYOUT},
@@ -140,8 +158,8 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         job->table.style = job->table.style == STYLE_TSV ? STYLE_TSV : STYLE_CSV;
         return command_files(&command, true);
     }
-    if (job->millihertz > 0 || job->table.style != STYLE_REPORT)
-        report_usage("--mhz, --csv and --tsv go with --all");
+    if (job->millihertz > 0 || job->keys.len > 0 || job->table.style != STYLE_REPORT)
+        report_usage("--mhz, --keys, --csv and --tsv go with --all");
     if (job->mode == ONE_EVENT) {
         if (optind >= argc)
             report_usage("name an EVENT, or give -l or --all");
@@ -203,7 +221,24 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     to = sample->single ? to : put_short(to, sample->duration);
     *to++ = separator;
     to = sample->single || job->millihertz > 0 ? put_short(to, nsec) : to;
+    if (job->key_cells.len > 0) {
+        output_commit(to);
+        output_text(buffer_slice(&job->key_cells));
+        to = output_room(1);
+    }
     output_commit(put_bytes(to, "\n", 1));
+}
+
+static void print_header(const struct job *job)
+{
+    if (job->table.no_header)
+        return;
+    for (const char *at = columns; *at; at++)
+        output_byte((char)(*at == ',' ? table_separator(&job->table) : *at));
+    table_empty(&job->table);
+    for (size_t i = 0; i < job->keys.len; i++)
+        table_text(&job->table, slice_of(job->keys.at[i]));
+    table_end_row();
 }
 
 static void list_events(struct job *job)
@@ -240,7 +275,9 @@ static void pair_all_events(struct job *job)
     struct ft_pairing *pairing = &job->pairing;
     const enum ft_layout layout = pairing->format.layout;
     pairing->ledger.sink = print_table_row;
-
+    job->key_cells.len = 0;
+    if (input_len(job->input) > 0)
+        ft_keys_encode(&job->keys, &job->table, job->input->path, &job->key_cells);
     for (unsigned event = 0; event < FT_EVENTS; event++) {
         job->leads[event].len = 0;
         if (ft_is_measured(layout, event))
@@ -266,6 +303,7 @@ static void read_trace(void *context, struct input *input)
         pair_one_event(job);
     else
         pair_all_events(job);
+    ft_warn_of_holes(&job->pairing, input->name);
     if (input->state == INPUT_ENDED && input_len(input) > 0)
         report_warning(file, "byte %" PRIu64 ": the last record is partial, and was passed over",
                        input_offset(input));
@@ -280,8 +318,7 @@ int main(int argc, char **argv)
     const char *const *paths = read_options(job, argc, argv);
     job->pairing.ledger.context = job;
     if (job->mode == ALL_EVENTS)
-        table_header(&job->table,
-                     "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec");
+        print_header(job);
     input_each(paths, read_trace, job);
     if (!job->quiet)
         ft_print_sums(&job->sums);

@@ -130,9 +130,9 @@ static void print_table(const struct job *job, const char *file, const struct ma
 static void print_log(struct job *job, const char *file, const char *name)
 {
     const struct place place = {name, 0};
+    kstats_warn_of_runs(&job->log, name);
     const struct map *nodes = kstats_total(&job->log);
-    const struct kstats_node *measured = map_find_named(nodes, SLICE("thread_measured"));
-    const uint64_t base = measured ? measured->figures[TOTAL] : 0;
+    const uint64_t base = kstats_measured(nodes);
     if (job->log.overflowed) {
         report_error(place, "a sum of timers overflows 64 bits; add up fewer blocks");
     } else if (nodes->count > 0) {

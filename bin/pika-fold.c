@@ -7,11 +7,14 @@
 #include <stdio.h>
 
 static const char help[] =
-    "usage: pika-fold [--all-states] [--by-thread] [--addresses] [file]\n"
+    "usage: pika-fold [--all-states] [--by-thread] [--addresses] [--from WHEN] [--to WHEN] [file]\n"
     "Write the stacks of a log from pika-expand, folded for flamegraph.pl.\n\n"
     "  --all-states      count sleeping threads too\n"
     "  --by-thread       put the thread's name at the root of each stack\n"
-    "  --addresses       show a frame that has no symbol as an address, not as its library\n";
+    "  --addresses       show a frame that has no symbol as an address, not as its library\n"
+    "  --from WHEN, --to WHEN\n"
+    "                    keep the samples from a time or a marker, such as 2.5s or '#2', to "
+    "another\n";
 
 /* How often something was seen asleep, and running. */
 struct states {
@@ -43,21 +46,43 @@ struct folded {
     uint64_t count;
 };
 
+/* One end of the samples that are kept. */
+struct bound {
+    const char *marker; /* its id, until that has been met */
+    uint64_t nsec;      /* UINT64_MAX meanwhile */
+};
+
 struct job {
     bool all_states, by_thread, addresses;
+    struct bound from, to;
+    bool is_bounded;
     struct log log;
     struct map stacks, innermost, symbols, baseless, folded;
     struct buffer text;
 };
 
+static struct bound option_bound(const char *option)
+{
+    return *optarg == '#' ? (struct bound){optarg + 1, UINT64_MAX}
+                          : (struct bound){NULL, option_time(option, 0)};
+}
+
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_ALL_STATES = OPTION_OWN, OPTION_BY_THREAD, OPTION_ADDRESSES };
+    enum {
+        OPTION_ALL_STATES = OPTION_OWN,
+        OPTION_BY_THREAD,
+        OPTION_ADDRESSES,
+        OPTION_FROM,
+        OPTION_TO
+    };
     static const struct option options[] = {
         {"all-states", no_argument, NULL, OPTION_ALL_STATES},
         {"by-thread", no_argument, NULL, OPTION_BY_THREAD},
         {"addresses", no_argument, NULL, OPTION_ADDRESSES},
+        {"from", required_argument, NULL, OPTION_FROM},
+        {"to", required_argument, NULL, OPTION_TO},
         COMMON_OPTIONS,
     };
     const struct command command = {
@@ -72,15 +97,43 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         job->all_states |= option == OPTION_ALL_STATES;
         job->by_thread |= option == OPTION_BY_THREAD;
         job->addresses |= option == OPTION_ADDRESSES;
+        job->is_bounded |= option == OPTION_FROM || option == OPTION_TO;
+        if (option == OPTION_FROM)
+            job->from = option_bound("--from");
+        else if (option == OPTION_TO)
+            job->to = option_bound("--to");
     }
     return command_files(&command, false);
 }
 
-static void count_thread(struct job *job, const struct log_thread *thread)
+/* Of the sample or marker that was just read. */
+static uint64_t time_of_item(struct log *log)
+{
+    struct decimal usec;
+    uint64_t nsec = 0;
+    if (!parse_decimal(buffer_slice(&log->time), &usec) || usec.negative ||
+        !decimal_to_whole(usec, 3, &nsec))
+        xml_fail(&log->xml, "--from and --to need times, and t is no number: \"%.*s\"",
+                 SHOWN(buffer_slice(&log->time)));
+    return nsec;
+}
+
+static void meet_marker(struct log *log, struct bound *bound)
+{
+    if (bound->marker && slice_equal(buffer_slice(&log->id), slice_of(bound->marker)))
+        *bound = (struct bound){NULL, time_of_item(log)};
+}
+
+/* The states of all samples count for their innermost addresses, as in upstream's viewer. */
+static void count_thread(struct job *job, const struct log_thread *thread, bool is_kept)
 {
     if (thread->frame_count == 0)
         return;
     const uint64_t *frames = job->log.frames.at + thread->first_frame;
+    struct states *innermost = map_get(&job->innermost, *frames, sizeof *innermost);
+    innermost->counts[thread->running]++;
+    if (!is_kept)
+        return;
     buffer_set(&job->text,
                (struct slice){(const char *)frames, thread->frame_count * sizeof *frames});
     if (job->by_thread && thread->label_len > 0)
@@ -90,10 +143,15 @@ static void count_thread(struct job *job, const struct log_thread *thread)
                (struct slice){(const char *)&thread->frame_count, sizeof thread->frame_count});
     struct counted_stack *stack =
         map_get_named(&job->stacks, buffer_slice(&job->text), sizeof *stack);
-    struct states *innermost = map_get(&job->innermost, *frames, sizeof *innermost);
     stack->frame_count = thread->frame_count;
     stack->seen.counts[thread->running]++;
-    innermost->counts[thread->running]++;
+}
+
+static void count_sample(struct job *job)
+{
+    const uint64_t time = job->is_bounded ? time_of_item(&job->log) : 0;
+    for (size_t i = 0; i < job->log.threads.len && !job->log.xml.broken; i++)
+        count_thread(job, &job->log.threads.at[i], time >= job->from.nsec && time < job->to.nsec);
 }
 
 static void name_after_object(struct symbol *symbol, struct slice object)
@@ -205,8 +263,10 @@ static void print_folded(struct job *job)
 static void warn_of_lacks(const struct job *job)
 {
     const struct place file = {job->log.xml.input->name, 0};
-    if (job->stacks.count == 0)
+    if (job->innermost.count == 0)
         report_warning(file, "the log has no backtraces; record it with \"Include backtrace\" on");
+    else if (job->stacks.count == 0)
+        report_note(file, "no stack lies between --from and --to");
     else if (job->symbols.count == 0)
         report_warning(file, "the log has no address map, so frames have no names; record a "
                              "progressive log, whose map survives a crash");
@@ -220,10 +280,19 @@ static void read_log(void *context, struct input *input)
     if (!log_open(&job->log, input))
         return;
     for (enum log_item item; (item = log_next(&job->log)) != LOG_END;) {
-        for (size_t i = 0; item == LOG_SAMPLE && i < job->log.threads.len; i++)
-            count_thread(job, &job->log.threads.at[i]);
-        if (item == LOG_ADDRESS)
+        if (item == LOG_SAMPLE) {
+            count_sample(job);
+        } else if (item == LOG_MARKER) {
+            meet_marker(&job->log, &job->from);
+            meet_marker(&job->log, &job->to);
+        } else if (item == LOG_ADDRESS) {
             add_symbol(job);
+        }
+    }
+    if (job->from.marker || job->to.marker) {
+        input_fail(input, 0, "the log has no marker #%s; grep '<marker' lists those that it has",
+                   job->from.marker ? job->from.marker : job->to.marker);
+        return;
     }
     print_folded(job);
     if (input->state != INPUT_FAILED)
@@ -232,7 +301,7 @@ static void read_log(void *context, struct input *input)
 
 int main(int argc, char **argv)
 {
-    struct job job = {.log.wants_stacks = true};
+    struct job job = {.log.wants_stacks = true, .to.nsec = UINT64_MAX};
     program_start("pika-fold");
     input_each(read_options(&job, argc, argv), read_log, &job);
     program_finish();

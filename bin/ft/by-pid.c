@@ -4,13 +4,14 @@
 #include "bin/ft/events.h"
 
 enum { SUSPENDED = FT_CPUS };
-enum ring { OF_PID, ON_CPU, RINGS };
+enum ring { OF_PID, ON_CPU, OF_EVENT, RINGS };
 
 struct ft_task_start {
     struct ft_start start;
     uint64_t index;
-    uint64_t since; /* when its clock last started or stopped */
-    unsigned cpu;   /* where the task runs, or SUSPENDED */
+    uint64_t since;                  /* when its clock last started or stopped */
+    unsigned cpu;                    /* where the task runs, or SUSPENDED */
+    struct ft_task_start **of_event; /* the oldest of that ring, or NULL without -s */
     struct ft_task_start *previous[RINGS], *next[RINGS];
 };
 
@@ -38,13 +39,20 @@ static void settle(struct ft_tasks *tasks, struct ft_ledger *ledger, struct ft_t
     ft_settle(ledger, &open->start, outcome);
     leave(&tasks->of_pid[open->start.sample.pid], open, OF_PID);
     leave(&tasks->on_cpu[open->cpu], open, ON_CPU);
+    if (open->of_event)
+        leave(open->of_event, open, OF_EVENT);
     open->next[OF_PID] = tasks->spare;
     tasks->spare = open;
     tasks->open--;
 }
 
-void ft_task_open(struct ft_tasks *tasks, struct ft_ledger *ledger, struct ft_record record,
-                  uint64_t index)
+static uint64_t ring_key(uint16_t pid, unsigned event)
+{
+    return (uint64_t)event << 16 | pid;
+}
+
+void ft_task_open(struct ft_tasks *tasks, struct ft_ledger *ledger, const struct ft_rules *rules,
+                  struct ft_record record, uint64_t index)
 {
     if (!tasks->of_pid)
         tasks->of_pid = allocate(UINT16_MAX + 1, sizeof(struct ft_task_start *));
@@ -56,6 +64,12 @@ void ft_task_open(struct ft_tasks *tasks, struct ft_ledger *ledger, struct ft_re
     open->cpu = record.cpu;
     join(&tasks->of_pid[record.pid], open, OF_PID);
     join(&tasks->on_cpu[open->cpu], open, ON_CPU);
+    open->of_event = rules->window > 0
+                         ? map_get(&tasks->of_event, ring_key(record.pid, record.event),
+                                   sizeof(struct ft_task_start *))
+                         : NULL;
+    if (open->of_event)
+        join(open->of_event, open, OF_EVENT);
     tasks->open++;
 }
 
@@ -107,10 +121,15 @@ static enum ft_outcome judge(struct ft_tasks *tasks, const struct ft_rules *rule
 }
 
 void ft_task_follow(struct ft_tasks *tasks, struct ft_ledger *ledger, const struct ft_rules *rules,
-                    struct ft_record record, uint64_t index, bool may_end)
+                    struct ft_record record, uint64_t index)
 {
     while (record.irq && !rules->ignore_irqs && tasks->on_cpu[record.cpu])
         settle(tasks, ledger, tasks->on_cpu[record.cpu], FT_INTERRUPTED);
+    /* A window lets starts pile up, so those that the record ends are found without a search. */
+    struct ft_task_start **ended =
+        map_find(&tasks->of_event, ring_key(record.pid, record.event - 1U));
+    while (ended && *ended)
+        settle(tasks, ledger, *ended, judge_end(rules, *ended, record.time));
     struct ft_task_start *open = tasks->of_pid[record.pid];
     const struct ft_task_start *youngest = open ? open->previous[OF_PID] : NULL;
     while (open) {
@@ -118,7 +137,7 @@ void ft_task_follow(struct ft_tasks *tasks, struct ft_ledger *ledger, const stru
         const enum ft_outcome outcome = judge(tasks, rules, open, record, index);
         if (outcome != FT_STILL_OPEN)
             settle(tasks, ledger, open, outcome);
-        else if (rules->window > 0 && !may_end)
+        else if (rules->window > 0)
             break; /* the younger starts are within the window too */
         open = next;
     }

@@ -3,6 +3,7 @@
 #define FT_BY_PID_H
 
 #include "bin/ft/ledger.h"
+#include "common/map.h"
 
 struct ft_task_start;
 
@@ -12,14 +13,14 @@ struct ft_tasks {
     /* Rings of the open starts, oldest first: for each pid, and for the CPU that each runs on. */
     struct ft_task_start **of_pid;
     struct ft_task_start *on_cpu[FT_CPUS + 1]; /* the last is for the suspended */
+    struct map of_event;                       /* under -s, one more for each pid and event */
     struct ft_task_start *spare;
 };
 
-void ft_task_open(struct ft_tasks *tasks, struct ft_ledger *ledger, struct ft_record record,
-                  uint64_t index);
-/* `may_end` is whether the record ends any event that is being paired. */
+void ft_task_open(struct ft_tasks *tasks, struct ft_ledger *ledger, const struct ft_rules *rules,
+                  struct ft_record record, uint64_t index);
 void ft_task_follow(struct ft_tasks *tasks, struct ft_ledger *ledger, const struct ft_rules *rules,
-                    struct ft_record record, uint64_t index, bool may_end);
+                    struct ft_record record, uint64_t index);
 void ft_task_abandon(struct ft_tasks *tasks, struct ft_ledger *ledger);
 
 #endif

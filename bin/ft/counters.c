@@ -105,3 +105,13 @@ void ft_warn_misleading(const struct ft_pairing *pairing, const char *file)
                        pairing->ledger.unstamped);
     free(list.at);
 }
+
+void ft_warn_of_holes(const struct ft_pairing *pairing, const char *file)
+{
+    if (pairing->holes > 0)
+        report_warning((struct place){file, 0},
+                       "byte %" PRIu64 ": records were lost (%" PRIu64 " in all; holes: %" PRIu64
+                       "), and perhaps the longest samples with them; record fewer events, or with "
+                       "a larger buffer",
+                       pairing->first_hole * FT_RECORD_SIZE, pairing->lost, pairing->holes);
+}

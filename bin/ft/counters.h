@@ -13,6 +13,7 @@ void ft_add_counters(struct map *sums, const struct ft_pairing *pairing);
 void ft_print_sums(const struct map *sums);
 
 void ft_warn_absent(const struct ft_pairing *pairing, const char *file, const char *event);
+void ft_warn_of_holes(const struct ft_pairing *pairing, const char *file);
 /* Warns of what makes the samples of a watched event misleading. */
 void ft_warn_misleading(const struct ft_pairing *pairing, const char *file);
 

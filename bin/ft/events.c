@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { DISCARDED = 255 }; /* what ftsort makes of the records that it throws out */
+
 enum kind { UNNAMED, PAIR, ANY_TASK_PAIR, SINGLE, MARKER };
 enum layouts { CLASSIC = 1 << FT_CLASSIC, CURRENT = 1 << FT_CURRENT, BOTH = CLASSIC | CURRENT };
 
@@ -65,7 +67,8 @@ static bool is_pair(enum kind kind)
 
 bool ft_is_single(enum ft_layout layout, unsigned event)
 {
-    return kind_of(layout, event) == SINGLE || (layout == FT_CURRENT && event >= 200);
+    return kind_of(layout, event) == SINGLE ||
+           (layout == FT_CURRENT && event >= 200 && event != DISCARDED);
 }
 
 bool ft_is_measured(enum ft_layout layout, unsigned event)
@@ -114,8 +117,6 @@ struct ft_choice ft_parse_event(const char *word)
             report_usage("%s is the end of a pair; ask for %s", word, event->name);
         if (!spells(word, event->name, "") && !spells(word, event->name, "_START"))
             continue;
-        if (event->kind == MARKER)
-            report_usage("%s is a marker within a pair; ask for LOCK", word);
         return (struct ft_choice){(uint8_t)number,
                                   {event->layouts & CLASSIC, event->layouts & CURRENT}};
     }

@@ -25,7 +25,8 @@ void ft_pairing_begin(struct ft_pairing *pairing, const struct ft_format *format
     pairing->rules = *rules;
     if (format->layout == FT_CLASSIC && !rules->bound_given)
         pairing->rules.bound = CLASSIC_BOUND;
-    pairing->total = pairing->present_count = pairing->ledger.unstamped = 0;
+    pairing->total = pairing->holes = pairing->lost = pairing->present_count =
+        pairing->ledger.unstamped = 0;
     memset(pairing->ledger.counts, 0, sizeof pairing->ledger.counts);
     memset(pairing->roles, UNSEEN, sizeof pairing->roles);
 }
@@ -92,8 +93,7 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
 
     ft_cpu_follow(&pairing->cpus[record.cpu], ledger, rules, layout, &record);
     if (pairing->tasks.open > 0)
-        ft_task_follow(&pairing->tasks, ledger, rules, record, index,
-                       record.event > 0 && pairing->roles[record.event - 1] & STARTS);
+        ft_task_follow(&pairing->tasks, ledger, rules, record, index);
 
     if (!(role & (STARTS | SINGLE)) || role & SKIPPING)
         return;
@@ -105,7 +105,7 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
         if (record.cpu >= pairing->cpus_used)
             pairing->cpus_used = record.cpu + 1U;
     } else if (role & STARTS_BY_PID) {
-        ft_task_open(&pairing->tasks, ledger, record, index);
+        ft_task_open(&pairing->tasks, ledger, rules, record, index);
     } else {
         take_single(ledger, record);
     }
@@ -113,21 +113,22 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
 
 /*
  * While no start is open, most records call for nothing, and most starts have their end right
- * behind them. Takes those, and returns the first record that is neither.
+ * behind them. Takes those, and returns the first record that is neither, or that follows a hole.
  */
 ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
                                              const char *end, enum ft_layout layout,
                                              enum byte_order order)
 {
-    for (const char *last = end - FT_RECORD_SIZE; bytes < last; bytes += FT_RECORD_SIZE) {
+    const char *last = end - FT_RECORD_SIZE;
+    for (uint32_t due = ft_sequence(bytes, order); bytes < last && ft_sequence(bytes, order) == due;
+         bytes += FT_RECORD_SIZE, due++) {
         const unsigned role = pairing->roles[ft_event_of(bytes)];
         const char *next = bytes + FT_RECORD_SIZE;
-        if (role == 0)
+        if (__builtin_expect(role == 0, true))
             continue;
         if ((role | ANY_TASK) != (STARTS_BY_CPU | ANY_TASK) ||
             ft_event_of(next) != ft_event_of(bytes) + 1 || ft_cpu_of(next) != ft_cpu_of(bytes) ||
-            pairing->roles[ft_event_of(next)] != 0 ||
-            ft_sequence(next, order) != ft_sequence(bytes, order) + 1)
+            pairing->roles[ft_event_of(next)] != 0 || ft_sequence(next, order) != ++due)
             break;
         const struct ft_record start = ft_decode(bytes, layout, order),
                                stop = ft_decode(next, layout, order);
@@ -140,39 +141,48 @@ ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const c
     return bytes;
 }
 
-/* `previous` is the sequence number of the record before the first. Returns that of the last. */
-static uint32_t take_records(struct ft_pairing *pairing, struct slice records, uint32_t previous)
+/* A sequence number that falls back is the seam of joined files, where nothing was lost. */
+static COLD void take_hole(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
+{
+    abandon_starts(pairing);
+    if (missing > INT32_MAX)
+        return;
+    if (pairing->holes++ == 0)
+        pairing->first_hole = index;
+    pairing->lost += missing;
+}
+
+/* `due` is the sequence number that the first record should have. Returns that of the one to come.
+ */
+static uint32_t take_records(struct ft_pairing *pairing, struct slice records, uint32_t due)
 {
     const struct ft_format format = pairing->format;
-    const char *end = slice_end(records);
-    for (const char *bytes = records.at; bytes < end; bytes += FT_RECORD_SIZE) {
-        if (pairing->ledger.open > 0) {
-            if (format.layout == FT_CURRENT && ft_sequence(bytes, format.order) != previous + 1)
-                abandon_starts(pairing);
-        } else if (format.layout == FT_CURRENT && format.order == LITTLE) {
-            /* The usual format gets a copy of the loop that need not ask which it is. */
-            bytes = take_plain_records(pairing, bytes, end, FT_CURRENT, LITTLE);
-        } else {
-            bytes = take_plain_records(pairing, bytes, end, format.layout, format.order);
-        }
-        if (bytes == end)
-            break;
-        previous = ft_sequence(bytes, format.order);
-        if (pairing->roles[ft_event_of(bytes)] | pairing->cpus[ft_cpu_of(bytes)].len |
-            pairing->tasks.open)
-            take_record(pairing, bytes,
-                        pairing->total + (size_t)(bytes - records.at) / FT_RECORD_SIZE);
+    for (const char *bytes = records.at, *end = slice_end(records); bytes < end;) {
+        const uint64_t index = pairing->total + (size_t)(bytes - records.at) / FT_RECORD_SIZE;
+        const char *plain_end = bytes;
+        if (ft_sequence(bytes, format.order) != due && format.layout == FT_CURRENT && index > 0)
+            take_hole(pairing, ft_sequence(bytes, format.order) - due, index);
+        /* The usual format gets a copy of the loop that need not ask which it is. */
+        if (pairing->ledger.open == 0)
+            plain_end = format.layout == FT_CURRENT && format.order == LITTLE
+                            ? take_plain_records(pairing, bytes, end, FT_CURRENT, LITTLE)
+                            : take_plain_records(pairing, bytes, end, format.layout, format.order);
+        if (plain_end == bytes && (pairing->roles[ft_event_of(bytes)] |
+                                   pairing->cpus[ft_cpu_of(bytes)].len | pairing->tasks.open))
+            take_record(pairing, bytes, index);
+        bytes = plain_end > bytes ? plain_end : bytes + FT_RECORD_SIZE;
+        due = ft_sequence(bytes - FT_RECORD_SIZE, format.order) + 1;
     }
-    return previous;
+    return due;
 }
 
 void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
 {
-    for (uint32_t previous = 0; input_need(input, FT_RECORD_SIZE);) {
+    for (uint32_t due = 0; input_need(input, FT_RECORD_SIZE);) {
         const struct slice records = {input->at,
                                       input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE};
         input->at += records.len;
-        previous = take_records(pairing, records, previous);
+        due = take_records(pairing, records, due);
         pairing->total += records.len / FT_RECORD_SIZE;
     }
     abandon_starts(pairing);

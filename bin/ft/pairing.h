@@ -11,6 +11,7 @@ struct ft_pairing {
     struct ft_rules rules;
     struct ft_ledger ledger;
     uint64_t total;
+    uint64_t holes, lost, first_hole; /* the last is the index of the record after it */
     /* The events that occur, in order of first appearance, and how many records precede each. */
     uint8_t present[FT_EVENTS];
     size_t present_count;

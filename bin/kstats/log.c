@@ -9,6 +9,7 @@ struct reader {
     struct input *input;
     struct map *block;
     bool stale;         /* the block still holds its thread's earlier snapshot */
+    uint64_t earlier;   /* what the thread had measured then */
     uint64_t open_line; /* of a thread block's heading, until its closing line */
     struct tally unreadable, repeated;
 };
@@ -42,11 +43,19 @@ static void add_node(struct kstats_log *log, struct map *nodes, const struct kst
         sum->rank = node->rank;
 }
 
+uint64_t kstats_measured(const struct map *nodes)
+{
+    const struct kstats_node *measured = map_find_named(nodes, SLICE("thread_measured"));
+    return measured ? measured->figures[TOTAL] : 0;
+}
+
 static void keep_node(struct reader *reader, struct kstats_node *node, uint64_t line)
 {
     if (reader->stale)
         clear_nodes(reader->block);
     reader->stale = false;
+    if (slice_equal(node->name, SLICE("thread_measured")) && node->figures[TOTAL] < reader->earlier)
+        tally_add(&reader->log->restarts, 0, slice_of(reader->input->name));
     const size_t count = reader->block->count;
     node->rank = node->description_rank = ++reader->log->nodes;
     add_node(reader->log, reader->block, node);
@@ -99,6 +108,7 @@ static void read_heading(struct reader *reader, struct slice line)
         return;
     }
     reader->stale = reader->open_line > 0;
+    reader->earlier = reader->stale ? kstats_measured(reader->block) : 0;
 }
 
 /* Debug logs are nearly all other output. Passes over the lines without "totc" or "KSTATS". */
@@ -142,6 +152,22 @@ const struct map *kstats_total(struct kstats_log *log)
         for (size_t place = 0; (node = map_next(block, &place)) != NULL;)
             add_node(log, &log->headless, node);
     return &log->headless;
+}
+
+void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
+{
+    const struct map *block;
+    uint64_t threads = kstats_measured(&log->headless);
+    for (size_t place = 0; (block = map_next(&log->threads, &place)) != NULL;)
+        if (__builtin_add_overflow(threads, kstats_measured(block), &threads))
+            threads = UINT64_MAX;
+    if (kstats_measured(&log->processes) > 0 && threads > kstats_measured(&log->processes))
+        report_warning((struct place){name, 0},
+                       "thread blocks were left out that measure more than the process blocks, so "
+                       "they are of another run; give one run's files, or only process logs");
+    report_tally(name, &log->restarts,
+                 "a thread's time falls from one block to the next, so the block of another run "
+                 "was left out; give one run's files, or only process logs");
 }
 
 void kstats_clear(struct kstats_log *log)

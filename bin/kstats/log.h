@@ -13,12 +13,17 @@ struct kstats_log {
     struct map headless;  /* nodes outside any block, which count as one more thread's */
     uint64_t nodes;
     bool overflowed;
+    struct tally restarts; /* of a thread's clock, which shows that its tid served in another run */
 };
 
 /* Adds a file's blocks to the log. */
 void kstats_read(struct kstats_log *log, struct input *input);
 /* The nodes that count, by name. The log owns them. */
 const struct map *kstats_total(struct kstats_log *log);
+/* The time of thread_measured, which is the base of percentages; 0 without it. */
+uint64_t kstats_measured(const struct map *nodes);
+/* Warns if kstats_total leaves out the blocks of another run. */
+void kstats_warn_of_runs(const struct kstats_log *log, const char *name);
 void kstats_clear(struct kstats_log *log);
 
 #endif

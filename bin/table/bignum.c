@@ -53,6 +53,11 @@ struct bignum big_of(int64_t value, int exponent)
         (struct decimal){.digits = magnitude(value), .exponent = exponent, .negative = value < 0});
 }
 
+struct bignum big_whole(uint64_t value)
+{
+    return big_of_decimal((struct decimal){.digits = value});
+}
+
 static int min(int a, int b)
 {
     return a < b ? a : b;
@@ -121,7 +126,8 @@ struct bignum big_multiply(struct bignum a, struct bignum b)
     return product;
 }
 
-struct bignum big_divide(struct bignum a, uint64_t divisor)
+/* The divisor is at most 10^10. */
+static struct bignum divide_short(struct bignum a, uint64_t divisor)
 {
     struct bignum quotient;
     uint64_t rest = 0;
@@ -151,6 +157,36 @@ int big_decade(struct bignum a)
     return (top_of(&a) - 1) * LIMB_DIGITS + digits - 1;
 }
 
+struct bignum big_divide(struct bignum a, struct bignum divisor)
+{
+    const bool negative = a.negative != divisor.negative;
+    struct bignum quotient = big_whole(0);
+    a.negative = divisor.negative = false;
+    if (divisor.len == 1) {
+        quotient = divide_short(a, divisor.limbs[0]);
+        quotient.low -= divisor.low;
+    } else if (a.len > 0) {
+        const int first = big_decade(a) - big_decade(divisor);
+        for (int decade = first; a.len > 0 && decade >= first - QUOTIENT_LIMBS * LIMB_DIGITS;
+             decade--) {
+            const struct bignum step = big_multiply(divisor, big_of(1, decade));
+            int digit = 0;
+            for (; !is_smaller_in_size(&a, &step); digit++)
+                a = big_subtract(a, step);
+            quotient = big_add(quotient, big_of(digit, decade));
+        }
+    }
+    quotient.negative = negative && quotient.len > 0;
+    return quotient;
+}
+
+bool big_floor(struct bignum a, int64_t *floor)
+{
+    const int64_t whole = (int64_t)limb_at(&a, 1) * BASE + limb_at(&a, 0);
+    *floor = a.negative ? -whole - (a.low < 0) : whole;
+    return a.len == 0 || top_of(&a) <= 2;
+}
+
 struct bignum big_root(struct bignum a)
 {
     if (a.len == 0)
@@ -170,7 +206,7 @@ struct bignum big_root(struct bignum a)
          digits += LIMB_DIGITS - 1) {
         const struct bignum excess = big_subtract(big_multiply(root, root), a);
         root =
-            big_subtract(root, big_divide(big_multiply(excess, big_of(1, -exponent)), 2 * first));
+            big_subtract(root, divide_short(big_multiply(excess, big_of(1, -exponent)), 2 * first));
     }
     return root;
 }

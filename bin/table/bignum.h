@@ -22,12 +22,15 @@ struct bignum {
 
 /* value * 10^exponent */
 struct bignum big_of(int64_t value, int exponent);
+struct bignum big_whole(uint64_t value);
 struct bignum big_of_decimal(struct decimal value);
 struct bignum big_add(struct bignum a, struct bignum b);
 struct bignum big_subtract(struct bignum a, struct bignum b);
 struct bignum big_multiply(struct bignum a, struct bignum b);
-/* Cut off after at least 46 digits. The divisor is at most 10^10. */
-struct bignum big_divide(struct bignum a, uint64_t divisor);
+/* Cut off after at least 46 digits. The divisor is not zero. */
+struct bignum big_divide(struct bignum a, struct bignum divisor);
+/* The greatest whole number that is no higher. False unless it is below 10^18 in size. */
+bool big_floor(struct bignum a, int64_t *floor);
 /* Never too small, and right far beyond the digits that big_put shows. */
 struct bignum big_root(struct bignum a);
 int big_compare(struct bignum a, struct bignum b);

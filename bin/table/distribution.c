@@ -1,170 +1,170 @@
-/* The values of one group: how they are packed, ordered and summed. */
+/* The two ways in which a group's values are kept. */
 #include "bin/table/distribution.h"
 
-#include "common/map.h"
+#include "bin/table/counts.h"
 
-/* A floating key is (decade + BIG_RANGE) * 10^17 + 17 digits, with the value's sign. */
-enum { DIGITS = 17 };
+enum { FEW = 32 };
+#define SORTED UINT32_MAX
 
-bool sample_admits(struct decimal value)
+/* Once sorted, each of the counts includes those before it. */
+struct counted {
+    int digits;
+    uint64_t count;
+    int64_t least, greatest;
+    struct moments moments;
+    struct counts counts;
+};
+
+void distribution_keep_counts(struct distribution *values, int digits)
 {
-    const int decade = count_digits(value.digits | 1) - 1 + value.exponent;
-    return (value.digits == 0 && !value.rounded) ||
-           (value.digits > 0 && decade >= -BIG_RANGE && decade < 20);
+    values->counted = allocate(1, sizeof *values->counted);
+    values->counted->digits = digits;
 }
 
-static int64_t pack(struct decimal value, bool *exact)
+static int64_t to_floating(int64_t whole, bool *exact)
 {
-    if (value.digits == 0)
-        return 0;
-    const int count = count_digits(value.digits);
-    int decade = count - 1 + value.exponent;
-    uint64_t digits = value.digits;
-    if (count > DIGITS) {
-        /* Digits lost from a fraction matter only if they are among the three that are shown. */
-        *exact &= digits % power_of_ten[count - DIGITS] == 0 || decade < DIGITS - 4;
-        digits = divide_rounded(digits, power_of_ten[count - DIGITS]);
-    } else {
-        digits *= power_of_ten[DIGITS - count];
-    }
-    if (digits == power_of_ten[DIGITS]) {
-        digits /= 10;
-        decade++;
-    }
-    const int64_t key = (int64_t)((uint64_t)(decade + BIG_RANGE) * power_of_ten[DIGITS] + digits);
-    return value.negative ? -key : key;
+    return key_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
 }
 
-/* The value is the result times 10^*exponent. */
-static inline int64_t unpack(const struct sample *sample, int64_t key, int *exponent)
+static COLD void begin_floating(struct distribution *values, bool *exact)
 {
-    const int64_t unit = 100000000000000000;
-    *exponent = sample->floating ? (int)magnitude(key / unit) - BIG_RANGE - (DIGITS - 1) : 0;
-    return sample->floating ? key % unit : key;
+    struct counted *counted = values->counted;
+    values->floating = true;
+    for (size_t i = 0; i < values->keys.len; i++)
+        values->keys.at[i] = to_floating(values->keys.at[i], exact);
+    if (!counted)
+        return;
+    const struct counts old = counted->counts;
+    counted->counts = (struct counts){0};
+    counted->least = to_floating(counted->least, exact);
+    counted->greatest = to_floating(counted->greatest, exact);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.at[i].times > 0)
+            counts_add(&counted->counts, to_floating(old.at[i].key, exact), old.at[i].times);
+    free(old.at);
 }
 
-bool sample_add_any(struct sample *sample, struct decimal value)
+static inline void count_key(struct counted *counted, int64_t key, bool floating, uint64_t weight)
 {
+    int exponent = 0;
+    const int64_t digits = key_unpack(key, floating, &exponent);
+    counted->least = counted->count == 0 || key < counted->least ? key : counted->least;
+    counted->greatest = counted->count == 0 || key > counted->greatest ? key : counted->greatest;
+    counted->count += weight;
+    moments_add(&counted->moments, digits, exponent, weight);
+    counts_add(&counted->counts,
+               counted->digits > 0 ? key_round_up(key, floating, counted->digits) : key, weight);
+}
+
+bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight)
+{
+    uint64_t whole = value.digits;
     bool exact = true;
-    for (size_t i = 0; !sample->floating && i < sample->keys.len; i++) {
-        const int64_t whole = sample->keys.at[i];
-        sample->keys.at[i] =
-            pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, &exact);
-    }
-    sample->floating = true;
-    APPEND(sample->keys) = pack(value, &exact);
+    if (!values->floating &&
+        ((value.exponent != 0 && !decimal_to_whole(value, 0, &whole)) || whole > INT64_MAX))
+        begin_floating(values, &exact);
+    const int64_t key = values->floating ? key_pack(value, &exact)
+                        : value.negative ? -(int64_t)whole
+                                         : (int64_t)whole;
+    if (values->counted)
+        count_key(values->counted, key, values->floating, weight);
+    else
+        APPEND(values->keys) = key;
     return exact;
 }
 
-struct bignum sample_value(const struct sample *sample, size_t rank)
+uint64_t distribution_count(const struct distribution *values)
 {
-    int exponent = 0;
-    const int64_t digits = unpack(sample, sample->keys.at[rank], &exponent);
-    return big_of(digits, exponent);
+    return values->counted ? values->counted->count : values->keys.len;
 }
 
-/* Moves the keys up to `most` to the front, with no branch to mispredict. Returns their end. */
-static int64_t *partition(int64_t *low, const int64_t *high, int64_t most)
+void distribution_sort(struct distribution *values)
 {
-    for (int64_t *at = low; at < high; at++) {
-        const int64_t key = *at;
-        *at = *low;
-        *low = key;
-        low += key <= most;
+    if (values->split == SORTED)
+        return;
+    values->split = SORTED;
+    if (!values->counted) {
+        keys_order(values->keys.at, values->keys.len, 0, values->keys.len);
+        return;
     }
-    return low;
+    struct counts *counts = &values->counted->counts;
+    counts_sort(counts);
+    for (size_t i = 1; i < counts->len; i++)
+        counts->at[i].times += counts->at[i - 1].times;
 }
 
-static void sort_few(int64_t *low, const int64_t *high)
+static const struct count *count_at(const struct counts *counts, uint64_t rank)
 {
-    for (int64_t *at = low + 1; at < high; at++) {
-        const int64_t key = *at;
-        int64_t *place = at;
-        for (; place > low && place[-1] > key; place--)
-            *place = place[-1];
-        *place = key;
+    size_t low = 0, high = counts->len - 1;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (counts->at[middle].times <= rank)
+            low = middle + 1;
+        else
+            high = middle;
     }
+    return &counts->at[low];
 }
 
-/* Quicksort, of only the parts that reach into [from, to). Random pivots suit any input. */
-static void order(int64_t *low, int64_t *high, const int64_t *from, const int64_t *to,
-                  uint64_t random)
+/* Rounding up must not pass the greatest value. */
+static int64_t counted_key(const struct counted *counted, uint64_t rank)
 {
-    while (low < to && high > from && high - low > 12) {
-        random = random * GOLDEN_RATIO + 1;
-        const int64_t pivot = low[(random >> 24) % (uint64_t)(high - low)];
-        int64_t *lower_end = partition(low, high, pivot), *upper = lower_end;
-        /* The pivot was the highest, so set all that equal it aside. */
-        if (upper == high)
-            lower_end = partition(low, high, pivot - 1);
-        /* Recursing into the smaller part keeps the stack shallow. */
-        if (lower_end - low < high - upper) {
-            order(low, lower_end, from, to, random);
-            low = upper;
-        } else {
-            order(upper, high, from, to, random);
-            high = lower_end;
-        }
+    const int64_t key = count_at(&counted->counts, rank)->key;
+    return key < counted->greatest ? key : counted->greatest;
+}
+
+int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next)
+{
+    const size_t len = values->keys.len, end = (size_t)rank + (next ? 2 : 1);
+    if (len <= FEW || len >= SORTED)
+        distribution_sort(values);
+    if (values->counted) {
+        if (next)
+            *next = counted_key(values->counted, rank + 1);
+        return counted_key(values->counted, rank);
     }
-    if (low < to && high > from)
-        sort_few(low, high);
-}
-
-void sample_order(struct sample *sample, size_t settled, size_t from, size_t to)
-{
-    int64_t *keys = sample->keys.at;
-    order(keys + settled, keys + sample->keys.len, keys + from, keys + to, (uintptr_t)keys);
-}
-
-enum { BITS = 21, BASE = 1 << BITS };
-
-/* The number with these digits of base 2^21, the highest first, times 10^exponent. */
-static struct bignum from_digits(const int64_t *digits, size_t count, int exponent)
-{
-    struct bignum sum = big_of(0, 0);
-    for (size_t i = 0; i < count; i++)
-        sum = big_add(big_multiply(sum, big_of(BASE, 0)), big_of(digits[i], exponent));
-    return sum;
-}
-
-/*
- * Adds up as many keys from `rank` as have one exponent and cannot overflow, and returns their end.
- * Each is split into three digits of base 2^21, so that even its square fits in plain integers.
- */
-static size_t add_run(const struct sample *sample, size_t rank, struct moments *moments)
-{
-    enum { MOST = 1 << 17 };
-    const size_t end = sample->keys.len - rank > MOST ? rank + MOST : sample->keys.len;
-    int64_t sums[3] = {0}, squares[5] = {0};
-    int exponent = 0, next_exponent = 0;
-    unpack(sample, sample->keys.at[rank], &exponent);
-    for (; rank < end; rank++) {
-        const int64_t value = unpack(sample, sample->keys.at[rank], &next_exponent);
-        if (next_exponent != exponent)
-            break;
-        const int64_t a = value >> 2 * BITS, b = value >> BITS & (BASE - 1), c = value & (BASE - 1);
-        sums[0] += a;
-        sums[1] += b;
-        sums[2] += c;
-        squares[0] += a * a;
-        squares[1] += 2 * a * b;
-        squares[2] += 2 * a * c + b * b;
-        squares[3] += 2 * b * c;
-        squares[4] += c * c;
+    if (values->split != SORTED) {
+        const size_t low = rank >= values->split ? values->split : 0;
+        keys_order(values->keys.at + low, len - low, (size_t)rank - low, end - low);
+        values->split = (uint32_t)rank;
     }
-    moments->sum = big_add(moments->sum, from_digits(sums, COUNT(sums), exponent));
-    moments->squares =
-        big_add(moments->squares, from_digits(squares, COUNT(squares), 2 * exponent));
-    return rank;
+    if (next)
+        *next = values->keys.at[rank + 1];
+    return values->keys.at[rank];
 }
 
-struct moments sample_moments(struct sample *sample)
+int64_t distribution_extreme(const struct distribution *values, bool greatest)
 {
-    struct moments moments = {big_of(0, 0), big_of(0, 0)};
+    if (values->counted)
+        return greatest ? values->counted->greatest : values->counted->least;
+    int64_t extreme = *values->keys.at;
+    for (size_t i = 1; i < values->keys.len; i++)
+        extreme = (values->keys.at[i] > extreme) == greatest ? values->keys.at[i] : extreme;
+    return extreme;
+}
+
+uint64_t distribution_count_to(struct distribution *values, uint64_t rank)
+{
+    distribution_sort(values);
+    if (values->counted)
+        return count_at(&values->counted->counts, rank)->times;
+    size_t end = (size_t)rank + 1;
+    while (end < values->keys.len && values->keys.at[end] == values->keys.at[rank])
+        end++;
+    return end;
+}
+
+struct moments distribution_moments(struct distribution *values)
+{
     /* That brings the keys of each exponent together. */
-    if (sample->floating)
-        sample_order(sample, 0, 0, sample->keys.len);
-    for (size_t rank = 0; rank < sample->keys.len;)
-        rank = add_run(sample, rank, &moments);
+    if (values->floating)
+        distribution_sort(values);
+    struct moments moments = values->counted ? values->counted->moments : (struct moments){0};
+    for (size_t i = 0; i < values->keys.len; i++) {
+        int exponent = 0;
+        const int64_t digits = key_unpack(values->keys.at[i], values->floating, &exponent);
+        moments_add(&moments, digits, exponent, 1);
+    }
+    moments_settle(&moments);
     return moments;
 }

@@ -1,40 +1,49 @@
-/* The values of one group, at eight bytes each, and the exact statistics of them. */
+/*
+ * The values of one group: their count, the value at any rank, and their moments. They are kept one
+ * by one, at eight bytes each; or, if they have weights or are rounded, as a count of each.
+ */
 #ifndef TABLE_DISTRIBUTION_H
 #define TABLE_DISTRIBUTION_H
 
-#include "bin/table/bignum.h"
+#include "bin/table/keys.h"
+#include "bin/table/moments.h"
 #include "common/memory.h"
 
-/*
- * Values are kept as 64-bit integers until one is not. From then on they are floating decimals
- * of 17 digits, packed so that they still sort as integers. All zeros is an empty sample.
- */
-struct sample {
+struct counted;
+
+/* All zeros is an empty one that keeps its values one by one. */
+struct distribution {
     ARRAY(int64_t) keys;
+    struct counted *counted;
+    uint32_t split; /* no key before this rank is above one after it; or SORTED */
     bool floating;
 };
 
-struct moments {
-    struct bignum sum, squares;
-};
+/* Makes an empty one keep counts, of the values rounded up to that many digits unless it is 0. */
+void distribution_keep_counts(struct distribution *values, int digits);
+/* The value must be one that a key admits. False if a whole number had to be rounded, this one or
+ * an earlier. */
+bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight);
 
-/* Whether the value is 0, or lies within the range that a sample can hold. */
-bool sample_admits(struct decimal value);
-/* False if a whole number had to be rounded, this one or an earlier. */
-bool sample_add_any(struct sample *sample, struct decimal value);
-
-static inline bool sample_add(struct sample *sample, struct decimal value)
+static inline bool distribution_add(struct distribution *values, struct decimal value,
+                                    uint64_t weight)
 {
-    if (sample->floating || value.exponent != 0 || value.digits > INT64_MAX)
-        return sample_add_any(sample, value);
-    APPEND(sample->keys) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    if (values->floating || values->counted || value.exponent != 0 || value.digits > INT64_MAX)
+        return distribution_add_any(values, value, weight);
+    APPEND(values->keys) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
     return true;
 }
 
-/* Puts the values of ranks `from` to `to` - 1 in order, given that all below `settled` are lower.
+/* Nothing can be added after these. Ranks count from 0. */
+uint64_t distribution_count(const struct distribution *values);
+/* The key at that rank and, unless `next` is NULL, the one after it. Rising ranks are the quickest.
  */
-void sample_order(struct sample *sample, size_t settled, size_t from, size_t to);
-struct bignum sample_value(const struct sample *sample, size_t rank);
-struct moments sample_moments(struct sample *sample);
+int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next);
+/* The least or the greatest key, which is never rounded. */
+int64_t distribution_extreme(const struct distribution *values, bool greatest);
+/* How many keys are no higher than the one at that rank. */
+uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
+struct moments distribution_moments(struct distribution *values);
+void distribution_sort(struct distribution *values);
 
 #endif

@@ -3,12 +3,26 @@
 
 #include "common/table-writer.h"
 
+/* Each cell but the last keeps all but one of the blanks after it, as if the table were padded. */
+static void split_at_blanks(struct table_reader *table)
+{
+    const struct slice row = table->row = slice_trim(table->row);
+    for (uint32_t i = 1; i < row.len; i++)
+        if (is_space(row.at[i - 1]) && !is_space(row.at[i]))
+            table->starts.at[table->starts.len++] = i;
+    table->starts.at[table->starts.len++] = (uint32_t)row.len + 1;
+}
+
 bool table_split(struct table_reader *table)
 {
     const struct slice row = table->row;
     bool quoted = false, may_open = table->quoting;
     *RESERVE(table->starts, row.len + SCAN_SPAN + 2) = 0;
     table->starts.len = 1;
+    if (table->separator == ' ') {
+        split_at_blanks(table);
+        return true;
+    }
     for (uint32_t i = 0; i < row.len; i++) {
         if (!quoted && row.at[i] == table->separator) {
             table->starts.at[table->starts.len++] = i + 1;
@@ -40,16 +54,39 @@ static bool repeats_header(const struct table_reader *table)
     return slice_equal_any_case(row, buffer_slice(&table->header));
 }
 
+/* A task's name can start with #. */
+static bool is_comment(const struct table_reader *table, bool whole)
+{
+    struct decimal value;
+    return !whole || table->separator == ' ' || table->starts.len - 1 < table->width ||
+           table_filled(table) > table->width ||
+           !parse_decimal(table_word(table, table->value_column), &value);
+}
+
+static void note_first_cell(struct table_reader *table)
+{
+    struct decimal value;
+    if (*table->row.at == '#') {
+        tally_add(&table->hash_rows, table->input->line, table->row);
+        return;
+    }
+    table->rows_seen++;
+    table->starts_with_text =
+        table->starts_with_text || !parse_decimal(table_word(table, 0), &value);
+}
+
 /* Sorts out a row that is not plainly a good one. */
 static bool is_usable(struct table_reader *table, bool whole)
 {
     const size_t cells = table->starts.len - 1, filled = table_filled(table);
-    if ((whole && filled == 0) || repeats_header(table))
+    if ((whole && filled == 0) || repeats_header(table) ||
+        (*table->row.at == '#' && is_comment(table, whole)))
         return false;
     if (!whole || cells < table->width || filled > table->width) {
         tally_add(&table->misshapen, table->input->line, table->row);
         return false;
     }
+    note_first_cell(table);
     /* Nothing tells a file that was saved this way from one that was cut in its last cell. */
     if (table->input->unterminated && table->last_wanted == cells - 1)
         report_warning(
@@ -62,8 +99,12 @@ static bool is_usable(struct table_reader *table, bool whole)
 
 bool table_next_any(struct table_reader *table)
 {
+    enum { CLOSELY_SEEN = 100 }; /* rows; of later ones, the first byte will do */
     while (input_line(table->input, &table->row)) {
-        table->ahead = table_marks_at(table, table->input->at);
+        const bool may_hurry = table->separator != ' ' &&
+                               (table->starts_with_text || table->rows_seen >= CLOSELY_SEEN);
+        table->ahead =
+            may_hurry ? table_marks_at(table, table->input->at) : (struct table_marks){0};
         if (is_usable(table, table_split(table)))
             return true;
     }
@@ -123,7 +164,7 @@ struct slice table_read_text(struct table_reader *table, size_t column)
     else if (trimmed.len < cell.len && is_padded(table, column))
         cell = trimmed;
     const char *at = cell.at, *end = slice_end(cell);
-    if (table->separator != '\t' && cell.len > 1 && *at == '\'' && at[1] &&
+    if (!is_space(table->separator) && cell.len > 1 && *at == '\'' && at[1] &&
         strchr(FORMULA_STARTS, at[1]))
         at++;
     for (table->text.len = 0; at < end;) {
@@ -133,9 +174,23 @@ struct slice table_read_text(struct table_reader *table, size_t column)
     return buffer_slice(&table->text);
 }
 
-bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value)
+/* Where semicolons part the cells, the comma is often the decimal mark, and 12.500 is 12500. */
+static bool may_be_thousands(struct slice number)
 {
-    return parse_decimal(table_word(table, column), value) && value->exponent <= 0;
+    const char *at = number.at + (*number.at == '-');
+    const size_t digits = strspn(at, "0123456789");
+    return digits - 1 < 3 && *at != '0' && at + digits + 4 == slice_end(number) &&
+           at[digits] == '.' && slice_is_digits((struct slice){at + digits + 1, 3});
+}
+
+bool table_decimal(struct table_reader *table, size_t column, struct decimal *value)
+{
+    const struct slice cell = table_word(table, column);
+    if (!parse_decimal(cell, value))
+        return false;
+    if (table->separator == ';' && may_be_thousands(cell))
+        tally_add(&table->thousands, table->input->line, cell);
+    return true;
 }
 
 bool table_reject(struct table_reader *table, size_t column)
@@ -155,6 +210,13 @@ void table_close(struct table_reader *table)
     report_tally(name, &table->unreadable,
                  "a row was passed over, as a number in it cannot be read exactly; write plain "
                  "digits, with a point for decimals");
+    if (table->rows_seen > 0 && !table->starts_with_text)
+        report_tally(name, &table->hash_rows,
+                     "a line that starts with # was read as a row, though it may be a comment; if "
+                     "so, remove it");
+    report_tally(name, &table->thousands,
+                 "a point was read as the decimal mark, though between semicolons it may mark "
+                 "thousands; if so, remove it");
     free(table->header.at);
     free(table->starts.at);
     free(table->text.at);

@@ -15,18 +15,23 @@ struct table_marks {
 
 struct table_reader {
     struct input *input;
-    char separator;
-    bool quoting; /* cells may be in quotes */
-    bool padded;  /* the header has spaces around its names */
+    char separator; /* a space stands for any run of blanks */
+    bool quoting;   /* cells may be in quotes */
+    bool padded;    /* the header has spaces around its names */
 
     struct buffer header;
     size_t width;
     struct slice row;
     ARRAY(uint32_t) starts; /* of the row's cells, and of one more after the last */
     size_t last_wanted;     /* the highest column that table_column gave */
+    size_t value_column;    /* the caller's to set: a line that starts with # is a row only with a
+                               number there */
     struct buffer text;
     struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
-    struct tally titles, misshapen, unreadable;
+    /* Whether rows start with numbers, which makes one that starts with # look like a comment. */
+    uint64_t rows_seen;
+    bool starts_with_text;
+    struct tally titles, misshapen, unreadable, hash_rows, thousands;
 };
 
 /*
@@ -73,11 +78,13 @@ ALWAYS_INLINE bool table_next(struct table_reader *table)
     const char *stop = row + len, *next = stop + 1;
     while (len > 0 && row[len - 1] == '\r')
         len--;
-    /* That leaves quotes, the last of the bytes at hand, and what may be empty or the header. */
-    if (*stop == '"' || next >= input->end || (int8_t)*row <= ' ' || *row == table->separator ||
+    /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment or the
+     * header. */
+    if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' || *row == table->separator ||
         (len == table->header.len && (*row | 0x20) == (*table->header.at | 0x20)))
         return table_next_any(table);
     table->ahead = table_marks_at(table, next);
+    table->starts_with_text |= *row > '9';
     *last = len + 1;
     table->starts.len = table->width + 1;
     table->row = (struct slice){row, len};
@@ -114,8 +121,8 @@ struct slice table_read_text(struct table_reader *table, size_t column);
 /* Counts the cell as one that cannot be read exactly. Returns false. */
 bool table_reject(struct table_reader *table, size_t column);
 
-/* False, without a warning, if the cell is no number, or its exponent stands for lost digits. */
-bool table_decimal(const struct table_reader *table, size_t column, struct decimal *value);
+/* False, without a warning, if the cell is no number. */
+bool table_decimal(struct table_reader *table, size_t column, struct decimal *value);
 
 /* The quick way to the same, which is false unless the cell is only digits, and below 2^63. */
 ALWAYS_INLINE bool table_digits(const struct table_reader *table, size_t column, int64_t *value)

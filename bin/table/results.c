@@ -24,9 +24,9 @@ void results_text(struct results *results, struct slice text)
     add_cell(results, text, true);
 }
 
-void results_heading(struct results *results, const char *name)
+void results_figure(struct results *results, struct slice text)
 {
-    add_cell(results, slice_of(name), false);
+    add_cell(results, text, false);
 }
 
 void results_number(struct results *results, struct bignum value)
@@ -46,14 +46,18 @@ void results_end_row(struct results *results)
 
 void results_finish(struct results *results)
 {
+    size_t spaces = 0; /* wait for more text, so that no line ends in them */
     for (size_t i = 0, start = 0, column = 0; i < results->cells.len; i++) {
         const struct results_cell *cell = &results->cells.at[i];
-        const int width = (int)results->widths.at[column];
-        output_repeat(' ', column > 0 ? 2 : 0);
-        output_visible((struct slice){results->text.at + start, cell->end - start},
-                       !cell->is_text   ? width
-                       : cell->ends_row ? 0
-                                        : -width);
+        const struct slice text = {results->text.at + start, cell->end - start};
+        const size_t padding = results->widths.at[column] - visible_width(text);
+        spaces += (column > 0 ? 2 : 0) + (cell->is_text ? 0 : padding);
+        if (text.len > 0) {
+            output_repeat(' ', spaces);
+            output_visible(text, 0);
+            spaces = 0;
+        }
+        spaces = cell->ends_row ? 0 : spaces + (cell->is_text ? padding : 0);
         if (cell->ends_row)
             output_byte('\n');
         column = cell->ends_row ? 0 : column + 1;

@@ -1,4 +1,4 @@
-/* Rows of cells: written at once as a table, or gathered and lined up as a report. */
+/* The rows of a result: written at once as a table, or gathered and lined up as a report. */
 #ifndef TABLE_RESULTS_H
 #define TABLE_RESULTS_H
 
@@ -21,7 +21,8 @@ struct results {
 
 /* In a report, text stands to the left and numbers and their headings to the right. */
 void results_text(struct results *results, struct slice text);
-void results_heading(struct results *results, const char *name);
+/* A number that is written out already, or a column's heading. */
+void results_figure(struct results *results, struct slice text);
 void results_number(struct results *results, struct bignum value);
 void results_end_row(struct results *results);
 /* Prints the report, if it is one. */

@@ -18,7 +18,7 @@ static void print_rows(struct writer *writer, int64_t first, uint64_t count, uin
 {
     const struct series_view *view = writer->view;
     uint64_t cpus = 0;
-    writer->rows += count;
+    writer->rows += count < UINT64_MAX - writer->rows ? count : 0;
     writer->next = first + (int64_t)count;
     /* No interval has more CPUs than the input has rows, so this cannot overflow. */
     if (view->rate)
@@ -69,7 +69,7 @@ static uint64_t walk_groups(const struct series_view *view, void *const *groups,
         series_walk(series, view->interval, visit_intervals, &writer);
         if (view->rate && view->grouped && writer.rows > 0)
             print_rows(&writer, writer.next, 1, 0);
-        rows += writer.rows;
+        rows += writer.rows < UINT64_MAX - rows ? writer.rows : 0;
     }
     free(group.at);
     return rows;

@@ -20,6 +20,28 @@ int64_t interval_holding(int64_t time, int64_t interval)
     return time / interval - (time % interval < 0);
 }
 
+uint64_t series_span(const struct series *series, int64_t interval)
+{
+    return (uint64_t)interval_holding(series->latest - 1, interval) -
+           (uint64_t)interval_holding(series->earliest, interval) + 1;
+}
+
+COLD int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval,
+                                     uint64_t most)
+{
+    enum { LAST_STEP = 3 * 18 };
+    static const int64_t leads[] = {1, 2, 5};
+    for (size_t step = 0;; step++) {
+        const int64_t longer = leads[step % 3] * (int64_t)power_of_ten[step / 3];
+        uint64_t rows = 0;
+        /* A group has one more row, at which it falls to 0. */
+        for (size_t i = 0; i < count && rows <= most; i++)
+            rows += series_span(groups[i], longer) + 1;
+        if ((longer > interval && rows <= most) || step == LAST_STEP)
+            return longer;
+    }
+}
+
 /* Adds the time, and returns the interval's place in series->recent. */
 static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shared)
 {

@@ -14,11 +14,19 @@ struct series {
     uint64_t *current; /* the time of an interval that is nearest to these times: */
     int64_t current_from;
     uint64_t current_len;
+    int64_t earliest,
+        latest;     /* the caller's to set, for series_span: the times that slices reach */
     uint64_t total; /* the caller's to keep below 2^64, which then holds for every interval */
 };
 
 /* The number of the interval that holds the time. */
 int64_t interval_holding(int64_t time, int64_t interval);
+
+/* How many intervals lie from the series' earliest time to its latest. */
+uint64_t series_span(const struct series *series, int64_t interval);
+/* The first of 1, 2, 5, 10 and so on above `interval` at which the series surely have at most that
+ * many rows. */
+int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval, uint64_t most);
 
 /* Makes the interval that is nearest to the time the current one; halves go away from zero. */
 void series_seek(struct series *series, int64_t time, int64_t interval);
