@@ -36,7 +36,8 @@ STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,-static)
 LANGUAGE = -std=c11 -I. -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -DVERSION=\"$(VERSION)\"
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wcast-qual
-SMALL = -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables $(if $(STATIC),-fno-pie)
+SMALL = -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -fno-unwind-tables \
+	$(if $(STATIC),-fno-pie)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SMALL) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS)
 
@@ -52,7 +53,8 @@ COMMON = $(call objects,common,input interrupt map memory number options output 
 	sniff table-writer)
 PAGES = $(call objects,bin/trace,formats ring)
 TRACE = $(PAGES) $(call objects,bin/trace,cursor dat-events dat-file dat-pages fields perf-events \
-	perf-file perf-order perf-records read text-body text-line text-marks tracing-data zstd)
+	perf-file perf-order perf-records read text-body text-line text-marks text-rewrite \
+	tracing-data zstd)
 RECORD = $(PAGES) $(call objects,bin/trace,instance perf-writer)
 SCHED = $(TRACE) $(call objects,bin/sched,analysis damage filter gaps hold timeline)
 SUMMARY = $(call objects,bin/sched,accounts)
@@ -81,13 +83,20 @@ $(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(EXPANDED)
 $(BIN)/tracefilters: $(call objects,box,$(PROGRAMS)) $(RECORD) $(SCHED) $(SUMMARY) $(BLAME) \
 	$(TABLE) $(SERIES) $(STATS) $(HISTOGRAM) $(FT) $(KSTATS) $(XML) $(EXPAND) $(EXPANDED)
 
-# These run once for each file or group, not for each record, so they are compiled to be small.
-SELDOM = $(call objects,common,interrupt options program sniff) \
-	$(call objects,bin/trace,cursor dat-file dat-pages formats instance perf-file read tracing-data zstd) \
-	$(call objects,bin/sched,analysis damage) $(call objects,bin/table,bignum header) \
-	$(call objects,bin/ft,counters events keys trace) $(call objects,bin/kstats,node) \
-	$(foreach folder,bin box,$(call objects,$(folder),colcompare kstats-sort sched-record))
-$(SELDOM): private SIZE = $(if $(filter -O2,$(CFLAGS)),-Os)
+# Only what runs for each record gets -O2 from CFLAGS. The rest is compiled to be small, and there
+# nothing is forced inline.
+MAINS = $(foreach folder,bin box,$(call objects,$(folder),$1))
+PER_RECORD = $(call objects,common,map memory number output table-writer) \
+	$(call objects,bin/trace,dat-events perf-events perf-order perf-records perf-writer) \
+	$(call objects,bin/trace,text-body text-line) \
+	$(call objects,bin/sched,gaps history place shares timeline) \
+	$(call objects,bin/table,counts distribution estimate groups keys reader series) \
+	$(call objects,bin/ft,by-pid ledger pairing) $(call objects,bin/kstats,log) \
+	$(call objects,bin/pika,threads values xml xml-markup xml-write) \
+	$(call MAINS,cpuseries ft2csv pika-expand sched-summary sched-timeline)
+FOR_SPEED = -falign-functions=8
+FOR_SIZE = -Os
+SIZE = $(if $(filter -O2,$(CFLAGS)),$(if $(filter $@,$(PER_RECORD)),$(FOR_SPEED),$(FOR_SIZE) -Dalways_inline=unused))
 
 $(addprefix $(BIN)/,$(PROGRAMS) tracefilters): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
 	@mkdir -p $(@D)
@@ -126,7 +135,8 @@ ARCHIVE = tracefilters-$(VERSION)-$(TARGET)
 ZIG ?= zig
 # zig's baseline for 32-bit ARM has NEON and 32 floating-point registers, which many ARMv7 lack.
 baseline = baseline$(if $(filter arm-%,$1),-neon-d32)
-cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=$(baseline)' CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s
+cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=$(baseline)' CPPFLAGS= CFLAGS=-O2 \
+	LDFLAGS=-s FOR_SIZE=-Oz FOR_SPEED='-Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops'
 needs-zig:
 	@command -v $(ZIG) >/dev/null || { echo "zig was not found; install it, for instance" \
 		"with: micromamba install -c conda-forge zig" >&2; exit 1; }

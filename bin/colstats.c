@@ -92,7 +92,7 @@ static COLD void take_option(struct job *job, int option)
 }
 
 /* Returns the files. */
-static COLD const char *const *read_options(struct job *job, int argc, char **argv)
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     static const struct option options[] = {
         {"weight", required_argument, NULL, OPTION_WEIGHT},
@@ -205,7 +205,7 @@ static COLD void print_histogram(struct job *job, struct binned_group *group)
     }
 }
 
-static COLD void print_header(struct job *job)
+static void print_header(struct job *job)
 {
     static const char *const headings[][4] = {
         [VIEW_HISTOGRAM] = {"low", "high", "count"}, [VIEW_CDF] = {"value", "fraction"}};

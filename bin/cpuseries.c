@@ -163,8 +163,7 @@ static inline bool read_time(struct table_reader *table, size_t column, struct c
     return true;
 }
 
-/* Each shape gets a copy that knows its keywords. */
-ALWAYS_INLINE void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
+static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
 {
     struct columns column = {0};
     if (!table_column(table, shape->time, &column.time) ||
@@ -176,8 +175,17 @@ ALWAYS_INLINE void read_rows(struct job *job, struct table_reader *table, const 
     struct series *series = NULL;
     struct clock_reader clock = {0};
     struct tally unknown = {0};
+    /* A slice's keyword fits in a word. */
+    const size_t slice_len = shape->kinds->len, unused_bits = 64 - 8 * slice_len;
+    char keyword[8] = "";
+    const uint64_t slice_word = load64(memcpy(keyword, shape->kinds->at, slice_len), LITTLE)
+                                << unused_bits;
     while (table_next(table)) {
-        const size_t kind = table_keyword(table, column.kind, shape->kinds, KINDS);
+        const struct slice cell = table_raw_cell(table, column.kind);
+        const bool is_plain_slice =
+            cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;
+        const size_t kind =
+            is_plain_slice ? 0 : table_keyword(table, column.kind, shape->kinds, KINDS);
         const bool is_slice = kind == 0;
         int64_t end = 0, duration = 0;
         if (!read_time(table, column.time, &clock, &end) ||
@@ -211,11 +219,10 @@ static bool read_table(struct job *job)
                                  timeline.time, timeline.duration, timeline.kind};
     struct table_reader table;
     if (table_open(&table, job->input, names, COUNT(names))) {
-        if (table_has_column(&table, timeline.time) ||
-            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time)))
-            read_rows(job, &table, &timeline);
-        else
-            read_rows(job, &table, &dtrace);
+        const bool is_timeline =
+            table_has_column(&table, timeline.time) ||
+            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));
+        read_rows(job, &table, is_timeline ? &timeline : &dtrace);
     } else if (job->input->state == INPUT_ENDED) {
         report_note((struct place){job->input->name, 0}, "the input is empty");
     }
@@ -224,7 +231,7 @@ static bool read_table(struct job *job)
 }
 
 /* Names a line only if that may be to blame. */
-static void refuse_rate(struct job *job, void *const *groups, uint64_t rows)
+static COLD void refuse_rate(struct job *job, void *const *groups, uint64_t rows)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     const uint64_t line = job->excess_line > 0                                 ? job->excess_line

@@ -80,8 +80,10 @@ static void forget_task(void *context, struct task *task)
 static void explain(void *context, struct task *task, const struct interval *delay)
 {
     struct job *job = context;
-    if (delay->duration < job->over || delay->duration <= job->candidates.bar)
+    if (delay->duration < job->over || delay->duration <= job->candidates.bar) {
+        hold_add(&job->analysis.timeline.hold, delay->state, delay->duration, 0);
         return;
+    }
     if (job->top > 0)
         ranking_add(&job->candidates, delay->duration, NULL);
     const struct subject subject = {task->id.tid, task->id.prio, identity_name(&task->id)};
@@ -97,8 +99,6 @@ static void explain(void *context, struct task *task, const struct interval *del
 static void take_interval(void *context, struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    if (!is_delay(interval->state))
-        return;
     places_arrive(&job->places, task, interval->cpu);
     explain(job, task, interval);
 }
@@ -170,6 +170,7 @@ int main(int argc, char **argv)
     job.places.timeline = &job.analysis.timeline;
     job.analysis.listener = (struct listener){
         .context = &job,
+        .states = DELAYS,
         .on_event = take_event,
         .on_step = take_step,
         .on_interval = take_interval,

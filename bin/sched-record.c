@@ -203,7 +203,7 @@ int main(int argc, char **argv)
     catch_signals();
     atexit(clean_up);
     instance_make(&recorder.instance, recorder.kib, recorder.with_interrupts);
-    recorder.page = allocate(1, recorder.instance.texts.parsed.page_size);
+    recorder.page = allocate(1, recorder.instance.texts.parsed.page_size + SLACK);
     perf_write_start(&recorder.instance.texts);
     record();
     clean_up();

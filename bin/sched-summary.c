@@ -51,14 +51,14 @@ static struct account *account_of(struct job *job, struct task *task)
     return task->account ? task->account : (task->account = accounts_open(&job->accounts));
 }
 
-static void check_sums(const struct job *job)
+static COLD void report_overflow(const struct job *job)
 {
-    if (job->accounts.overflowed)
-        input_fail(job->analysis.input, job->analysis.input->line,
-                   "a sum of times overflows 64 bits; look for a stray time stamp");
+    input_fail(job->analysis.input, job->analysis.input->line,
+               "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
-static void hold_entry(struct job *job, struct account *account, const struct interval *interval)
+ALWAYS_INLINE void hold_entry(struct job *job, struct account *account,
+                              const struct interval *interval)
 {
     struct entry *entry =
         hold_add(&job->analysis.timeline.hold, interval->state, interval->duration, sizeof *entry);
@@ -68,8 +68,6 @@ static void hold_entry(struct job *job, struct account *account, const struct in
 static void add_interval(void *context, struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    if (is_sleep(interval->state))
-        return;
     struct account *account = account_of(job, task);
     if (is_delay(interval->state)) {
         hold_entry(job, account, interval);
@@ -78,7 +76,7 @@ static void add_interval(void *context, struct task *task, const struct interval
         account->runtime += interval->duration;
         account->switches++;
     } else {
-        check_sums(job);
+        report_overflow(job);
     }
 }
 
@@ -88,7 +86,7 @@ static void add_charge(void *context, struct task *task, uint64_t runtime)
     struct account *account = account_of(job, task);
     account->is_charged = true;
     if (!accounts_add_time(&job->accounts, &account->charged, runtime))
-        check_sums(job);
+        report_overflow(job);
 }
 
 static void close_account(void *context, struct task *task)
@@ -124,8 +122,8 @@ static void retract(void *context, bool all)
 }
 
 /* Prints `before`, then nsec / count to the microsecond, with the point `decimals` from the end. */
-static void print_time(const char *before, uint64_t nsec, uint64_t count, unsigned decimals,
-                       int width)
+static COLD void print_time(const char *before, uint64_t nsec, uint64_t count, unsigned decimals,
+                            int width)
 {
     char text[NUMBER_ROOM];
     const uint64_t usec = count > 0 ? divide_rounded(nsec, count * 1000) : 0;
@@ -133,7 +131,7 @@ static void print_time(const char *before, uint64_t nsec, uint64_t count, unsign
     output_visible(slice_between(text, put_fixed(text, usec, decimals)), width);
 }
 
-static void print_runtime(struct slice label, uint64_t runtime, uint64_t switches)
+static COLD void print_runtime(struct slice label, uint64_t runtime, uint64_t switches)
 {
     output_text(SLICE("  "));
     output_visible(label, -22);
@@ -148,7 +146,7 @@ static void print_rule(size_t width)
     output_byte('\n');
 }
 
-static void print_report(struct job *job)
+static COLD void print_report(struct job *job)
 {
     analysis_heading(&job->analysis);
     if (!job->analysis.table.no_header) {
@@ -179,7 +177,7 @@ static void print_report(struct job *job)
     output_byte('\n');
 }
 
-static void print_table(struct job *job)
+static COLD void print_table(struct job *job)
 {
     const struct table_writer *table = &job->analysis.table;
     analysis_header(&job->analysis,
@@ -209,7 +207,8 @@ static void finish(void *context, bool has_result)
 {
     struct job *job = context;
     accounts_sort(&job->accounts);
-    check_sums(job);
+    if (job->accounts.overflowed)
+        report_overflow(job);
     if (has_result)
         (job->analysis.table.style == STYLE_REPORT ? print_report : print_table)(job);
     accounts_clear(&job->accounts);
@@ -222,6 +221,7 @@ int main(int argc, char **argv)
     program_start("sched-summary");
     job.analysis.listener = (struct listener){
         .context = &job,
+        .states = 1 << RUNNING | DELAYS,
         .on_interval = add_interval,
         .on_charge = add_charge,
         .on_end = close_account,

@@ -11,11 +11,6 @@ static const char help[] =
 
 static const char columns[] = "start_nsec,duration_nsec,state,cpu,tid,prio,task";
 
-struct job {
-    struct analysis analysis;
-    unsigned states; /* a bit for each that is kept */
-};
-
 /* What is held of a row, beside its state and duration. */
 struct row {
     uint64_t start;
@@ -35,7 +30,7 @@ static unsigned states_named(struct slice word)
         {"running", 1U << RUNNING},
         {"woken", 1U << WOKEN},
         {"preempted", 1U << PREEMPTED},
-        {"delayed", 1U << WOKEN | 1U << PREEMPTED},
+        {"delayed", DELAYS},
         {"sleeping", 1U << SLEEPING | 1U << SLEEPING_UNINTERRUPTIBLY},
         {"sleeping_uninterruptibly", 1U << SLEEPING_UNINTERRUPTIBLY},
     };
@@ -56,7 +51,7 @@ static unsigned option_states(void)
 }
 
 /* Returns the files. */
-static const char *const *read_options(struct job *job, int argc, char **argv)
+static const char *const *read_options(struct analysis *analysis, int argc, char **argv)
 {
     enum { OPTION_STATE = OPTION_AFTER_FILTERS };
     static const struct option options[] = {{"state", required_argument, NULL, OPTION_STATE},
@@ -68,25 +63,23 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .options = options,
         .help = help,
         .example = "sched-timeline --state delayed perf.data | colstats --by task duration_nsec",
-        .table = &job->analysis.table,
+        .table = &analysis->table,
     };
-    job->analysis.table.style = STYLE_TSV;
+    analysis->table.style = STYLE_TSV;
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_STATE)
-            job->states = option_states();
+            analysis->listener.states = option_states();
         else
-            analysis_option(&job->analysis, option);
+            analysis_option(analysis, option);
     }
     return command_files(&command, true);
 }
 
 static void hold_row(void *context, struct task *task, const struct interval *interval)
 {
-    struct job *job = context;
+    struct analysis *analysis = context;
     const struct identity *id = &task->id;
-    if (!(job->states >> interval->state & 1))
-        return;
-    struct row *row = hold_add(&job->analysis.timeline.hold, interval->state, interval->duration,
+    struct row *row = hold_add(&analysis->timeline.hold, interval->state, interval->duration,
                                offsetof(struct row, name) + id->name_len);
     row->start = interval->start;
     row->tid = id->tid;
@@ -98,33 +91,42 @@ static void hold_row(void *context, struct task *task, const struct interval *in
 
 static void print_row(void *context, const struct held *held)
 {
-    struct job *job = context;
-    const struct table_writer *table = &job->analysis.table;
+    struct analysis *analysis = context;
+    const struct table_writer *table = &analysis->table;
     const struct row *row = (const struct row *)held->attachment;
-    if (!job->analysis.has_header)
-        analysis_header(&job->analysis, columns);
-    table_unsigned(table, row->start);
-    table_unsigned(table, held->duration);
-    table_plain(table, state_name(held->state));
-    table_unsigned(table, row->cpu);
-    table_unsigned(table, row->tid);
+    if (!analysis->has_header)
+        analysis_header(analysis, columns);
+    const char separator = table_separator(table);
+    const struct slice state = state_name(held->state);
+    char *to = put_unsigned(output_room(5 * (size_t)NUMBER_ROOM), row->start);
+    *to++ = separator;
+    to = put_short(to, held->duration);
+    *to++ = separator;
+    to = put_bytes(to, state.at, state.len);
+    *to++ = separator;
+    to = put_short(to, row->cpu);
+    *to++ = separator;
+    table_end_cell(table, put_short(to, row->tid));
     table_prio(table, true, row->prio);
     table_text(table, (struct slice){row->name, row->name_len});
-    analysis_end_row(&job->analysis);
+    analysis_end_row(analysis);
 }
 
 static void finish(void *context, bool has_result)
 {
     if (has_result)
-        analysis_header(&((struct job *)context)->analysis, columns);
+        analysis_header(context, columns);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.analysis = ANALYSIS_INIT, .states = ~0U};
+    struct analysis analysis = ANALYSIS_INIT;
     program_start("sched-timeline");
-    job.analysis.listener = (struct listener){
-        .context = &job, .on_interval = hold_row, .on_release = print_row, .on_finish = finish};
-    analysis_run(&job.analysis, read_options(&job, argc, argv));
+    analysis.listener = (struct listener){.context = &analysis,
+                                          .states = ~0U,
+                                          .on_interval = hold_row,
+                                          .on_release = print_row,
+                                          .on_finish = finish};
+    analysis_run(&analysis, read_options(&analysis, argc, argv));
     program_finish();
 }

@@ -31,12 +31,6 @@ ALWAYS_INLINE struct map_slot *probe(const struct map *map, uint64_t key, const 
     }
 }
 
-/* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
-static bool is_full(const struct map *map)
-{
-    return map->count >= map->capacity / (map->capacity < 4096 ? 8 : 2);
-}
-
 static void grow(struct map *map)
 {
     const struct map old = *map;
@@ -66,7 +60,8 @@ void *map_find_named(const struct map *map, struct slice name)
 
 ALWAYS_INLINE void *get(struct map *map, uint64_t number, const struct slice *name, size_t size)
 {
-    if (is_full(map))
+    /* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
+    if (map->count >= map->capacity / (map->capacity < 4096 ? 8 : 2))
         grow(map);
     const uint64_t key = name ? hash(map, *name) : number;
     struct map_slot *slot = probe(map, key, name);

@@ -26,12 +26,7 @@ bool slice_equal_any_case(struct slice a, struct slice b)
 
 int slice_compare(struct slice a, struct slice b)
 {
-    const size_t len = a.len < b.len ? a.len : b.len;
-    size_t i = 0;
-    /* Folded stacks share long beginnings, and musl's memcmp goes a byte at a time. */
-    while (len - i >= 8 && load64(a.at + i, NATIVE) == load64(b.at + i, NATIVE))
-        i += 8;
-    const int order = memcmp(a.at + i, b.at + i, len - i);
+    const int order = memcmp(a.at, b.at, a.len < b.len ? a.len : b.len);
     return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
 }
 

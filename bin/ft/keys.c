@@ -32,10 +32,12 @@ void ft_keys_read(ft_keys *keys, const char *columns)
 /* A key starts the name or follows _, and its value ends at _ or at the name's last dot. */
 static bool find_value(const char *name, const char *key, struct slice *value)
 {
-    for (const char *at = name; (at = strstr(at, key)) != NULL; at++) {
-        const char *start = at + strlen(key) + 1, *dot = strrchr(name, '.');
-        if ((at != name && at[-1] != '_') || start[-1] != '=')
+    const char *dot = strrchr(name, '.');
+    for (const char *at = name; *at; at++) {
+        if ((at != name && at[-1] != '_') || !slice_starts(slice_of(at), slice_of(key)) ||
+            at[strlen(key)] != '=')
             continue;
+        const char *start = at + strlen(key) + 1;
         const char *end = start + strcspn(start, "_");
         *value = slice_between(start, dot && dot >= start && dot < end ? dot : end);
         return true;

@@ -13,20 +13,6 @@ struct account *accounts_open(struct accounts *accounts)
     return APPEND(accounts->list) = account;
 }
 
-void accounts_add_delays(struct accounts *accounts, struct delays *sum, const struct delays *more)
-{
-    if (more->count == 0 || !accounts_add_time(accounts, &sum->sum, more->sum))
-        return;
-    if (sum->count == 0 || more->max > sum->max ||
-        (more->max == sum->max && more->max_at < sum->max_at)) {
-        sum->max = more->max;
-        sum->max_at = more->max_at;
-    }
-    sum->count += more->count;
-    if (more->woken_max > sum->woken_max)
-        sum->woken_max = more->woken_max;
-}
-
 void accounts_fold(struct accounts *accounts, struct account *account)
 {
     struct name *name =

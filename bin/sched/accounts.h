@@ -29,7 +29,6 @@ struct accounts {
 struct account *accounts_open(struct accounts *accounts) NEVER_NULL;
 /* Adds the account to that of its name, and frees it. */
 void accounts_fold(struct accounts *accounts, struct account *account);
-void accounts_add_delays(struct accounts *accounts, struct delays *sum, const struct delays *more);
 /* As a listener's on_secure and on_retract. */
 void accounts_secure(struct accounts *accounts);
 void accounts_retract(struct accounts *accounts, bool all);
@@ -44,6 +43,21 @@ static inline bool accounts_add_time(struct accounts *accounts, uint64_t *sum, u
     accounts->overflowed |= !fits;
     *sum += fits ? time : 0;
     return fits;
+}
+
+static inline void accounts_add_delays(struct accounts *accounts, struct delays *sum,
+                                       const struct delays *more)
+{
+    if (more->count == 0 || !accounts_add_time(accounts, &sum->sum, more->sum))
+        return;
+    if (sum->count == 0 || more->max > sum->max ||
+        (more->max == sum->max && more->max_at < sum->max_at)) {
+        sum->max = more->max;
+        sum->max_at = more->max_at;
+    }
+    sum->count += more->count;
+    if (more->woken_max > sum->woken_max)
+        sum->woken_max = more->woken_max;
 }
 
 #endif

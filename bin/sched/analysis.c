@@ -61,7 +61,7 @@ static struct task *longest_waiter(struct timeline *timeline)
     for (size_t place = 0; (task = map_next(&timeline->tasks, &place)) != NULL;) {
         if (!filter_keeps_task(timeline->filter, &task->id) ||
             !timeline_is_waiting(timeline, task) || task->since > timeline->now ||
-            task->breaks < timeline->damage.broken_chains.count)
+            task->since < timeline->last_break)
             continue;
         if (!longest || task->since < longest->since ||
             (task->since == longest->since && task->id.tid < longest->id.tid))
@@ -97,8 +97,9 @@ static void analyse(void *context, struct input *input)
     struct analysis *analysis = context;
     const struct listener *listener = &analysis->listener;
     struct timeline *timeline = &analysis->timeline;
-    struct sink sink = {timeline, timeline_take, timeline_release,
-                        .wants_causes = listener->on_event != NULL};
+    const bool wants_causes = listener->on_event != NULL;
+    const struct sink sink = {timeline, wants_causes ? timeline_take_with_causes : timeline_take,
+                              timeline_release, wants_causes, &timeline->has_switches};
     analysis->input = input;
     analysis->has_heading = false;
     *timeline = (struct timeline){.listener = *listener,

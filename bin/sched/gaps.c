@@ -9,6 +9,11 @@ static uint64_t larger(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+static bool is_heard_of(const struct cpu *cpu)
+{
+    return cpu->era > 0 || cpu->has_gap;
+}
+
 /* The position before which no marker of a CPU that is known can withdraw anything. */
 static uint64_t certain_position(const struct timeline *timeline)
 {
@@ -18,8 +23,12 @@ static uint64_t certain_position(const struct timeline *timeline)
         return 0;
     for (size_t i = 0; i < timeline->cpus.len; i++) {
         const struct cpu *cpu = &timeline->cpus.at[i];
-        const uint64_t open = cpu->ended_from < cpu->gap_start ? cpu->ended_from : cpu->gap_start;
-        if (cpu->is_heard_of && open < position)
+        /* What a leap in time ended waits for the next event, which may show that it was a stray
+         * one. */
+        const bool in_leap =
+            cpu->leap_to == cpu->time && cpu->leap_from > 0 && cpu->leap_position < cpu->gap_start;
+        const uint64_t open = in_leap ? cpu->leap_position : cpu->gap_start;
+        if (is_heard_of(cpu) && open < position)
             position = open;
     }
     return position;
@@ -94,7 +103,7 @@ static struct cpu most_silent(const struct timeline *timeline)
     const struct cpu *silent = NULL;
     for (size_t i = 0; i < timeline->cpus.len; i++) {
         const struct cpu *cpu = &timeline->cpus.at[i];
-        if (cpu->is_heard_of && (!silent || cpu->gap_start < silent->gap_start))
+        if (is_heard_of(cpu) && (!silent || cpu->gap_start < silent->gap_start))
             silent = cpu;
     }
     return silent ? *silent : (struct cpu){0};
@@ -114,6 +123,6 @@ COLD void timeline_take_gap(struct timeline *timeline, const struct event *event
     if (cpu->gap_start < timeline->hold.first)
         take_back(timeline, cpu);
     /* Nothing before here is left for this CPU's next marker to withdraw. */
-    cpu->gap_start = cpu->ended_from = cpu->ended_to = timeline->hold.next;
-    cpu->is_heard_of = true;
+    cpu->gap_start = timeline->hold.next;
+    cpu->has_gap = true;
 }

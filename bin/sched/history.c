@@ -29,7 +29,7 @@ static inline struct stretch *stretch_at(const struct cpu_history *cpu, uint64_t
     return &block_of(cpu, number)->stretches[number % BLOCK];
 }
 
-static void drop_blocks(struct cpu_history *cpu, size_t count)
+static __attribute__((noinline)) void drop_blocks(struct cpu_history *cpu, size_t count)
 {
     for (size_t i = 0; i < cpu->blocks.len; i++) {
         if (i >= count) {
@@ -57,7 +57,7 @@ static void add_stretch(struct cpu_history *cpu, uint64_t start)
                                                                 : cpu->task};
 }
 
-static void forget(struct cpu_history *cpu)
+static __attribute__((noinline)) void forget(struct cpu_history *cpu)
 {
     drop_blocks(cpu, cpu->blocks.len);
     free(cpu->blocks.at);
@@ -163,12 +163,12 @@ struct holder history_waker(struct history *history, const struct event *wake)
     const struct cpu_history *cpu = find_cpu(history, wake->cpu);
     if (cpu->hard.tid != NOBODY_KNOWN)
         return cpu->hard;
-    if (wake->context != CONTEXT_HARD && cpu->soft.tid != NOBODY_KNOWN)
+    if (!(wake->flags & FLAGS_HARD) && cpu->soft.tid != NOBODY_KNOWN)
         return cpu->soft;
-    if (wake->context >= CONTEXT_SOFT || cpu->task.tid == IDLE_TID)
+    if (wake->flags & (FLAGS_HARD | FLAGS_SOFT) || cpu->task.tid == IDLE_TID)
         return UNNAMED_INTERRUPT;
     /* Without flags, a task cannot be told from an interrupt on top of it. */
-    return wake->context == CONTEXT_TASK ? cpu->task : UNKNOWN_HOLDER;
+    return wake->flags & FLAGS_UNKNOWN ? UNKNOWN_HOLDER : cpu->task;
 }
 
 /* Adds the whole block that starts with this stretch, if it has few holders. */

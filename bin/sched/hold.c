@@ -5,11 +5,6 @@
 
 enum { BLOCK_WORDS = 1 << 12 };
 
-static size_t words_of(const struct held *held)
-{
-    return sizeof *held / 8 + held->words;
-}
-
 void hold_add_block(struct hold *hold, size_t words)
 {
     struct hold_block *block = hold->spare;
@@ -27,23 +22,13 @@ void hold_add_block(struct hold *hold, size_t words)
     hold->newest = block;
 }
 
-static struct held *find_oldest(struct hold *hold)
+void hold_drop_blocks(struct hold *hold)
 {
     while (hold->oldest->taken == hold->oldest->used) {
         free(hold->spare);
         hold->spare = hold->oldest;
         hold->oldest = hold->oldest->next;
     }
-    return (struct held *)(hold->oldest->data + hold->oldest->taken);
-}
-
-const struct held *hold_take(struct hold *hold)
-{
-    const struct held *held = find_oldest(hold);
-    hold->oldest->taken += words_of(held);
-    hold->bytes -= 8 * words_of(held);
-    hold->first++;
-    return held;
 }
 
 bool hold_is_overdue(struct hold *hold)
@@ -51,7 +36,7 @@ bool hold_is_overdue(struct hold *hold)
     if (hold->next - hold->first > HOLD_RESULTS || hold->bytes > HOLD_BYTES)
         return true;
     return hold->is_live &&
-           (uint16_t)(interrupt_ticks() - find_oldest(hold)->tick) >= TICKS_A_SECOND - 1;
+           (uint16_t)(interrupt_ticks() - hold_oldest(hold)->tick) >= TICKS_A_SECOND - 1;
 }
 
 uint64_t hold_withdraw(struct hold *hold, uint64_t from, uint64_t to)
@@ -64,7 +49,7 @@ uint64_t hold_withdraw(struct hold *hold, uint64_t from, uint64_t to)
         }
         for (size_t place = block->taken; place < block->used && position < to; position++) {
             struct held *held = (struct held *)(block->data + place);
-            place += words_of(held);
+            place += held_words(held);
             held->withdrawn |= position >= from && (is_delay(held->state) || is_sleep(held->state));
             if (position >= from && is_delay(held->state) && held->duration > longest)
                 longest = held->duration;

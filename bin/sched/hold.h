@@ -36,7 +36,21 @@ struct hold {
     struct hold_block *oldest, *newest, *spare;
 };
 
-void hold_add_block(struct hold *hold, size_t words);
+void hold_add_block(struct hold *hold, size_t words) COLD;
+void hold_drop_blocks(struct hold *hold) COLD;
+
+static inline size_t held_words(const struct held *held)
+{
+    return sizeof *held / 8 + held->words;
+}
+
+/* There must be one. */
+static inline const struct held *hold_oldest(struct hold *hold)
+{
+    if (hold->oldest->taken == hold->oldest->used)
+        hold_drop_blocks(hold);
+    return (const struct held *)(hold->oldest->data + hold->oldest->taken);
+}
 
 /* Returns room for an attachment of that size. */
 static inline void *hold_add(struct hold *hold, enum state state, uint64_t duration, size_t size)
@@ -54,7 +68,15 @@ static inline void *hold_add(struct hold *hold, enum state state, uint64_t durat
 }
 
 /* Takes the oldest out. It is valid until the next call here. */
-const struct held *hold_take(struct hold *hold);
+static inline const struct held *hold_take(struct hold *hold)
+{
+    const struct held *held = hold_oldest(hold);
+    hold->oldest->taken += held_words(held);
+    hold->bytes -= 8 * held_words(held);
+    hold->first++;
+    return held;
+}
+
 /* Whether the oldest must go, certain or not. */
 bool hold_is_overdue(struct hold *hold);
 /* Withdraws the delays and sleeps from one position up to another. Returns the longest delay. */

@@ -8,6 +8,8 @@ enum { IDLE_TID = 0 };
 
 enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
 
+enum { DELAYS = 1 << WOKEN | 1 << PREEMPTED };
+
 struct interval {
     uint64_t start, duration;
     enum state state;

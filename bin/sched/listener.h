@@ -9,14 +9,13 @@ struct task {
     struct identity id;
     void *account; /* the listener's */
     /* The open interval, which counts only within its era. */
-    enum state state;
-    uint32_t cpu;
     uint64_t since, era;
-    uint64_t breaks;    /* how many chains had broken when it began */
+    uint32_t cpu;
+    uint8_t state;
     bool waking;        /* its last wake was a sched_waking */
     bool may_be_frozen; /* it left as R with no + */
-    uint32_t
-        unheard_cpu; /* 1 + a CPU that had not switched, if its last event was a waking there */
+    bool names_unheard; /* its last event was a sched_waking that named a CPU without a switch: */
+    uint32_t unheard_cpu;
 };
 
 /* The steps that say where a task is about to wait. */
@@ -24,8 +23,9 @@ enum step { STEP_LEAVES, STEP_WOKEN, STEP_WOKEN_EARLY, STEP_WAKE_CONFIRMED };
 
 struct listener {
     void *context;
+    unsigned states; /* a bit for each that on_interval wants */
     /* An interval that the filters keep has ended. To report it, attach what that takes with
-     * hold_add. */
+     * hold_add. A delay must be held in any case. */
     void (*on_interval)(void *context, struct task *task, const struct interval *ended);
     /* What was held comes back, in order, unless it was withdrawn. */
     void (*on_release)(void *context, const struct held *held);

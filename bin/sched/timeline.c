@@ -4,6 +4,26 @@
  */
 #include "bin/sched/timeline.h"
 
+void timeline_add_cpus(struct timeline *timeline, uint32_t last)
+{
+    while (timeline->cpus.len <= last)
+        APPEND(timeline->cpus) = (struct cpu){0};
+}
+
+/* A task that is new, or that was last seen in another era. */
+static COLD struct task *meet_task(struct timeline *timeline, uint32_t tid)
+{
+    struct task *task = map_get(&timeline->tasks, tid, sizeof *task);
+    if (task->era == 0) {
+        task->id.tid = tid;
+        task->id.birth = timeline->births++;
+    }
+    task->era = timeline->era;
+    task->state = UNKNOWN;
+    task->names_unheard = false;
+    return task;
+}
+
 /* The task, brought up to date with what the event says of it. NULL for the idle task. */
 ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct subject *subject,
                                      bool has_prio)
@@ -11,11 +31,8 @@ ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct sub
     if (subject->tid == IDLE_TID)
         return NULL;
     struct task *task = map_find(&timeline->tasks, subject->tid);
-    if (!task) {
-        task = map_get(&timeline->tasks, subject->tid, sizeof *task);
-        task->id.tid = subject->tid;
-        task->id.birth = timeline->births++;
-    }
+    if (!task || task->era != timeline->era)
+        task = meet_task(timeline, subject->tid);
     /* A fixed length is the quickest to copy. */
     memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
     if (subject->name.len > COMM_MOST)
@@ -24,11 +41,6 @@ ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct sub
     if (has_prio) {
         task->id.prio = subject->prio;
         task->id.has_prio = true;
-    }
-    if (task->era != timeline->era) {
-        task->era = timeline->era;
-        task->state = UNKNOWN;
-        task->unheard_cpu = 0;
     }
     return task;
 }
@@ -47,35 +59,39 @@ static inline void step(const struct timeline *timeline, struct task *task, enum
         timeline->listener.on_step(timeline->listener.context, task, step, event);
 }
 
-ALWAYS_INLINE void end_interval(struct timeline *timeline, struct task *task,
-                                const struct event *event)
+static void filter_interval(struct timeline *timeline, struct task *task,
+                            const struct interval *interval)
 {
-    const struct interval interval = {task->since, event->time - task->since, task->state,
-                                      is_sleep(task->state) ? task->cpu : event->cpu};
-    const uint64_t position = timeline->hold.next;
-    struct filter *filter = timeline->filter;
-    if (event->time < task->since) {
-        damage_note(&timeline->damage.reversals, event);
+    const bool keeps_place = filter_keeps_place(timeline->filter, interval->cpu, interval->start);
+    if (!filter_keeps_task(timeline->filter, &task->id))
         return;
-    }
-    const bool keeps_place =
-        !filter->is_set || filter_keeps_place(filter, interval.cpu, interval.start);
-    if (filter->is_set && !filter_keeps_task(filter, &task->id))
-        return;
-    if (keeps_place)
-        timeline->listener.on_interval(timeline->listener.context, task, &interval);
-    /* Whether a task is starved depends on all of its kind's true delays, reported or not. */
-    if (is_delay(interval.state) && timeline->hold.next == position)
-        hold_add(&timeline->hold, interval.state, interval.duration, 0);
+    if (keeps_place && timeline->listener.states >> interval->state & 1)
+        timeline->listener.on_interval(timeline->listener.context, task, interval);
+    else if (is_delay(interval->state))
+        hold_add(&timeline->hold, interval->state, interval->duration, 0);
 }
 
-static inline void begin_interval(const struct timeline *timeline, struct task *task,
-                                  enum state state, const struct event *event, bool waking)
+/* Every delay of a task that is kept is held, reported or not: it takes them all to tell if one is
+ * starved. */
+ALWAYS_INLINE void end_interval(struct timeline *timeline, struct task *task, enum state state,
+                                const struct event *event)
 {
-    task->state = state;
+    const struct interval interval = {task->since, event->time - task->since, state,
+                                      is_sleep(state) ? task->cpu : event->cpu};
+    if (event->time < task->since)
+        damage_note(&timeline->damage.reversals, event);
+    else if (timeline->listener.states >> state & 1 && !timeline->filter->is_set)
+        timeline->listener.on_interval(timeline->listener.context, task, &interval);
+    else if (timeline->filter->is_set || is_delay(state))
+        filter_interval(timeline, task, &interval);
+}
+
+static inline void begin_interval(struct task *task, enum state state, const struct event *event,
+                                  bool waking)
+{
     task->since = event->time;
     task->cpu = event->cpu;
-    task->breaks = timeline->damage.broken_chains.count;
+    task->state = (uint8_t)state;
     task->waking = waking;
 }
 
@@ -91,29 +107,34 @@ static COLD void break_chain(struct timeline *timeline, const struct event *even
     struct task *task = map_find(&timeline->tasks, last_tid);
     if (task && runs_on(task, event->cpu))
         task->state = UNKNOWN;
+    timeline->last_break = event->time;
     damage_note(&timeline->damage.broken_chains, event);
 }
 
-/* If the event before this one stands far ahead of both its neighbours, it is the stray one. */
-static COLD void turn_back(struct timeline *timeline, const struct cpu *cpu,
-                           const struct event *event)
+enum { LEAP = 1000000000, MOST_ENDED = 2 };
+
+/* Time leaps ahead, or falls back. If it does the one and then the other, the leap was the stray
+ * time. */
+static COLD bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
 {
-    enum { FAR_AHEAD = 1000000000 };
-    if (event->time >= cpu->time_before && cpu->time_before > 0 &&
-        cpu->time - event->time > FAR_AHEAD)
-        hold_withdraw(&timeline->hold, cpu->ended_from, cpu->ended_to);
+    if (event->time > cpu->time) {
+        cpu->leap_from = cpu->time;
+        cpu->leap_to = event->time;
+        cpu->leap_position = timeline->hold.next;
+        return true;
+    }
+    if (cpu->time == cpu->leap_to && cpu->leap_from > 0 && event->time >= cpu->leap_from &&
+        cpu->time - event->time > LEAP)
+        hold_withdraw(&timeline->hold, cpu->leap_position, cpu->leap_position + MOST_ENDED);
     damage_note(&timeline->damage.reversals, event);
+    return false;
 }
 
 /* False if the switch or wake is earlier than the last on its CPU, and so begins no interval. */
 static inline bool keep_time(struct timeline *timeline, struct cpu *cpu, const struct event *event)
 {
-    const bool in_order = event->time >= cpu->time;
-    if (!in_order)
-        turn_back(timeline, cpu, event);
-    cpu->time_before = cpu->time;
+    const bool in_order = event->time - cpu->time <= LEAP || jump(timeline, cpu, event);
     cpu->time = event->time;
-    cpu->ended_from = timeline->hold.next;
     return in_order;
 }
 
@@ -122,7 +143,7 @@ static inline void leave(struct timeline *timeline, struct task *task, const str
 {
     const bool ran = runs_on(task, event->cpu);
     if (ran)
-        end_interval(timeline, task, event);
+        end_interval(timeline, task, RUNNING, event);
     if (event->leaving == LEAVES_FOR_GOOD) {
         end_task(timeline, task);
         return;
@@ -131,10 +152,9 @@ static inline void leave(struct timeline *timeline, struct task *task, const str
     const enum state state = is_ready                                   ? PREEMPTED
                              : event->leaving == LEAVES_UNINTERRUPTIBLY ? SLEEPING_UNINTERRUPTIBLY
                                                                         : SLEEPING;
-    begin_interval(timeline, task, in_order ? state : UNKNOWN, event,
-                   !is_ready && ran && task->waking);
+    begin_interval(task, in_order ? state : UNKNOWN, event, !is_ready && ran && task->waking);
     task->may_be_frozen = event->leaving == LEAVES_RUNNABLE;
-    task->unheard_cpu = 0;
+    task->names_unheard = false;
     step(timeline, task, STEP_LEAVES, event);
 }
 
@@ -142,13 +162,13 @@ static inline void arrive(struct timeline *timeline, struct task *task, const st
                           bool in_order)
 {
     /* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
-    if (is_sleep(task->state) && task->waking)
-        task->state = WOKEN;
-    timeline->damage.sleeper_arrived |= is_sleep(task->state);
-    if (task->state != UNKNOWN && task->state != RUNNING)
-        end_interval(timeline, task, event);
-    begin_interval(timeline, task, in_order ? RUNNING : UNKNOWN, event, false);
-    task->unheard_cpu = 0;
+    const enum state state = is_sleep(task->state) && task->waking ? WOKEN : task->state;
+    if (is_sleep(state))
+        timeline->damage.sleeper_arrived = true;
+    if (state > RUNNING)
+        end_interval(timeline, task, state, event);
+    begin_interval(task, in_order ? RUNNING : UNKNOWN, event, false);
+    task->names_unheard = false;
 }
 
 static void take_switch(struct timeline *timeline, const struct event *event)
@@ -159,7 +179,7 @@ static void take_switch(struct timeline *timeline, const struct event *event)
         break_chain(timeline, event, cpu->tid);
     cpu->tid = event->next.tid;
     cpu->era = timeline->era;
-    cpu->is_heard_of = true;
+    timeline->has_switches = true;
 
     struct task *leaving = find_task(timeline, &event->task, true);
     if (leaving)
@@ -169,11 +189,13 @@ static void take_switch(struct timeline *timeline, const struct event *event)
     struct task *arriving = find_task(timeline, &event->next, true);
     if (arriving)
         arrive(timeline, arriving, event, in_order);
-    cpu->gap_start = cpu->ended_to = timeline->hold.next;
+    cpu->gap_start = timeline->hold.next;
     cpu->gap_time = event->time;
+    if (timeline->hold.next >= timeline->release_at)
+        timeline_release(timeline);
 }
 
-static void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
+static COLD void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
 {
     struct cpu *cpu = timeline_cpu(timeline, number);
     if (!cpu->is_named)
@@ -183,18 +205,18 @@ static void name_cpu(struct timeline *timeline, uint32_t number, const struct ev
 
 /* A sched_waking names the CPU on which the task last ran. It ran there again only if it is woken
  * anew. */
-static inline void note_target(struct timeline *timeline, struct task *task,
-                               const struct event *event)
+static COLD void note_target(struct timeline *timeline, struct task *task,
+                             const struct event *event)
 {
     const bool is_unheard =
         event->target_cpu != NO_CPU && timeline_cpu(timeline, event->target_cpu)->era == 0;
     const bool waking = event->kind == EVENT_WAKING;
     if (is_unheard && !waking)
         name_cpu(timeline, event->target_cpu, event);
-    if (task && task->unheard_cpu > 0 && waking)
-        name_cpu(timeline, task->unheard_cpu - 1, event);
-    if (task)
-        task->unheard_cpu = is_unheard && waking ? event->target_cpu + 1 : 0;
+    if (task->names_unheard && waking)
+        name_cpu(timeline, task->unheard_cpu, event);
+    task->names_unheard = is_unheard && waking;
+    task->unheard_cpu = event->target_cpu;
 }
 
 static inline void wake(struct timeline *timeline, struct task *task, const struct event *event,
@@ -213,8 +235,8 @@ static inline void wake(struct timeline *timeline, struct task *task, const stru
         return;
     }
     if (is_sleep(task->state))
-        end_interval(timeline, task, event);
-    begin_interval(timeline, task, in_order ? WOKEN : UNKNOWN, event, waking);
+        end_interval(timeline, task, task->state, event);
+    begin_interval(task, in_order ? WOKEN : UNKNOWN, event, waking);
     step(timeline, task, STEP_WOKEN, event);
 }
 
@@ -226,10 +248,12 @@ static void take_wake(struct timeline *timeline, const struct event *event)
     else if (map_find(&timeline->tasks, event->task.tid))
         end_task(timeline, map_find(&timeline->tasks, event->task.tid));
     struct task *task = find_task(timeline, &event->task, true);
-    note_target(timeline, task, event);
-    if (task)
-        wake(timeline, task, event, in_order);
-    timeline->cpus.at[event->cpu].ended_to = timeline->hold.next;
+    if (!task)
+        return;
+    if (task->names_unheard || event->target_cpu >= timeline->cpus.len ||
+        timeline->cpus.at[event->target_cpu].era == 0)
+        note_target(timeline, task, event);
+    wake(timeline, task, event, in_order);
 }
 
 static void take_charge(struct timeline *timeline, const struct event *event)
@@ -239,7 +263,7 @@ static void take_charge(struct timeline *timeline, const struct event *event)
     timeline->has_charges = true;
     if (!task)
         return;
-    task->unheard_cpu = 0;
+    task->names_unheard = false;
     if (!timeline->listener.on_charge)
         return;
     const bool keeps_place = !filter->is_set || filter_keeps_place(filter, event->cpu, event->time);
@@ -262,6 +286,7 @@ static COLD void take_mark(struct timeline *timeline, const struct event *event)
     } else {
         damage_note(&damage->joins, event);
         /* Another trace has another clock. */
+        timeline->last_break = 0;
         for (size_t i = 0; i < timeline->cpus.len; i++)
             timeline->cpus.at[i].time = 0;
     }
@@ -270,11 +295,8 @@ static COLD void take_mark(struct timeline *timeline, const struct event *event)
 void timeline_take(void *context, const struct event *event)
 {
     struct timeline *timeline = context;
-    if (timeline->listener.on_event)
-        timeline->listener.on_event(timeline->listener.context, event);
-    if (event->kind >= FIRST_CAUSE) {
-        if (event->kind >= EVENT_GAP)
-            take_mark(timeline, event);
+    if (event->kind > EVENT_CHARGE) {
+        take_mark(timeline, event);
         return;
     }
     timeline->now = event->time;
@@ -284,6 +306,12 @@ void timeline_take(void *context, const struct event *event)
         take_charge(timeline, event);
     else
         take_wake(timeline, event);
-    if (timeline->hold.next >= timeline->release_at)
-        timeline_release(timeline);
+}
+
+void timeline_take_with_causes(void *context, const struct event *event)
+{
+    const struct timeline *timeline = context;
+    timeline->listener.on_event(timeline->listener.context, event);
+    if (event->kind < FIRST_CAUSE || event->kind >= EVENT_GAP)
+        timeline_take(context, event);
 }

@@ -12,9 +12,10 @@ struct cpu {
     uint32_t tid; /* that it last switched to */
     /* Where in the hold, and when, a gap would have begun. */
     uint64_t gap_start, gap_time;
-    /* The times of its last two switches or wakes, and the positions of what the last one ended. */
-    uint64_t time, time_before, ended_from, ended_to;
-    bool is_heard_of;    /* it has switched, or marked a gap */
+    uint64_t time; /* of its last switch or wake */
+    /* The last leap ahead in that time: from when to when, and the position of what it ended. */
+    uint64_t leap_from, leap_to, leap_position;
+    bool has_gap;        /* a marker has named it */
     bool is_named;       /* by a wake that shows that a task ran there */
     uint64_t named_line; /* the first such */
 };
@@ -29,7 +30,8 @@ struct timeline {
      * cost. */
     uint64_t era;
     uint64_t births, now;
-    bool has_charges;
+    uint64_t last_break; /* the time at which a chain last broke */
+    bool has_switches, has_charges;
 
     struct hold hold;
     uint64_t release_at;   /* the position at which to look for what is certain */
@@ -39,17 +41,21 @@ struct timeline {
     struct damage damage;
 };
 
-/* A sink's two calls, whose context is a timeline. */
+/* A sink's calls, whose context is a timeline. The second is the first for a listener with
+ * on_event. */
 void timeline_take(void *context, const struct event *event);
+void timeline_take_with_causes(void *context, const struct event *event);
 void timeline_release(void *context);
 /* Releases everything, as no marker can come any more. */
 void timeline_release_all(struct timeline *timeline);
 void timeline_take_gap(struct timeline *timeline, const struct event *event);
 
+void timeline_add_cpus(struct timeline *timeline, uint32_t last) COLD;
+
 static inline struct cpu *timeline_cpu(struct timeline *timeline, uint32_t number)
 {
-    while (timeline->cpus.len <= number)
-        APPEND(timeline->cpus) = (struct cpu){0};
+    if (number >= timeline->cpus.len)
+        timeline_add_cpus(timeline, number);
     return &timeline->cpus.at[number];
 }
 

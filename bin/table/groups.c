@@ -121,8 +121,7 @@ static bool may_be_file(const char *column)
     return slice_equal_any_case(slice_of(column), SLICE("file"));
 }
 
-static COLD bool find_columns(struct groups *groups, struct table_reader *table,
-                              struct layout *layout)
+static bool find_columns(struct groups *groups, struct table_reader *table, struct layout *layout)
 {
     if (!table_column(table, groups->column, &layout->value) ||
         (groups->weight_column && !table_column(table, groups->weight_column, &layout->weight)))

@@ -8,7 +8,10 @@ enum { MOST_TITLES = 1000 };
 /* The column's number from 1, or 0 if it is a name. */
 static size_t numbered(const char *column)
 {
-    return slice_is_digits(slice_of(column)) ? strtoul(column, NULL, 10) : 0;
+    uint64_t number = 0;
+    if (!slice_is_digits(slice_of(column)))
+        return 0;
+    return take_number(&column, &number) && number < INPUT_LIMIT ? (size_t)number : INPUT_LIMIT + 2;
 }
 
 /* A line that has been looked at, but not read. Places count from input->at, which may move. */

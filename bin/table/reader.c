@@ -122,6 +122,18 @@ struct slice table_word(const struct table_reader *table, size_t column)
     return in_quotes(table, cell) ? slice_trim((struct slice){cell.at + 1, cell.len - 2}) : cell;
 }
 
+size_t table_keyword(const struct table_reader *table, size_t column, const struct slice *keywords,
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_equal(table_raw_cell(table, column), keywords[i]))
+            return i;
+    size_t i = 0;
+    while (i < count && !slice_equal_any_case(table_word(table, column), keywords[i]))
+        i++;
+    return i;
+}
+
 /* Spaces belong to the text, unless the header or a number of this row has them too. */
 static bool is_padded(const struct table_reader *table, size_t column)
 {
@@ -193,14 +205,14 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
     return true;
 }
 
-bool table_reject(struct table_reader *table, size_t column)
+COLD bool table_reject(struct table_reader *table, size_t column)
 {
     const struct slice cell = table_word(table, column);
     tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->row);
     return false;
 }
 
-void table_close(struct table_reader *table)
+COLD void table_close(struct table_reader *table)
 {
     const char *name = table->input->name;
     report_tally(name, &table->titles, "a line above the header was passed over");

@@ -103,19 +103,8 @@ static inline struct slice table_raw_cell(const struct table_reader *table, size
 struct slice table_word(const struct table_reader *table, size_t column);
 
 /* Which of the `count` keywords the cell is, in any letter case; `count` if it is none. */
-ALWAYS_INLINE size_t table_keyword(const struct table_reader *table, size_t column,
-                                   const struct slice *keywords, size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        if (slice_equal(table_raw_cell(table, column), keywords[i]))
-            return i;
-    size_t i = 0;
-    while (i < count && !slice_equal_any_case(table_word(table, column), keywords[i]))
-        i++;
-    return i;
-}
-
+size_t table_keyword(const struct table_reader *table, size_t column, const struct slice *keywords,
+                     size_t count);
 /* The text that was written, valid until the next call. */
 struct slice table_read_text(struct table_reader *table, size_t column);
 /* Counts the cell as one that cannot be read exactly. Returns false. */

@@ -8,18 +8,19 @@
 /* One CPU, at its next event. */
 struct stream {
     struct dat_cpu *cpu;
-    struct buffer bytes;
+    struct slice bytes;
     struct ring_page page;
     enum event_kind kind;
 };
 
 struct reader {
     struct dat dat;
-    struct sink *sink;
+    const struct sink *sink;
     /* People record the same events twice, so each kind is taken from the buffer that has it first.
      */
     const struct dat_cpu *first_source[TRACEPOINTS];
-    bool stopped;
+    bool has_instances, stopped;
+    uint8_t *kinds; /* by id, EVENT_OTHER less the kind */
 };
 
 static COLD bool damaged(struct reader *reader, const struct stream *stream)
@@ -28,17 +29,17 @@ static COLD bool damaged(struct reader *reader, const struct stream *stream)
     return dat_fail(&reader->dat, dat_page_offset(stream->cpu, stream->bytes.len), false, "a page");
 }
 
-static COLD bool turn_page(struct reader *reader, struct stream *stream)
+static bool turn_page(struct reader *reader, struct stream *stream)
 {
     if (dat_next_page(&reader->dat, stream->cpu, &stream->bytes))
-        return ring_open(&stream->page, &reader->dat.formats, buffer_slice(&stream->bytes)) ||
+        return ring_open(&stream->page, &reader->dat.formats, stream->bytes) ||
                damaged(reader, stream);
     reader->stopped = reader->dat.input->state >= INPUT_STOPPED;
     return false;
 }
 
 /* Moves to the next event that is wanted. False if there is none. */
-static inline bool advance(struct reader *reader, struct stream *stream)
+ALWAYS_INLINE bool advance(struct reader *reader, struct stream *stream)
 {
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);
@@ -50,7 +51,7 @@ static inline bool advance(struct reader *reader, struct stream *stream)
             continue;
         }
         stream->kind =
-            record == RING_GAP ? EVENT_GAP : ring_kind(&stream->page, &reader->dat.formats);
+            record == RING_GAP ? EVENT_GAP : EVENT_OTHER - reader->kinds[ring_id(&stream->page)];
         if (stream->kind != EVENT_OTHER)
             return true;
     }
@@ -66,22 +67,32 @@ static inline uint64_t time_of(const struct dat *dat, const struct stream *strea
     return time + dat->time_offset;
 }
 
+static bool is_first_source(struct reader *reader, const struct stream *stream)
+{
+    if (!reader->first_source[stream->kind])
+        reader->first_source[stream->kind] = stream->cpu;
+    return reader->first_source[stream->kind]->buffer == stream->cpu->buffer;
+}
+
 static inline bool deliver(struct reader *reader, const struct stream *stream, struct event *event)
 {
     event->kind = stream->kind;
-    event->cpu = stream->cpu->number;
-    if (event->kind == EVENT_GAP) {
+    if (event->kind == EVENT_GAP)
         event->number = stream->page.lost;
-    } else {
-        if (!reader->first_source[event->kind])
-            reader->first_source[event->kind] = stream->cpu;
-        if (reader->first_source[event->kind]->buffer != stream->cpu->buffer)
-            return true;
-        if (!fields_read(&reader->dat.formats, stream->page.raw, event))
-            return damaged(reader, stream);
-    }
+    else if (reader->has_instances && !is_first_source(reader, stream))
+        return true;
+    else if (!fields_read(&reader->dat.formats, stream->page.raw, event))
+        return damaged(reader, stream);
     sink_take(reader->sink, event);
     return true;
+}
+
+/* False if it has no event that is wanted. */
+static bool start_stream(struct reader *reader, struct stream *stream, size_t number)
+{
+    stream->cpu = &reader->dat.cpus.at[number];
+    reader->has_instances |= stream->cpu->buffer != reader->dat.cpus.at->buffer;
+    return turn_page(reader, stream) && advance(reader, stream);
 }
 
 /* Damage stops every CPU at once, since the others' delays would be false without that one. */
@@ -89,16 +100,15 @@ static void merge_streams(struct reader *reader, struct stream *streams)
 {
     merge_heap heap = {0};
     struct event event = {0};
-    for (size_t i = 0; i < reader->dat.cpus.len && !reader->stopped; i++) {
-        streams[i].cpu = &reader->dat.cpus.at[i];
-        if (advance(reader, &streams[i]))
+    for (size_t i = 0; i < reader->dat.cpus.len && !reader->stopped; i++)
+        if (start_stream(reader, &streams[i], i))
             merge_add(&heap, (struct merge_entry){time_of(&reader->dat, &streams[i]), i});
-    }
     while (heap.len > 0 && !reader->stopped) {
         struct stream *stream = &streams[heap.at->run];
         const uint64_t rival = merge_rival(&heap);
         bool has_more;
         event.time = heap.at->time;
+        event.cpu = stream->cpu->number;
         do
             has_more = deliver(reader, stream, &event) && advance(reader, stream);
         while (has_more && (event.time = time_of(&reader->dat, stream)) < rival);
@@ -107,20 +117,26 @@ static void merge_streams(struct reader *reader, struct stream *streams)
     free(heap.at);
 }
 
-void trace_read_dat(struct input *input, struct sink *sink)
+void trace_read_dat(struct input *input, const struct sink *sink)
 {
     struct reader reader = {.dat = {.input = input, .formats.wants_causes = sink->wants_causes},
                             .sink = sink};
     const bool has_headers = dat_read_headers(&reader.dat);
     struct stream *streams = allocate(reader.dat.cpus.len, sizeof *streams);
+    reader.kinds = allocate(UINT16_MAX + 1, 1);
+    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+        if (reader.dat.formats.of_kind[kind].known)
+            reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] =
+                (uint8_t)(EVENT_OTHER - kind);
     if (has_headers && reader.dat.ring_was_full)
         sink_take(sink, &(struct event){.kind = EVENT_RING_FULL});
     if (has_headers)
         merge_streams(&reader, streams);
     for (size_t i = 0; i < reader.dat.cpus.len; i++) {
-        free(streams[i].bytes.at);
+        free(reader.dat.cpus.at[i].page.at);
         free(reader.dat.cpus.at[i].window.at);
     }
+    free(reader.kinds);
     free(streams);
     free(reader.dat.cpus.at);
 }

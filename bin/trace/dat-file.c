@@ -121,7 +121,13 @@ static void read_buffer_option(struct headers *headers, struct cursor *cursor)
 static uint64_t read_signed_text(struct cursor *cursor)
 {
     const char *text = cursor_string(cursor).at;
-    return cursor->failed ? 0 : (uint64_t)strtoll(text, NULL, 0);
+    const bool negative = take_literal(&text, "-");
+    uint64_t value = 0;
+    if (take_literal(&text, "0x"))
+        take_hex(&text, 16, &value);
+    else
+        take_number(&text, &value);
+    return negative ? -value : value;
 }
 
 static bool tells_of_drops(struct slice statistics)
@@ -244,7 +250,10 @@ static void take_unpacked(void *context, struct slice bytes)
 
 static struct cursor unpack_section(struct headers *headers, struct cursor packed)
 {
-    struct zstd zstd = {headers->dat->input, DAT_UNPACKING, take_unpacked, headers, 0, 0};
+    struct zstd zstd = {.input = headers->dat->input,
+                        .way_round = DAT_UNPACKING,
+                        .take = take_unpacked,
+                        .context = headers};
     uint64_t left = cursor_number(&packed, 4);
     headers->unpacked_size = cursor_number(&packed, 4);
     packed.failed |= left > packed.left || headers->unpacked_size > DAT_PART_LIMIT;

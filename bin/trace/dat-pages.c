@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { PLAIN_WINDOW = 1 << 16, ALL_WINDOWS = 1 << 22 };
+enum { PLAIN_WINDOW = 1 << 16, ALL_WINDOWS = 1 << 23, WORTH_ASKING = 1 << 19 };
 
 struct batch {
     struct dat *dat;
@@ -97,7 +97,7 @@ static bool top_up(struct batch *batch, struct dat_cpu *cpu)
 {
     const size_t share = share_of(batch->dat, cpu), left = cpu->window.len - cpu->taken;
     batch->held += left;
-    if (!cpu->compressed || left > share / 4)
+    if (!cpu->compressed || left > share / 2)
         return true;
     if (cpu->next == cpu->offset) {
         if (!read_on(batch->dat, cpu, 4, &batch->packed))
@@ -118,7 +118,9 @@ static bool fill_compressed(struct dat *dat)
 {
     struct batch batch = {.dat = dat};
     bool sound = true;
-    batch.zstd = (struct zstd){dat->input, DAT_UNPACKING, take_unpacked, &batch, 0, 0};
+    batch.zstd = (struct zstd){
+        .input = dat->input, .way_round = DAT_UNPACKING, .take = take_unpacked, .context = &batch};
+    batch.zstd.has_many_frames = dat->data_size > WORTH_ASKING;
     for (size_t i = 0; sound && i < dat->cpus.len; i++)
         sound = top_up(&batch, &dat->cpus.at[i]);
     sound &= zstd_finish(&batch.zstd, batch.place);
@@ -129,7 +131,7 @@ static bool fill_compressed(struct dat *dat)
     return sound;
 }
 
-bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct buffer *page)
+bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct slice *page)
 {
     const bool has_more =
         cpu->next == cpu->offset ||
@@ -140,9 +142,13 @@ bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct buffer *page)
     const size_t left = cpu->window.len - cpu->taken;
     if (left == 0)
         return false;
-    buffer_set(page, (struct slice){cpu->window.at + cpu->taken,
-                                    left < cpu->page_size ? left : cpu->page_size});
+    *page =
+        (struct slice){cpu->window.at + cpu->taken, left < cpu->page_size ? left : cpu->page_size};
     cpu->taken += page->len;
+    if (cpu->compressed) {
+        buffer_set(&cpu->page, *page);
+        *page = buffer_slice(&cpu->page);
+    }
     return true;
 }
 

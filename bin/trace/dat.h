@@ -21,6 +21,7 @@ struct dat_cpu {
     uint64_t next;        /* the offset of what is yet to be read */
     uint64_t chunks_left; /* if it is compressed */
     struct buffer window; /* pages that were read ahead */
+    struct buffer page;   /* a copy of the one in use, if the window may move meanwhile */
     size_t taken;         /* of the window */
     size_t owed;          /* to the window, by zstd */
 };
@@ -37,8 +38,8 @@ struct dat {
 
 /* Each of these is false after an error. */
 bool dat_read_headers(struct dat *dat);
-/* Copies the CPU's next page. False at its end too. */
-bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct buffer *page);
+/* The CPU's next page, valid until its next. False at its end too. */
+bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct slice *page);
 /* Where the page that was given last stands, or the CPU's data if that is compressed. */
 uint64_t dat_page_offset(const struct dat_cpu *cpu, size_t page_len);
 bool dat_fail(struct dat *dat, uint64_t place, bool cut, const char *part);

@@ -44,8 +44,8 @@ enum leaving {
     LEAVES_FOR_GOOD,
 };
 
-/* What the event's flags say that its CPU was doing. */
-enum context { CONTEXT_UNKNOWN, CONTEXT_TASK, CONTEXT_SOFT, CONTEXT_HARD };
+/* Bits of an event's common_flags, which say what its CPU was doing. Text may lack them. */
+enum { FLAGS_HARD = 0x48, FLAGS_SOFT = 0x10, FLAGS_UNKNOWN = 0x100 };
 
 struct subject {
     uint32_t tid;
@@ -62,7 +62,7 @@ struct event {
     struct subject task;  /* leaving, woken, moved, or charged (no priority); a hard entry's name */
     struct subject next;  /* of a switch */
     enum leaving leaving; /* of a switch */
-    enum context context; /* of a wake, if causes are wanted */
+    uint32_t flags;       /* of a wake, if causes are wanted */
     uint32_t target_cpu;  /* of a wake or a move, or NO_CPU */
     uint64_t number; /* nanoseconds charged, a softirq's vector, or events lost (0 if unknown) */
 };
@@ -72,12 +72,11 @@ struct sink {
     void (*take)(void *context, const struct event *event);
     void (*pause)(void *context); /* a live input is about to be waited for */
     bool wants_causes;
-    bool had_switch;
+    const bool *has_switches; /* the sink's own note of whether one has come */
 };
 
-static inline void sink_take(struct sink *sink, const struct event *event)
+static inline void sink_take(const struct sink *sink, const struct event *event)
 {
-    sink->had_switch |= event->kind == EVENT_SWITCH;
     sink->take(sink->context, event);
 }
 
@@ -90,28 +89,17 @@ static inline bool event_is_wake(enum event_kind kind)
 static inline enum leaving leaving_of(uint64_t state)
 {
     enum { INTERRUPTIBLE = 1, UNINTERRUPTIBLE = 2, DEAD = 16, ZOMBIE = 32, NO_LOAD = 1024 };
-    if (state == 0)
-        return LEAVES_RUNNABLE;
+    if (state <= INTERRUPTIBLE)
+        return state == 0 ? LEAVES_RUNNABLE : LEAVES_INTERRUPTIBLY;
     if (state == 256 || state == 1024 || state == 2048 || state == 4096)
         return LEAVES_PREEMPTED;
     if (state & UNINTERRUPTIBLE && !(state & NO_LOAD))
         return LEAVES_UNINTERRUPTIBLY;
-    if (state == DEAD || state == ZOMBIE)
-        return LEAVES_FOR_GOOD;
-    return state == INTERRUPTIBLE ? LEAVES_INTERRUPTIBLY : LEAVES_OTHERWISE;
+    return state == DEAD || state == ZOMBIE ? LEAVES_FOR_GOOD : LEAVES_OTHERWISE;
 }
 
-/* From the common_flags of an event. */
-static inline enum context context_of(uint64_t flags)
+static inline enum event_kind take_interrupt_name(const char **at)
 {
-    enum { HARD_OR_NMI = 0x48, SOFT = 0x10 };
-    return flags & HARD_OR_NMI ? CONTEXT_HARD : flags & SOFT ? CONTEXT_SOFT : CONTEXT_TASK;
-}
-
-static inline enum event_kind take_cause_name(const char **at)
-{
-    if (take_literal(at, "sched_migrate_task"))
-        return EVENT_MOVE;
     const bool is_hard = take_literal(at, "irq_handler_");
     if (!is_hard && !take_literal(at, "softirq_"))
         return EVENT_OTHER;
@@ -123,15 +111,17 @@ static inline enum event_kind take_cause_name(const char **at)
 /* Moves past the name of a tracepoint that is wanted and gives its kind, or else EVENT_OTHER. */
 ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, bool wants_causes)
 {
-    if (take_literal(at, "sched_switch"))
+    if (!take_literal(at, "sched_"))
+        return wants_causes ? take_interrupt_name(at) : EVENT_OTHER;
+    if (take_literal(at, "switch"))
         return EVENT_SWITCH;
-    if (take_literal(at, "sched_stat_runtime"))
+    if (take_literal(at, "stat_runtime"))
         return EVENT_CHARGE;
-    if (take_literal(at, "sched_waking"))
+    if (take_literal(at, "waking"))
         return EVENT_WAKING;
-    if (take_literal(at, "sched_wakeup"))
+    if (take_literal(at, "wakeup"))
         return take_literal(at, "_new") ? EVENT_WAKEUP_NEW : EVENT_WAKEUP;
-    return wants_causes ? take_cause_name(at) : EVENT_OTHER;
+    return wants_causes && take_literal(at, "migrate_task") ? EVENT_MOVE : EVENT_OTHER;
 }
 
 #endif

@@ -89,6 +89,10 @@ bool formats_read_event(struct formats *formats, struct slice text)
             return false;
         if ((size_t)field->offset + field->size > format.size)
             format.size = (size_t)field->offset + field->size;
+        /* Of a pid or a priority, the lower half will do. */
+        if (field->size == 8 && formats->order == BIG && role != FIELD_NUMBER &&
+            role != FIELD_NAME && role != FIELD_NEXT_NAME)
+            field->offset += 4;
     }
     if (!number_after(text, "\nID: ", &format.id))
         return false;

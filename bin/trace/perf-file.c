@@ -100,7 +100,7 @@ static bool read_file(struct perf *perf, struct cursor *cursor)
     return true;
 }
 
-void trace_read_perf(struct input *input, struct sink *sink)
+void trace_read_perf(struct input *input, const struct sink *sink)
 {
     struct perf *perf = allocate(1, sizeof *perf);
     struct cursor cursor = {

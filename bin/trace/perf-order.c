@@ -84,7 +84,7 @@ static inline void deliver(struct perf_order *order, const struct perf_round *ro
         event->leaving = held->leaving;
         event->next = subject_at(round, held->next);
     } else if (event_is_wake(event->kind)) {
-        event->context = held->context;
+        event->flags = held->flags;
     } else if (held->number_is_long) {
         event->number = load64(round->extras.at + held->number, NATIVE);
     }
@@ -145,7 +145,7 @@ void perf_order_hold(struct perf_order *order, const struct event *event)
         held->leaving = (uint8_t)event->leaving;
     } else if (event_is_wake(event->kind)) {
         held->number = event->target_cpu;
-        held->context = (uint8_t)event->context;
+        held->flags = (uint8_t)event->flags;
     } else {
         held->number_is_long = event->number > UINT32_MAX;
         held->number = held->number_is_long ? add_bytes(round, &event->number, sizeof event->number)

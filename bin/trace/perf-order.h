@@ -20,8 +20,8 @@ struct perf_held {
     uint16_t cpu;
     uint8_t kind;
     union {
-        uint8_t leaving, context; /* of a switch, and of a wake */
-        bool number_is_long;      /* of any other */
+        uint8_t leaving, flags; /* of a switch, and of a wake */
+        bool number_is_long;    /* of any other */
     };
 };
 
@@ -41,7 +41,7 @@ struct perf_round {
 
 /* Set the sink, and leave the rest zero. */
 struct perf_order {
-    struct sink *sink;
+    const struct sink *sink;
     bool starts_with_gaps; /* each CPU has lost what came before its first event */
     ARRAY(bool) has_started;
     struct perf_round rounds[2];

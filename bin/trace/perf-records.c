@@ -73,7 +73,7 @@ static void take_unpacked(void *context, struct slice bytes)
 }
 
 /* All payloads together are one frame. Its output does not show where rounds end. */
-static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
+static COLD bool take_payload(struct perf *perf, uint32_t type, struct slice body)
 {
     if (type == RECORD_COMPRESSED_WITH_SIZE) {
         if (body.len < 8 || load64(body.at, perf->events.formats.order) > body.len - 8)
@@ -81,7 +81,10 @@ static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
         body = (struct slice){body.at + 8, (size_t)load64(body.at, perf->events.formats.order)};
     }
     if (!perf->compressed)
-        perf->zstd = (struct zstd){perf->input, "record without -z", take_unpacked, perf, 0, 0};
+        perf->zstd = (struct zstd){.input = perf->input,
+                                   .way_round = "record without -z",
+                                   .take = take_unpacked,
+                                   .context = perf};
     perf->compressed = perf->within_round = true;
     buffer_add(&perf->packed, body);
     return true;
@@ -100,7 +103,7 @@ static bool end_round(struct perf *perf)
 }
 
 /* In pipe mode, an attr states its own size, and its ids follow. */
-static bool take_attr(struct perf *perf, struct slice body)
+static COLD bool take_attr(struct perf *perf, struct slice body)
 {
     const enum byte_order order = perf->events.formats.order;
     const size_t size = body.len >= ATTR_LEAST ? load32(body.at + ATTR_SIZE_AT, order) : 0;
@@ -112,7 +115,7 @@ static bool take_attr(struct perf *perf, struct slice body)
     return true;
 }
 
-static COLD bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
+static bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
 {
     const enum byte_order order = perf->events.formats.order;
     struct cursor rest = {.input = perf->input, .left = UINT64_MAX, .failed = body.len < 8};

@@ -169,11 +169,12 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
     struct ring_page page = {0};
     enum ring_record record = ring_open(&page, formats, bytes) ? ring_next(&page) : RING_DAMAGE;
     for (; record == RING_EVENT || record == RING_GAP; record = ring_next(&page)) {
-        if (record == RING_GAP)
+        const enum event_kind kind =
+            record == RING_GAP ? EVENT_GAP : formats_kind_of(formats, ring_id(&page));
+        if (kind == EVENT_GAP)
             write_loss(cpu, page.time, page.lost);
-        else if (ring_kind(&page, formats) != EVENT_OTHER && page.raw.len >= 8 &&
-                 page.raw.len <= LONGEST_EVENT)
-            write_sample(ring_kind(&page, formats), cpu, &page);
+        else if (kind != EVENT_OTHER && page.raw.len >= 8 && page.raw.len <= LONGEST_EVENT)
+            write_sample(kind, cpu, &page);
     }
     /* What cannot be decoded is as good as lost. */
     if (record == RING_DAMAGE)

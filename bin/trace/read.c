@@ -9,7 +9,7 @@
 
 struct live {
     struct input *input;
-    struct sink *sink;
+    const struct sink *sink;
     uint64_t offset; /* at the last pause */
 };
 
@@ -84,7 +84,7 @@ static bool sniff_wrappers(struct input *input)
     return true;
 }
 
-bool trace_read(struct input *input, struct sink *sink)
+bool trace_read(struct input *input, const struct sink *sink)
 {
     static const char lacks[] = "no sched_switch event";
     static const char remedy[] =
@@ -105,7 +105,7 @@ bool trace_read(struct input *input, struct sink *sink)
     }
     input->on_pause = NULL;
     input->context = NULL;
-    if (sink->had_switch)
+    if (*sink->has_switches)
         return true;
     if (input->state == INPUT_STOPPED)
         return input_fail(input, 0, "%s came before the signal", lacks);

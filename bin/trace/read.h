@@ -8,11 +8,11 @@
 #define THREADS_REMEDY "record without --threads, or pipe in perf script --ns --show-lost-events"
 
 /* False, after an error, if the trace has no switch, and so there is nothing to report. */
-bool trace_read(struct input *input, struct sink *sink);
+bool trace_read(struct input *input, const struct sink *sink);
 
 /* The three readers. */
-void trace_read_text(struct input *input, struct sink *sink);
-void trace_read_perf(struct input *input, struct sink *sink);
-void trace_read_dat(struct input *input, struct sink *sink);
+void trace_read_text(struct input *input, const struct sink *sink);
+void trace_read_perf(struct input *input, const struct sink *sink);
+void trace_read_dat(struct input *input, const struct sink *sink);
 
 #endif

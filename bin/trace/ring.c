@@ -2,11 +2,6 @@
  */
 #include "bin/trace/ring.h"
 
-enum { STEP_BITS = 27, STEP_MASK = (1 << STEP_BITS) - 1, WORD = 4 };
-
-/* The types between are events of that many words. */
-enum { TYPE_LONG_EVENT = 0, TYPE_PADDING = 29, TYPE_LONG_STEP = 30, TYPE_TIME = 31 };
-
 static uint64_t load_long(const struct formats *formats, const char *at)
 {
     return formats->long_size == 8 ? load64(at, formats->order) : load32(at, formats->order);
@@ -17,7 +12,7 @@ bool ring_open(struct ring_page *page, const struct formats *formats, struct sli
     if (bytes.len < formats->page_data_at)
         return false;
     const uint64_t commit = load_long(formats, bytes.at + 8);
-    const size_t len = commit & STEP_MASK, room = bytes.len - formats->page_data_at;
+    const size_t len = commit & RING_STEP_MASK, room = bytes.len - formats->page_data_at;
     const bool has_gap = commit >> 31 & 1, has_count = commit >> 30 & 1;
     if (len > room)
         return false;
@@ -26,6 +21,7 @@ bool ring_open(struct ring_page *page, const struct formats *formats, struct sli
         .order = formats->order,
         .at = data,
         .end = data + len,
+        .quick_end = data,
         .has_gap = has_gap,
         .lost = has_count && room - len >= formats->long_size ? load_long(formats, data + len) : 0,
         .time = load64(bytes.at, formats->order),
@@ -33,45 +29,47 @@ bool ring_open(struct ring_page *page, const struct formats *formats, struct sli
     return true;
 }
 
-static inline enum ring_record next_event(struct ring_page *page)
+static enum ring_record next_event(struct ring_page *page)
 {
     const enum byte_order order = page->order;
     while (page->at != page->end) {
-        if (page->end - page->at < WORD)
+        if (page->end - page->at < RING_WORD)
             return RING_DAMAGE;
         const uint32_t header = load32(page->at, order);
-        const uint32_t type = order == LITTLE ? header & 31 : header >> STEP_BITS;
-        const uint32_t step = order == LITTLE ? header >> 5 : header & STEP_MASK;
-        const char *body = page->at + WORD;
+        const uint32_t type = ring_type(header, order), step = ring_step(header, order);
+        const char *body = page->at + RING_WORD;
         const size_t left = (size_t)(page->end - body);
-        if (type == TYPE_PADDING && step == 0)
+        if (type == RING_TYPE_PADDING && step == 0)
             break;
-        if (left < WORD)
+        if (left < RING_WORD)
             return RING_DAMAGE;
         const uint64_t word = load32(body, order);
-        if (type >= TYPE_LONG_STEP) {
-            const uint64_t base = type == TYPE_TIME ? page->time >> 59 << 59 : page->time;
-            page->time = base + (word << STEP_BITS) + step;
-            page->at = body + WORD;
+        if (type >= RING_TYPE_LONG_STEP) {
+            const uint64_t base = type == RING_TYPE_TIME ? page->time >> 59 << 59 : page->time;
+            page->time = base + (word << RING_STEP_BITS) + step;
+            page->at = body + RING_WORD;
             continue;
         }
         /* A length that stands in a word counts that word too. */
-        const size_t skipped = type == TYPE_LONG_EVENT ? WORD : 0;
-        const uint64_t len =
-            skipped > 0 || type == TYPE_PADDING ? (word + 3) / WORD * WORD : (uint64_t)type * WORD;
-        if (len > left || len < skipped + WORD)
+        const size_t skipped = type == RING_TYPE_LONG_EVENT ? RING_WORD : 0;
+        const uint64_t len = skipped > 0 || type == RING_TYPE_PADDING
+                                 ? (word + 3) / RING_WORD * RING_WORD
+                                 : (uint64_t)type * RING_WORD;
+        if (len > left || len < skipped + RING_WORD)
             return RING_DAMAGE;
         page->time += step;
         page->at = body + len;
         page->raw = slice_between(body + skipped, page->at);
-        if (type != TYPE_PADDING)
+        if (type != RING_TYPE_PADDING)
             return RING_EVENT;
     }
     return RING_END;
 }
 
-enum ring_record ring_next(struct ring_page *page)
+enum ring_record ring_next_any(struct ring_page *page)
 {
+    if (!page->has_gap && page->order == NATIVE)
+        page->quick_end = page->end;
     if (page->holds_event) {
         page->holds_event = false;
         return RING_EVENT;

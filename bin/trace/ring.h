@@ -13,7 +13,8 @@ enum ring_record {
 
 struct ring_page {
     enum byte_order order;
-    const char *at, *end; /* the records that are left */
+    const char *at, *end;  /* the records that are left */
+    const char *quick_end; /* `end`, while ring_next may take its short cut */
     bool has_gap;
     bool holds_event; /* the first, which was read to give the gap its time */
     uint64_t lost;    /* how many events, or 0 if the page does not say */
@@ -22,13 +23,41 @@ struct ring_page {
     struct slice raw; /* at least 4 bytes */
 };
 
-/* False if the page's header is damaged. All zeros is a page that has ended. */
+/* False if the page's header is damaged. */
 bool ring_open(struct ring_page *page, const struct formats *formats, struct slice bytes);
-enum ring_record ring_next(struct ring_page *page);
+enum ring_record ring_next_any(struct ring_page *page);
 
-static inline enum event_kind ring_kind(const struct ring_page *page, const struct formats *formats)
+enum { RING_STEP_BITS = 27, RING_STEP_MASK = (1 << RING_STEP_BITS) - 1, RING_WORD = 4 };
+/* The types between the first two are events of that many words. */
+enum { RING_TYPE_LONG_EVENT = 0, RING_TYPE_PADDING = 29, RING_TYPE_LONG_STEP, RING_TYPE_TIME };
+
+/* A record starts with a word of bit-fields. */
+static inline uint32_t ring_type(uint32_t header, enum byte_order order)
 {
-    return formats_kind_of(formats, load16(page->raw.at, page->order));
+    return order == LITTLE ? header & 31 : header >> RING_STEP_BITS;
+}
+
+static inline uint32_t ring_step(uint32_t header, enum byte_order order)
+{
+    return order == LITTLE ? header >> 5 : header & RING_STEP_MASK;
+}
+
+/* Nearly every record is a short event, in this machine's byte order. A page needs its slack. */
+ALWAYS_INLINE enum ring_record ring_next(struct ring_page *page)
+{
+    const uint32_t header = load32(page->at, NATIVE), type = ring_type(header, NATIVE);
+    const struct slice raw = {page->at + RING_WORD, (size_t)type * RING_WORD};
+    if (type - 1 >= RING_TYPE_PADDING - 1 || slice_end(raw) > page->quick_end)
+        return ring_next_any(page);
+    page->time += ring_step(header, NATIVE);
+    page->raw = raw;
+    page->at = slice_end(raw);
+    return RING_EVENT;
+}
+
+static inline uint16_t ring_id(const struct ring_page *page)
+{
+    return load16(page->raw.at, page->order);
 }
 
 #endif

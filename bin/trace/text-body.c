@@ -6,38 +6,10 @@
 
 #include "common/scan.h"
 
-/* "0x13", as trace-cmd prints a 32-bit kernel's long; or "0x13 (19)", under tracefs's fields
- * option. */
-static COLD bool take_hex_value(const char **at, uint64_t *value)
-{
-    uint64_t decimal = 0;
-    if (!take_literal(at, "x") || take_hex(at, 16, value) == 0)
-        return false;
-    const char *rest = *at;
-    if ((take_literal(&rest, " (-") || take_literal(&rest, " (")) && take_number(&rest, &decimal) &&
-        take_literal(&rest, ")"))
-        *at = rest;
-    return true;
-}
-
-ALWAYS_INLINE bool take_value(const char **at, uint64_t *value)
-{
-    if (!take_number(at, value))
-        return false;
-    if (**at != 'x')
-        return true;
-    const char *rest = *at;
-    uint64_t hex = 0;
-    const bool taken = *value == 0 && take_hex_value(&rest, &hex);
-    *at = rest;
-    *value = hex;
-    return taken;
-}
-
 ALWAYS_INLINE bool take_tid(const char **at, uint32_t *tid)
 {
     uint64_t value = 0;
-    const bool taken = take_value(at, &value);
+    const bool taken = take_number(at, &value);
     *tid = (uint32_t)value;
     return taken && value <= INT32_MAX;
 }
@@ -47,7 +19,7 @@ ALWAYS_INLINE bool take_prio(const char **at, int32_t *prio)
 {
     const bool negative = take_literal(at, "-");
     uint64_t value = 0;
-    const bool taken = take_value(at, &value);
+    const bool taken = take_number(at, &value);
     *prio = (int32_t)(uint32_t)(negative ? -value : value);
     return taken && value <= UINT32_MAX;
 }
@@ -62,7 +34,9 @@ static bool may_be_partial(int32_t prio)
 static bool take_state_number(const char **at, enum leaving *leaving)
 {
     uint64_t number = 0;
-    const bool taken = take_value(at, &number);
+    /* trace-cmd prints a 32-bit kernel's long in hex. */
+    const bool taken =
+        take_literal(at, "0x") ? take_hex(at, 16, &number) > 0 : take_number(at, &number);
     *leaving = leaving_of(number);
     return taken;
 }
@@ -166,9 +140,9 @@ ALWAYS_INLINE bool target_field(const char **at, const struct text_body *body, s
                                 const char *key)
 {
     uint64_t cpu = 0;
-    if (take_literal(at, " success=") && !take_value(at, &cpu))
+    if (take_literal(at, " success=") && !take_number(at, &cpu))
         return false;
-    if (!take_literal(at, key) || !take_value(at, &cpu) || cpu >= CPU_LIMIT)
+    if (!take_literal(at, key) || !take_number(at, &cpu) || cpu >= CPU_LIMIT)
         return false;
     event->target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
     return ends(body, *at);
@@ -186,21 +160,21 @@ ALWAYS_INLINE bool charge_fields(const char **at, const struct text_body *body, 
 {
     uint64_t vruntime = 0;
     if (!take_literal(at, " pid=") || !take_tid(at, &event->task.tid) ||
-        !take_literal(at, " runtime=") || !take_value(at, &event->number) ||
+        !take_literal(at, " runtime=") || !take_number(at, &event->number) ||
         (body->may_be_cut && *at == body->end))
         return false;
     take_literal(at, " [ns]");
-    if (take_literal(at, " vruntime=") && take_value(at, &vruntime))
+    if (take_literal(at, " vruntime=") && take_number(at, &vruntime))
         take_literal(at, " [ns]");
     return ends(body, *at);
 }
 
-static bool move_fields(const char **at, const struct text_body *body, struct event *event)
+static COLD bool move_fields(const char **at, const struct text_body *body, struct event *event)
 {
     uint64_t origin = 0;
     return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&
            take_literal(at, " prio=") && take_prio(at, &event->task.prio) &&
-           take_literal(at, " orig_cpu=") && take_value(at, &origin) &&
+           take_literal(at, " orig_cpu=") && take_number(at, &origin) &&
            target_field(at, body, event, " dest_cpu=");
 }
 
@@ -224,7 +198,7 @@ static bool parse_cause(struct text_body *body, struct event *event)
         return take_literal(&at, "comm=") &&
                take_named(&at, body, event, &event->task.name, ' ', move_fields);
     if (!take_literal(&at, event->kind < EVENT_SOFT_ENTRY ? "irq=" : "vec=") ||
-        !take_value(&at, &event->number))
+        !take_number(&at, &event->number))
         return false;
     if (event->kind != EVENT_HARD_ENTRY)
         return ends(body, at);

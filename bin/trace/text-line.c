@@ -6,12 +6,13 @@
 #include "bin/trace/read.h"
 #include "bin/trace/text-body.h"
 #include "bin/trace/text-marks.h"
+#include "bin/trace/text-rewrite.h"
 
 #include <ctype.h>
 #include <stddef.h>
 
 struct reader {
-    struct sink *sink;
+    const struct sink *sink;
     struct text_body body;
     struct event event;
     ptrdiff_t prefix_width; /* from the CPU to the colon, in the last line */
@@ -47,17 +48,38 @@ ALWAYS_INLINE bool take_cpu(struct reader *reader, const char **at, const char *
     return true;
 }
 
-static enum context context_of_flags(const char *flags)
+static uint32_t read_flags(const char *flags)
 {
     uint64_t bits = 0;
     if (take_literal(&flags, "-0x") && take_hex(&flags, 2, &bits) > 0)
-        return context_of(bits);
+        return (uint32_t)bits;
     const size_t len = strcspn(flags, " \t");
     if (is_digit(*flags))
-        return CONTEXT_UNKNOWN;
-    return strcspn(flags, "hHzZ \t") < len ? CONTEXT_HARD
-           : memchr(flags, 's', len)       ? CONTEXT_SOFT
-                                           : CONTEXT_TASK;
+        return FLAGS_UNKNOWN;
+    return strcspn(flags, "hHzZ \t") < len ? FLAGS_HARD : memchr(flags, 's', len) ? FLAGS_SOFT : 0;
+}
+
+/* The six digits before `end`, all at once. Above 999,999 if any is no digit. */
+static inline uint64_t six_digits(const char *end)
+{
+    uint64_t word = (load64(end - 6, LITTLE) ^ EVERY_BYTE('0')) << 16;
+    if (((word + EVERY_BYTE(0x76)) | word) & EVERY_BYTE(0x80))
+        return UINT64_MAX;
+    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
+    return ((word * 6553601 >> 16) & 0x0000ffff0000ffff) * 42949672960001 >> 32;
+}
+
+/* The decimals of a second as nanoseconds. As a rule there are six. */
+ALWAYS_INLINE bool read_decimals(const char *at, const char *end, uint64_t *nsec)
+{
+    const size_t count = (size_t)(end - at);
+    if (count == 6) {
+        *nsec = six_digits(end) * 1000;
+        return *nsec < 1000000000;
+    }
+    const bool read = count <= 9 && take_number(&at, nsec) && at == end;
+    *nsec *= read ? power_of_ten[9 - count] : 0;
+    return read;
 }
 
 /* "84.101595" with up to nine decimals, or "84101595us+" with any mark, up to `end`. */
@@ -71,13 +93,12 @@ ALWAYS_INLINE bool read_time(struct reader *reader, const char *at, const char *
         return take_literal(&at, "us") && at + 1 == end &&
                !__builtin_mul_overflow(whole, 1000, time);
     }
-    const size_t decimals = (size_t)(end - at);
-    return decimals <= 9 && take_number(&at, &fraction) && at == end &&
-           !__builtin_mul_overflow(whole, 1000000000, time) &&
-           !__builtin_add_overflow(*time, fraction * power_of_ten[9 - decimals], time);
+    return read_decimals(at, end, &fraction) && !__builtin_mul_overflow(whole, 1000000000, time) &&
+           !__builtin_add_overflow(*time, fraction, time);
 }
 
-static bool search_prefix(struct reader *reader, const char *line, const char *colon)
+static __attribute__((noinline)) bool search_prefix(struct reader *reader, const char *line,
+                                                    const char *colon)
 {
     enum { WIDEST = 64 };
     for (const char *start = colon - line > WIDEST ? colon - WIDEST : line;
@@ -107,55 +128,15 @@ ALWAYS_INLINE bool read_prefix(struct reader *reader, const char *line, const ch
 ALWAYS_INLINE enum event_kind take_event_name(const char **at, const char *end, bool wants_causes)
 {
     *at = scan_past_blanks(*at);
-    if (is_digit(**at) || **at == '(')
+    if (**at <= '9')
         *at = scan_past_blanks(*at + strspn(*at, "(+-0123456789)"));
     if (!take_literal(at, "sched:"))
         take_literal(at, "irq:");
     const enum event_kind kind = take_tracepoint_name(at, wants_causes);
     if (kind == EVENT_OTHER || (**at != ':' && **at != '/'))
         return *at == end ? kind : EVENT_OTHER;
-    *at = scan_past_blanks((*at)[1] == ' ' ? *at + 1 : word_end(*at, end));
+    *at = (*at)[1] == ' ' && (*at)[2] > ' ' ? *at + 2 : scan_past_blanks(word_end(*at, end));
     return kind;
-}
-
-/* Whether a line that did not parse was meant to be an event that is wanted. */
-static COLD enum event_kind kind_named(struct slice line, bool wants_causes)
-{
-    const char *end = slice_end(line);
-    for (const char *at = line.at; *line.at != '#' && at < end; at++) {
-        const char *name = at;
-        const enum event_kind kind = at == line.at || is_blank(at[-1]) || at[-1] == ':'
-                                         ? take_tracepoint_name(&name, wants_causes)
-                                         : EVENT_OTHER;
-        if (kind != EVENT_OTHER && (name == end || *name == ':' || *name == '/'))
-            return kind;
-    }
-    return EVENT_OTHER;
-}
-
-/* "84.101595 |   2)  sh-7  |  |  " and an event in a C comment, as function_graph prints it. */
-static COLD bool read_graph_comment(struct reader *reader, struct slice line)
-{
-    const char *end = slice_end(line), *time = scan_past_blanks(line.at),
-               *stop = word_end(time, end);
-    const char *at = scan_past_blanks(stop), *comment = line.at;
-    uint64_t cpu = 0;
-    if (!read_time(reader, time, stop) || !take_literal(&at, "|"))
-        return false;
-    at = scan_past_blanks(at);
-    if (!take_number(&at, &cpu) || cpu >= CPU_LIMIT || *at != ')')
-        return false;
-    reader->event.cpu = (uint32_t)cpu;
-    reader->flags = time;
-    reader->body.end = end -= strlen(" */");
-    while (comment < end &&
-           (comment = slice_find(slice_between(comment, end), SLICE("/* "))) != NULL) {
-        reader->body.at = comment += strlen("/*");
-        reader->event.kind = take_event_name(&reader->body.at, end, reader->sink->wants_causes);
-        if (reader->event.kind != EVENT_OTHER && text_parse_body(&reader->body, &reader->event))
-            return true;
-    }
-    return false;
 }
 
 static COLD void read_perf_loss(struct reader *reader, const char *line, const char *colon,
@@ -178,15 +159,22 @@ static inline bool ends_real_prefix(struct reader *reader, const char *line, con
             search_prefix(reader, line, colon));
 }
 
+static inline struct slice trim_end(struct slice line)
+{
+    if (line.len == 0 || ((uint8_t)slice_end(line)[-1] > ' ' && slice_end(line)[-1] != '\\'))
+        return line;
+    line = slice_between(line.at, slice_end(slice_trim(line)));
+    /* An old systrace keeps its lines in a JavaScript string. */
+    line.len -= slice_ends(line, SLICE("\\n\\")) ? 3 : 0;
+    return line;
+}
+
 enum reading { READ_EVENT, READ_NOTHING, READ_BADLY };
 
 static inline enum reading read_line(struct reader *reader, struct slice line)
 {
     struct event *event = &reader->event;
-    const char *end = slice_end(line);
-    if (slice_ends(line, SLICE(" */")) && read_graph_comment(reader, line))
-        return READ_EVENT;
-    reader->body.end = end;
+    const char *end = reader->body.end = slice_end(line);
     for (const char *colon = line.at; (colon = scan_far(colon, end, ':')) < end - 1; colon++) {
         if (!is_blank(colon[1]))
             continue;
@@ -206,10 +194,7 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
     }
     if (text_read_mark(line, event))
         return READ_EVENT;
-    /* Call stacks are most of some traces, and seldom hold a colon. */
-    if (scan_far(line.at, end, ':') == end && !slice_ends(line, SLICE("sched_switch")))
-        return READ_NOTHING;
-    event->kind = kind_named(line, reader->sink->wants_causes);
+    event->kind = text_kind_named(line, reader->sink->wants_causes);
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
 }
 
@@ -226,27 +211,27 @@ static COLD void refuse_switches(const struct reader *reader, struct input *inpu
                switches->example);
 }
 
-void trace_read_text(struct input *input, struct sink *sink)
+void trace_read_text(struct input *input, const struct sink *sink)
 {
     struct reader reader = {.sink = sink};
     struct event *event = &reader.event;
     struct tally unreadable = {0}, switches = {0};
     struct event join = {.kind = EVENT_JOIN}; /* a heading, until an event follows it */
+    struct buffer usual = {0};
     bool has_events = false, in_graph = false;
     for (struct slice line; input_line(input, &line);) {
-        if (line.len > 0 && (uint8_t)line.at[line.len - 1] <= ' ')
-            line.len = (size_t)(slice_end(slice_trim(line)) - line.at);
-        /* An old systrace keeps its lines in a JavaScript string. */
-        if (slice_ends(line, SLICE("\\n\\")))
-            line.len -= 3;
         reader.body.may_be_cut = input->unterminated;
         event->line = input->line;
         if (*line.at == '*' && text_take_console_mark(&line, event))
             sink_take(sink, event);
-        const enum reading reading = read_line(&reader, line);
+        line = trim_end(line);
+        enum reading reading;
+        for (struct slice form = line; (reading = read_line(&reader, form)) == READ_BADLY &&
+                                       form.at == line.at && text_rewrite(line, &usual);)
+            form = buffer_slice(&usual);
         if (reading == READ_BADLY) {
             tally_add(&unreadable, input->line, slice_trim(line));
-            in_graph |= slice_ends(line, SLICE(" */"));
+            in_graph |= text_is_of_graph(line);
             if (event->kind == EVENT_SWITCH)
                 tally_add(&switches, input->line, slice_trim(line));
         } else if (reading == READ_EVENT && event->kind == EVENT_JOIN) {
@@ -257,11 +242,12 @@ void trace_read_text(struct input *input, struct sink *sink)
             join.line = 0;
             has_events |= event->kind < FIRST_CAUSE;
             if (sink->wants_causes && event_is_wake(event->kind))
-                event->context = context_of_flags(reader.flags);
+                event->flags = read_flags(reader.flags);
             sink_take(sink, event);
         }
     }
-    if (!sink->had_switch && switches.count > 0)
+    free(usual.at);
+    if (!*sink->has_switches && switches.count > 0)
         refuse_switches(&reader, input, &switches, in_graph);
     else
         report_tally(input->name, &unreadable,

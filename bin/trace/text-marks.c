@@ -1,5 +1,7 @@
-/* The lines of a text trace that tell of damage. */
+/* The lines of a text trace that are no events, but tell of damage. */
 #include "bin/trace/text-marks.h"
+
+#include "common/scan.h"
 
 /* "CPU:1 [LOST 78 EVENTS]", "CPU:1 [78 EVENTS DROPPED]", either with no count, or "CPU 1 buffer
  * ..." */
@@ -42,4 +44,20 @@ bool text_take_console_mark(struct slice *line, struct event *event)
     event->kind = EVENT_LINES_CUT;
     *line = slice_between(at, slice_end(*line));
     return true;
+}
+
+enum event_kind text_kind_named(struct slice line, bool wants_causes)
+{
+    const char *end = slice_end(line);
+    /* Each of the names has an underscore among its first eight bytes. */
+    for (const char *mark = line.at; *line.at != '#' && (mark = scan_near(mark, end, '_')) < end;
+         mark++) {
+        const char *name = mark;
+        while (name > line.at && mark - name < 8 && !is_space(name[-1]) && name[-1] != ':')
+            name--;
+        const enum event_kind kind = take_tracepoint_name(&name, wants_causes);
+        if (kind != EVENT_OTHER && (name == end || *name == ':' || *name == '/'))
+            return kind;
+    }
+    return EVENT_OTHER;
 }

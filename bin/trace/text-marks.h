@@ -1,4 +1,4 @@
-/* The lines of a text trace that tell of damage. */
+/* The lines of a text trace that are no events, but tell of damage. */
 #ifndef TRACE_TEXT_MARKS_H
 #define TRACE_TEXT_MARKS_H
 
@@ -9,5 +9,7 @@
 bool text_read_mark(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
 bool text_take_console_mark(struct slice *line, struct event *event);
+/* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
+enum event_kind text_kind_named(struct slice line, bool wants_causes);
 
 #endif

@@ -2,6 +2,8 @@
  */
 #include "bin/trace/zstd.h"
 
+#include "common/memory.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -13,9 +15,13 @@
 
 extern char **environ;
 
-static int spawn(struct zstd *zstd, int end)
+enum { RECEIVED_SIZE = 1 << 18 };
+
+static char name[] = "zstd", unpack[] = "-dcq", no_threads[] = "--no-asyncio", version[] = "-V";
+
+/* Its descriptors up to `last` are the socket's `end`. Returns an error number. */
+static int spawn(pid_t *pid, char *const *words, int end, int last)
 {
-    static char name[] = "zstd", options[] = "-dcq";
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -24,26 +30,56 @@ static int spawn(struct zstd *zstd, int end)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     /* A parent that ignores this would have its children's statuses thrown away. */
     signal(SIGCHLD, SIG_DFL);
-    int error = posix_spawn_file_actions_adddup2(&actions, end, STDIN_FILENO);
-    error = error ? error : posix_spawn_file_actions_adddup2(&actions, end, STDOUT_FILENO);
-    error = error ? error
-                  : posix_spawnp(&zstd->pid, name, &actions, &attributes,
-                                 (char *[]){name, options, NULL}, environ);
+    int error = 0;
+    for (int fd = STDIN_FILENO; fd <= last && error == 0; fd++)
+        error = posix_spawn_file_actions_adddup2(&actions, end, fd);
+    error = error ? error : posix_spawnp(pid, name, &actions, &attributes, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
+static int wait_for(pid_t pid)
+{
+    int status = 0;
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+/* From 1.5.3 on, zstd hands each frame from thread to thread, at twice the cost of unpacking it.
+ * Older ones refuse the option. */
+static bool can_do_without_threads(void)
+{
+    static enum { UNASKED, CAN, CANNOT } answer;
+    int ends[2];
+    pid_t pid = 0;
+    if (answer == UNASKED && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
+        answer =
+            spawn(&pid, (char *[]){name, no_threads, version, NULL}, ends[1], STDERR_FILENO) == 0 &&
+                    shutdown(ends[0], SHUT_WR) == 0 && wait_for(pid) == 0
+                ? CAN
+                : CANNOT;
+        close(ends[0]);
+        close(ends[1]);
+    }
+    return answer == CAN;
+}
+
 static void start(struct zstd *zstd)
 {
+    char *const words[] = {
+        name, unpack, zstd->has_many_frames && can_do_without_threads() ? no_threads : NULL, NULL};
     int ends[2] = {-1, -1};
     const int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0
-                          ? spawn(zstd, ends[1])
+                          ? spawn(&zstd->pid, words, ends[1], STDOUT_FILENO)
                           : errno;
     zstd->socket = ends[0];
     close(ends[1]);
-    if (error == 0)
+    if (error == 0) {
+        zstd->received = allocate(1, RECEIVED_SIZE);
         return;
+    }
     close(ends[0]);
     zstd->pid = 0;
     input_fail(zstd->input, 0, "it is compressed, and zstd cannot be run: %s; install zstd, or %s",
@@ -53,10 +89,9 @@ static void start(struct zstd *zstd)
 /* False once the output has ended, or is no longer wanted. */
 static bool receive(struct zstd *zstd, int flags)
 {
-    char bytes[1 << 14];
-    const ssize_t got = recv(zstd->socket, bytes, sizeof bytes, flags);
+    const ssize_t got = recv(zstd->socket, zstd->received, RECEIVED_SIZE, flags);
     if (got > 0)
-        zstd->take(zstd->context, (struct slice){bytes, (size_t)got});
+        zstd->take(zstd->context, (struct slice){zstd->received, (size_t)got});
     return zstd->input->state != INPUT_FAILED &&
            (got > 0 || (got < 0 && (errno == EINTR || errno == EAGAIN)));
 }
@@ -80,7 +115,6 @@ bool zstd_feed(struct zstd *zstd, struct slice packed)
 
 bool zstd_finish(struct zstd *zstd, uint64_t place)
 {
-    int status = 0;
     if (zstd->pid == 0)
         return zstd->input->state != INPUT_FAILED;
     shutdown(zstd->socket, SHUT_WR);
@@ -89,8 +123,8 @@ bool zstd_finish(struct zstd *zstd, uint64_t place)
     if (zstd->input->state == INPUT_FAILED)
         kill(zstd->pid, SIGKILL);
     close(zstd->socket);
-    while (waitpid(zstd->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    free(zstd->received);
+    const int status = wait_for(zstd->pid);
     zstd->pid = 0;
     if (status != 0)
         input_fail(

@@ -6,13 +6,15 @@
 
 #include <sys/types.h>
 
-/* Set the first four, and leave the rest zero. The program starts when it is first fed. */
+/* Set the first four or five, and leave the rest zero. The program starts when it is first fed. */
 struct zstd {
     struct input *input; /* which any failure fails */
     const char *way_round;
     void (*take)(void *context, struct slice unpacked); /* it fails the input to stop the rest */
     void *context;
+    bool has_many_frames;
     pid_t pid;
+    char *received;
     int socket;
 };
 

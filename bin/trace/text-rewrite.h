@@ -1,0 +1,15 @@
+/* Two rare forms of an event's line, which are read by writing them in the usual one. */
+#ifndef TRACE_TEXT_REWRITE_H
+#define TRACE_TEXT_REWRITE_H
+
+#include "common/memory.h"
+
+/* False if the line has neither form. */
+bool text_rewrite(struct slice line, struct buffer *usual);
+
+static inline bool text_is_of_graph(struct slice line)
+{
+    return slice_ends(line, SLICE(" */"));
+}
+
+#endif
