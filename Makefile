@@ -1,7 +1,7 @@
 # tracefilters. README names the targets; tracefilters(7) describes the variables.
 
-VERSION = 1.0.0
-RELEASED = 2026-12-25
+VERSION = 1.1.0
+RELEASED = 2026-12-26
 PROGRAMS = sched-record sched-summary sched-blame sched-timeline cpuseries colstats colcompare \
 	ft2csv kstats-sort pika-expand pika2csv pika-fold
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \

@@ -79,7 +79,7 @@ stats() { colstats --csv --no-header "$@" x table; }
 }
 
 @test "other text is a warning with its line, and the good rows are kept" {
-    for bad in abc 1.5193E+18 1e-41 . 1.2.3 0x10 99999999999999999999 1e-2x; do
+    for bad in abc 1e20 1e-41 . 1.2.3 0x10 99999999999999999999 1e-2x; do
         values 1 $bad 3
         warns 'table:3: ' stats
         grep -qF "\"$bad\"" err
@@ -157,4 +157,143 @@ stats() { colstats --csv --no-header "$@" x table; }
     misused 'a number from 1' colstats 0
     misused 'from 1 to 16' colstats --by a,,b x
     misused 'from 1 to 16' colstats --by "$(seq -s, 17)" x
+}
+
+@test "--stats chooses the figures and their order, with any percentile" {
+    values 1 2 3 10
+    passes colstats --csv --stats sum,P25,p99.99,p0,p100,Count,p33.3333333333 x table
+    prints sum,P25,p99.99,p0,p100,count,p33.3333333333 16,1.75,9.9979,1,10,4,2
+    for bad in p101 p-1 p median '' sum,,max; do misused 'stats takes' colstats --stats "$bad" x; done
+}
+
+@test "percentiles may be asked for in any order" {
+    { echo x && shuf -i 0-1000; } >table
+    passes stats --stats p90,p10,p50.05,p10
+    prints 900,100,500.5,100
+}
+
+@test "numbers with an exponent, as awk writes them, are taken at face value" {
+    values 1.27084e+06 3E2 9e18
+    passes stats --stats sum
+    prints 9000000000001271140
+}
+
+@test "the sums of millions of the largest values stay exact" {
+    { echo x && yes 9223372036854775807 | head -n 3000000; } >table
+    passes stats --stats sum,stddev
+    prints 27670116110564327421000000,0
+}
+
+@test "--by file groups by the input's name, unless the table has such a column" {
+    lines 5 >one
+    lines 7 9 >two
+    passes colstats --csv --by file --stats sum 1 one - <two
+    prints file,sum "'-,16" one,5
+    lines file,x a,1 | passes colstats --csv --no-header --by file --stats sum x
+    prints a,1
+}
+
+@test "a column with no values gets a message that is no warning" {
+    values ''
+    warns 'table: column "x" has no values' stats --strict
+}
+
+@test "--weight counts a row that often, at no cost" {
+    lines x,n 1,999999999999 2,0 1000000000001,1 >table
+    passes stats --weight n --stats count,min,mean,p50,p99.9999999999,max
+    prints 1000000000000,1,2,1,2,1000000000001
+    passes stats --weight n --cdf
+    prints 1,1 1000000000001,1
+}
+
+@test "a weight that is no whole number is a warning, and too great a sum an error" {
+    for bad in -1 1.5 x ''; do
+        lines x,n 1,2 "5,$bad" >table
+        warns 'table:3: ' stats --weight n --stats count
+        prints 2
+    done
+    lines x,n 1,9e17 5,9e17 >table
+    fails 'table:3: .*limit of 1e18' stats --weight n --stats max
+    prints 1
+}
+
+# seeded SEED FORMAT: rows of a group, a value of either sign over many decades, and a weight.
+seeded() {
+    awk -v seed="$1" -v format="$2" 'function next_below(n) { return (seed = seed * 16807 % 2147483647) % n }
+        BEGIN { print "g,x,n"; for (i = 0; i < 600; i++)
+            printf "%d," format ",%d\n", next_below(1 + i / 8), (next_below(9999) - 999) * 10 ^ next_below(5) / 7, next_below(4) }'
+}
+
+@test "weights give what repeated rows give, in every view" {
+    for format in %d %.3f %.2e; do
+        seeded 5 $format >table
+        awk -F, 'NR == 1 { print } NR > 1 { for (i = 0; i < $3; i++) print }' table >repeated
+        for view in --stats=count,min,max,sum,mean,stddev,p1,p50,p99.9 --cdf --hist; do
+            passes stats --by g --scale 0.3 --weight n $view
+            [ "$(wc -l <out)" -gt 40 ]
+            colstats --csv --no-header --by g --scale 0.3 $view x repeated | diff - out
+        done
+    done
+}
+
+@test "--digits rounds percentiles up, never past the maximum, and leaves the rest exact" {
+    values 101 -199 1234 1234 1299
+    passes stats --digits 2 --stats min,max,sum,p0,p25,p50,p100
+    prints -199,1299,3669,-190,110,1299,1299
+    passes stats --digits 1 --cdf
+    prints -100,0.2 200,0.4 1299,1
+    values 0.995 0.00123 7
+    passes stats --digits 2 --cdf
+    columns 1 0.0013 1 7
+    for bad in 0 7 x 11; do misused 'from 1 to 6' colstats --digits $bad x; done
+}
+
+@test "--digits keeps within its bound" {
+    for digits in 1 3; do
+        for format in %d %.4f; do
+            seeded 9 $format | tr -d - >table
+            passes stats --by g --stats sum,stddev,min,max,p10,p50,p99 --digits $digits
+            stats --by g --stats sum,stddev,min,max,p10,p50,p99 | paste -d, - out | awk -F, -v share=1e$((1 - digits)) '
+                $2 != $10 || $3 != $11 || $4 != $12 || $5 != $13 { exit 1 }
+                { for (i = 6; i <= 8; i++) { rounded += $i != $(i + 8); if ($(i + 8) < $i || $(i + 8) > $i * (1 + share) + 0.001 || $(i + 8) > $5) exit 1 } }
+                END { if (rounded < 20) exit 1 }'
+        done
+    done
+}
+
+@test "--digits and --hist keep their memory fixed" {
+    needs_limits
+    seq 3000000 | passes confined colstats --digits 3 --csv --no-header --stats count,p50 1
+    prints 3000000,1505000
+    seq 3000000 | passes confined colstats --hist --csv 1
+    [ "$(tail -n 1 out)" = 2000000,5000000,1000001 ]
+}
+
+@test "--bin gives even bins at multiples of the width, in the scaled unit" {
+    values -1 0 4 5 17
+    passes stats --hist --bin 0.5 --scale 0.1
+    prints -0.5,0,1 0,0.5,2 0.5,1,1 1,1.5,0 1.5,2,1
+    values 1519300491471379322 -0
+    fails 'table:3: .*a million bins' stats --hist --bin 1e9
+    prints 1519300491000000000,1519300492000000000,1
+    misused 'goes with --hist' colstats --bin 5 x
+}
+
+@test "a bin is exact where the scaled value passes 64 bits" {
+    values 9999999999999999999 -3333333333333333334
+    passes stats --hist --scale 0.3
+    [ "$(head -n 1 out) $(tail -n 1 out)" = '-2000000000000000000,-1000000000000000000,1 2000000000000000000,5000000000000000000,1' ]
+    passes stats --hist --scale 0.3 --bin 1e18
+    columns 1,3 -2000000000000000000,1 -1000000000000000000,0 0,0 1000000000000000000,0 2000000000000000000,1
+}
+
+@test "--cdf makes one row of values that are shown alike" {
+    values 1000.0001 1000.0002 1000.002
+    passes stats --cdf
+    prints 1000,0.666667 1000.002,1
+}
+
+@test "a NUL in a group's text sorts and survives like any byte" {
+    lines a,b,x 'a\x00,a,1' 'a,\x00z,2' | passes colstats --csv --no-header --by a,b --stats sum x
+    prints 'a,\x00z,2' 'a\x00,a,1'
 }

@@ -6,7 +6,7 @@ load helpers
 TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 
 @test "-h and --help print the usage and an example" {
-    for program in $PROGRAMS; do
+    for program in $ALL_PROGRAMS; do
         passes "$program" -h
         grep -q "^usage: $program " out
         grep -q "^example: .*$program" out
@@ -15,22 +15,23 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 }
 
 @test "--help and the manual page name the same options" {
-    for program in $PROGRAMS; do
+    for program in $ALL_PROGRAMS; do
         passes "$program" --help
         diff <(sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u) \
-            <(grep '^\.It Fl' "$ROOT/bin/$program.1" | grep -oE 'Fl [-a-zA-Z]+' | cut -c4- | sort -u)
+            <(sed -n '/^\.Sh DESCRIPTION/,/^\.Xr tracefilters/{ /^\.It Fl/,/^\.El/{ /^\.It Fl/!d; }; /^\.\(It \)\?Fl /p; }' "$ROOT/bin/$program.1" |
+                sed 's/, Fl/,/g' | grep -oE '(Fl|,) [-a-zA-Z]+' | sed 's/.* //' | sort -u)
     done
 }
 
 @test "--version prints the program and the Makefile's version" {
-    for program in $PROGRAMS; do
+    for program in $ALL_PROGRAMS; do
         passes "$program" --version
         prints "$program (tracefilters) $(sed -n 's/^VERSION = //p' "$ROOT/Makefile")"
     done
 }
 
 @test "an unknown option, or one without its value, is status 2" {
-    for program in $PROGRAMS; do
+    for program in $ALL_PROGRAMS; do
         misused "^$program: unknown option --nonsense; see $program --help" "$program" --nonsense
         misused 'unknown option -Z' "$program" -Z
     done
@@ -38,7 +39,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 }
 
 @test "a second file is a usage error where it makes no sense" {
-    for program in ft2csv sched-summary sched-timeline cpuseries pika-expand pika2csv pika-fold; do
+    for program in ft2csv cpuseries pika-expand pika2csv pika-fold; do
         use_program $program
         misused 'one file at a time' "${COMMAND[@]}" one two
     done
@@ -67,7 +68,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 }
 
 @test "empty rows and a title change no result" {
-    for program in sched-summary sched-timeline cpuseries colstats kstats-sort; do
+    for program in sched-summary sched-timeline sched-blame cpuseries colstats colcompare kstats-sort; do
         use_program $program
         { echo 'Results of run 3' && sed G "$SAMPLE"; } | exits 0 "${COMMAND[@]}"
         "${COMMAND[@]}" <"$SAMPLE" | cmp - out
@@ -75,7 +76,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 }
 
 @test "lines that end in CR alone are refused with the remedy" {
-    for program in sched-summary sched-timeline cpuseries colstats kstats-sort; do
+    for program in sched-summary sched-timeline sched-blame cpuseries colstats colcompare kstats-sort; do
         use_program $program
         tr '\n' '\r' <"$SAMPLE" | fails 'CR alone; pipe it through tr' "${COMMAND[@]}"
     done
@@ -91,7 +92,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 
 @test "other foreign input is refused by name" {
     for pair in '\3757zXZ\0=xzcat' '(\265/\375=zstdcat' 'BZh91AY=bzcat' '\4"M\30=lz4cat' 'PK\3\4=unzip' '\377\376a\0=iconv' \
-        '\376\377\0a=iconv' '\27\10Dtracing=trace-cmd report' 'PERFILE2=sched-summary'; do
+        '\376\377\0a=iconv' '\27\10Dtracing=sched-summary' 'PERFILE2=sched-summary'; do
         printf '%b' "${pair%=*}" | fails "${pair#*=}" cpuseries
     done
 }
@@ -101,7 +102,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
         use_program "$program"
         for file in "$GSN_EDF" "$DATA"/{ftrace.txt,perf.data,dtrace.csv,kstats/before.log,performance.log}; do
             case $program:$file in
-            *:"$SAMPLE" | sched-*:*/perf.data | pika*:*/performance.log) continue ;;
+            *:"$SAMPLE" | sched-*:*/perf.data | sched-*:*/ftrace.txt | pika*:*/performance.log) continue ;;
             esac
             fails "^$program: .*the input is (binary data|a perf.data|text that begins \".+\"); [a-z]" "${COMMAND[@]}" "$file"
             prints
@@ -119,6 +120,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
         case $program in
         ft2csv) warns 'empty: the input is empty' ft2csv CXS empty ;;
         cpuseries | colstats) warns 'empty: the input is empty' "${COMMAND[@]}" empty ;;
+        colcompare) fails 'empty: the input is empty' "${COMMAND[@]}" empty ;;
         *) fails 'empty.*: the input is empty; ' "${COMMAND[@]}" empty ;;
         esac
     done
@@ -174,7 +176,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 
 @test "endless input without a newline is refused at once" {
     needs_limits
-    for program in sched-summary sched-timeline cpuseries colstats; do
+    for program in sched-summary sched-timeline sched-blame cpuseries colstats colcompare; do
         use_program $program
         fails 'limit of 1 MiB' confined "${COMMAND[@]}" /dev/zero
     done
@@ -191,7 +193,7 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
 
 @test "memory does not follow the size of the input" {
     needs_limits
-    for program in ft2csv sched-summary sched-timeline cpuseries kstats-sort; do
+    for program in ft2csv sched-summary sched-timeline sched-blame cpuseries kstats-sort; do
         use_program $program
         yes "$SAMPLE" | head -n $((40000000 / $(wc -c <"$SAMPLE"))) | xargs -d '\n' cat | exits 0 confined "${COMMAND[@]}"
     done
@@ -201,10 +203,19 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
     needs_limits
     yes 1 | fails '^colstats: out of memory' confined colstats 1
     seq 9999999 | sed 's/.*/&,SCHED,1,&/; 1i wall_nsec,op,cpu_nsec,g' | fails 'out of memory' confined cpuseries --by g
+    yes 1 | fails '^colcompare: out of memory' confined colcompare 1 - /dev/null
+    awk 'BEGIN { for (;;) print 1, 0, "switch job", ++t, "S job", t + 1 }' | dialect tracefs | fails '^sched-blame: out of memory' confined sched-blame
 }
 
 @test "every version of the scanner agrees with a plain loop" {
     passes scan-native
     passes scan-words
     grep -qx '[48]' out
+}
+
+@test "two inputs that are open at once each keep their own bytes" {
+    lines a b >one
+    lines 1 2 >other
+    passes two-inputs one other
+    prints a 1 b 2
 }

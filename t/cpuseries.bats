@@ -174,3 +174,9 @@ series() { cpuseries --no-header "$@" table; }
     fails 'table:4: .*250 years' series --rate
     prints -0.2,0.2500 -0.1,0.5000
 }
+
+@test "a --rate that many groups take past the limit gives the count and an interval that fits, and blames no line" {
+    { echo start_nsec,duration_nsec,state,cpu && seq 512 | sed 's/^/0,2400000000000,RUNNING,/'; } >table
+    fails '^cpuseries: table: --rate would write 12288512 rows.*use --interval 200ms$' series --rate --by cpu
+    prints
+}

@@ -88,9 +88,8 @@ counts() { says "^$1 *: +$2\$"; }
     done
 }
 
-@test "an end, a marker and an unknown event are usage errors that say what would do" {
+@test "an end and an unknown event are usage errors that say what would do" {
     misused 'ask for CXS' ft2csv CXS_END
-    misused 'ask for LOCK' ft2csv LOCK_SUSPEND
     misused '104abc.*such as SCHED' ft2csv 104abc
     misused 'up to 255' ft2csv 256
     misused 'name an EVENT' ft2csv
@@ -444,6 +443,55 @@ counts() { says "^$1 *: +$2\$"; }
 
 @test "a hole in the sequence numbers parts a start from the end right after it" {
     records '10 104' '20 105 hole' '30 104' '45 105'
-    passes ft2csv -q CXS trace
+    warns lost ft2csv -q CXS trace
     prints '30, 45, 15'
+}
+
+@test "holes are a warning with the count of lost records, wherever they fall" {
+    records '10 106' '20 107 hole' '30 106' '40 107 hole' '50 106'
+    warns 'trace: byte 96: records were lost \(8 in all; holes: 2\)' ft2csv -q CXS trace
+    warns 'records were lost' ft2csv --all -q trace
+}
+
+@test "the seam of joined files is no loss, and a classic trace has no holes" {
+    records '10 104' '25 105'
+    cat trace trace | passes ft2csv -q CXS
+    classic '10 104' '25 105 hole'
+    passes ft2csv -q CXS trace
+}
+
+@test "the records that ftsort has discarded are no samples" {
+    records '10 104' '25 105' '99999 255' '7 254'
+    passes ft2csv --all -q --no-header trace
+    columns 2 CXS 254
+}
+
+@test "a marker's name stands for its number" {
+    records '5 39' '10 38 pid=3' '25 39 pid=3'
+    passes ft2csv -q lock_suspend trace
+    prints '10, 25, 15'
+    exits 0 ft2csv -q LOCK_RESUME trace
+}
+
+@test "under a large -s, an end finds its starts among the many that are open" {
+    { lines '1 31' '1 41' && seq 100000 | awk '{ print 3 * $1, 30, "pid=1"; print 3 * $1 + 1, 40, "pid=1"; print 3 * $1 + 2, 41, "pid=1" }' &&
+        echo '400000 31 pid=1'; } | ft-records >trace
+    passes ft2csv --all -q --no-header -s 99999999 trace
+    [ "$(cut -d, -f2 out | uniq -c | xargs)" = '100000 UNLOCK 100000 LOCK' ]
+}
+
+@test "--keys adds a column for each key of the file's name" {
+    records '10 104' '25 105'
+    mkdir 'n=1'
+    mv trace 'n=1/o_fn=2_scheduler=P,FP_n=-40_u=0.5.bin'
+    passes ft2csv --all -q --keys u,n,scheduler n=1/*
+    [ "$(sed 's/.*,15,//; s/.*_nsec//' out | xargs)" = ',u,n,scheduler ,0.5,-40,P,FP' ]
+    warns 'no absent=' ft2csv --all -q --tsv --no-header --keys absent,fn n=1/*
+    [ "$(cut -f9- out)" = $'\t2' ]
+}
+
+@test "a key that is a column already is a usage error" {
+    for keys in cpu n,N; do misused 'a column already' ft2csv --all --keys $keys; done
+    misused 'takes names' ft2csv --all --keys a,,b
+    misused 'go with --all' ft2csv --keys n CXS
 }

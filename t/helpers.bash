@@ -4,8 +4,10 @@
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 GSN_EDF=$DATA/overheads/scheduler=GSN-EDF_cpu=0.bin
-PROGRAMS='ft2csv sched-summary sched-timeline cpuseries kstats-sort pika-expand pika2csv pika-fold colstats'
-export ROOT DATA GSN_EDF PROGRAMS LC_ALL=C
+# Those that read an input, and all.
+PROGRAMS='ft2csv sched-summary sched-timeline sched-blame cpuseries kstats-sort pika-expand pika2csv pika-fold colstats colcompare'
+ALL_PROGRAMS="$PROGRAMS sched-record"
+export ROOT DATA GSN_EDF PROGRAMS ALL_PROGRAMS LC_ALL=C
 PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
 
 setup() {
@@ -65,6 +67,18 @@ dialect() { awk -v dialect="$1" -f "$ROOT/t/gen/dialect.awk"; }
 # trace EVENT ...: writes the schedule to ./trace, as tracefs prints it.
 trace() { lines "$@" | dialect tracefs >trace; }
 
+# The rows of ./trace, with times in microseconds: START DURATION STATE CPU TID.
+intervals() {
+    set -o pipefail
+    sched-timeline --no-header "$@" trace | awk '{ printf "%d %d %s %s %s\n", $1 / 1000, $2 / 1000, $3, $4, $5 }'
+}
+
+# no_false_delay WHOLE PART: each row of the second ends with a delay of the first that is no shorter.
+no_false_delay() {
+    awk '{ end = sprintf("%s %.0f", $5, $1 + $2) } NR == FNR { whole[end] = $2 + 0; next }
+        !(end in whole) || $2 > whole[end] { print "false:", $0; exit 1 }' "$@"
+}
+
 # repeated COUNT BYTE
 repeated() { head -c "$1" /dev/zero | tr '\0' "$2"; }
 
@@ -81,9 +95,11 @@ use_program() {
     COMMAND=("$1")
     case $1 in
     ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
+    sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
     sched-*) SAMPLE=$DATA/ftrace.txt ;;
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;
+    colcompare) COMMAND=("$ROOT/t/gen/compare-with-sample.sh") SAMPLE=$DATA/dtrace.csv ;;
     kstats-sort) SAMPLE=$DATA/kstats/before.log ;;
     pika-expand) SAMPLE=$DATA/performance.log ;;
     pika*) SAMPLE=expanded.log && pika-expand "$DATA/performance.log" >"$SAMPLE" ;;
@@ -98,4 +114,10 @@ displays() { sed -n '/^\.Bd -literal/,/^\.Ed/{ /^\./!p; }' | sed 's/\\e/\\/g'; }
 in_rounds() {
     awk -v count="$1" '{ print int(NR / count), $0 }' | sort -s -k1,1n -k3,3n |
         awk '$1 != round + 0 { round = $1; print "round" } { sub(/^[0-9]+ /, ""); print }'
+}
+
+# are_small FOLDER KIB: no program there is larger, nor the box twice as large.
+are_small() {
+    for program in $ALL_PROGRAMS; do [ "$(wc -c <"$1/$program")" -le $(($2 * 1024)) ] || return; done
+    [ "$(wc -c <"$1/tracefilters")" -le $(($2 * 2048)) ]
 }

@@ -163,3 +163,19 @@ row() { printf '%50s %16s %11s' "$@"; }
     passes table log log log log
     columns 13 'from 2' 'from 2' 'from 2' 'from 2'
 }
+
+@test "--merge warns if the thread blocks that it leaves out measure more than the processes" {
+    process 200 10 >process.log
+    { thread 1 150 1 && thread 2 50 1; } >threads.log
+    passes table --merge process.log threads.log
+    thread 3 1 1 >other.log
+    warns 'thread blocks were left out.*another run' table --merge process.log threads.log other.log
+    columns 4 200
+}
+
+@test "--merge warns if a thread's time falls from one block to the next" {
+    thread 1 150 1 >one.log
+    thread 1 149 1 >two.log
+    warns "thread's time falls.*two.log" table --merge one.log two.log
+    passes table --merge two.log one.log
+}

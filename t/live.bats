@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Input that pauses, and signals. Nothing here sleeps: each step waits for the one before it.
+# Input that pauses, and signals. Each step waits for the one before it.
 
 load helpers
 
@@ -83,7 +83,7 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
 }
 
 @test "SIGTERM gives the result of every program that reads lines" {
-    for program in sched-timeline cpuseries colstats kstats-sort; do
+    for program in sched-timeline sched-blame cpuseries colstats colcompare kstats-sort; do
         use_program $program
         rm -f in
         start "${COMMAND[@]}"
@@ -125,18 +125,58 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     columns 1-5 a,5,2000,1,1
 }
 
-@test "a second signal ends the program at once" {
-    for second in INT TERM; do
+@test "a signal that follows at once is the same request" {
+    for second in INT TERM HUP; do
         rm -f in
-        start sched-summary
+        start sched-summary --csv --no-header
         two_switches >&5
         wait_until_read
         kill -INT "$PID"
         wait_until_read
         kill -$second "$PID"
-        dies_by $second
-        prints
+        exec 5>&-
+        dies_by INT
+        columns 1-5 a,5,2000,1,0
     done
+}
+
+@test "a later signal ends the program at once" {
+    start sched-summary
+    two_switches >&5
+    wait_until_read
+    while kill -INT "$PID" 2>/dev/null; do sleep 0.2; done
+    dies_by INT
+    prints
+}
+
+@test "SIGHUP ends the input as SIGTERM does" {
+    start sched-summary --csv --no-header
+    two_switches >&5
+    wait_until_read
+    kill -HUP "$PID"
+    dies_by HUP
+    columns 1-5 a,5,2000,1,0
+}
+
+@test "a signal drops the round of a perf.data that was half read" {
+    lines '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' '4 0 switch a 5 R i 0' round '28 0 switch i 0 R a 5' | perf-data pipe | head -c -8 >stream
+    start sched-summary --csv --no-header
+    # A hardware trace that is larger than a pipe shows when all before it has been read.
+    { cat stream && printf '\107\0\0\0\0\0\20\0\0\0\10\0\0\0\0\0' && repeated 400000 x; } >&5
+    kill -TERM "$PID"
+    dies_by TERM
+    columns 5,7 1,2000
+    never_says sched-summary
+}
+
+@test "sched-blame --over writes its rows while the input pauses, though another CPU is silent" {
+    start_talking sched-blame --over 0 --csv --no-header
+    { lines '1 1 switch x 9 S i 0' | dialect tracefs && two_switches && one_more; } >&5
+    hears 3000,4000,PREEMPTED,5,120,a,4000,0,0,,idle,,
+    echo 'CPU:1 [LOST 1 EVENTS]' >&5
+    exec 5>&-
+    wait "$PID"
+    says 'may be false'
 }
 
 @test "SIGINT ends the input of a device" {

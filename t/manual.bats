@@ -4,12 +4,13 @@
 load helpers
 
 @test "the examples of each program's page work on the samples" {
-    cp -r "$DATA"/. .
     for program in $PROGRAMS; do
+        mkdir "$SCRATCH/$program" && cd "$SCRATCH/$program"
+        cp -r "$DATA"/. .
         sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$ROOT/bin/$program.1" | displays >example.sh
         grep -q "$program" example.sh
         exits 0 sh -e example.sh
-        [ -s out ] || [ -s expanded.log ]
+        [ -s out ] || { [ "$program" = pika-expand ] && [ -s expanded.log ]; }
         # ft2csv's counters aside, only the log that is meant to be cut short draws a message.
         never_says '^[a-z0-9-]+: ([^c]|c[^r])'
     done
@@ -19,8 +20,8 @@ load helpers
     cp -r "$DATA"/. .
     sed -n 's/^    //; T; /^\$ /,/^\.\.\.$/p' "$ROOT/README" |
         awk '/^\$ / { n++; file = "example" n; sub(/^\$ /, "") }
-            $0 != "..." { print >file } file !~ /shown/ && !/\|$/ { file = "shown" n }'
-    for program in $PROGRAMS; do grep -qw -- "$program" example*; done
+            $0 != "..." { print >file } file !~ /shown/ && !/(\||&&)$/ { file = "shown" n }'
+    for program in $ALL_PROGRAMS; do grep -qw -- "$program" "$ROOT/README"; done
     for example in example*; do
         shown=shown${example#example}
         passes sh "$example"

@@ -5,7 +5,7 @@ load helpers
 
 rows() { sched-timeline --csv --no-header "$@"; }
 recording() { lines "$@" | perf-data >perf.data; }
-small() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 S i 0' round '9 0 switch i 0 R a 5' | perf-data "$@"; }
+small() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' round '9 0 switch i 0 R a 5' | perf-data "$@"; }
 # The little-endian number at an offset of ./perf.data.
 word_at() { od -An -j "$1" -N 2 -tu1 perf.data | awk '{ print $1 + 256 * $2 }'; }
 offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
@@ -58,7 +58,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     passes rows perf.data
     columns 2,3 2000,WOKEN
     recording '5 1 switch i 0 R a 5' round '6 1 other a 5 1' round '3 1 waking a 5'
-    passes rows perf.data
+    warns backwards rows perf.data
     prints
 }
 
@@ -88,13 +88,6 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     head -c -1 perf.data | fails 'cut short in a hardware trace' rows
 }
 
-@test "a compressed recording is refused with the way round" {
-    small >perf.data
-    patch_bytes perf.data 75 '\10'
-    fails 'compressed; record without -z, or pipe in perf script' rows perf.data
-    { small pipe && printf '\121\0\0\0\0\0\10\0'; } | fails compressed rows
-}
-
 @test "a recording in several files is refused with the way round" {
     small >perf.data
     patch_bytes perf.data 75 '\1'
@@ -109,18 +102,20 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 
 @test "a file cut before the end of its formats is refused" {
     small >perf.data
-    for size in 12 50 1100 $(($(wc -c <perf.data) - 100)); do
+    for size in 12 50 1900 $(($(wc -c <perf.data) - 100)); do
         head -c $size perf.data >cut.data
         fails 'cut.data: .*cut short' rows cut.data
         prints
     done
 }
 
-@test "pipe mode that is cut keeps what was read, and says that its end is in doubt" {
+@test "pipe mode that is cut keeps its whole rounds, and drops the last" {
     small pipe | head -c -20 | fails 'byte [0-9]+: .*cut short in a record' rows
     columns 2 2000
     small pipe | head -c -8 | warns 'cut short within a round' rows
-    columns 2 2000 6000
+    columns 2 2000
+    lines '1 0 switch i 0 R a 5' '3 0 switch a 5 S i 0' '4 0 waking a 5' | perf-data pipe | head -c -20 | fails 'last delays may be too long' rows
+    columns 2 2000
 }
 
 @test "samples without a CPU are refused with what to record" {
@@ -206,8 +201,30 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     lines '1 0 switch i 0 R seventeen-letters 5' '2 0 switch seventeen-letters 5 R i 0' '3 0 switch i 0 R seventeen-letterz 5' \
         '4 0 switch seventeen-letterz 5 R b 6' '5 0 switch b 6/9 R i 0' '6 0 switch i 0 R b 6/9' '7 0 switch b 6/9 S i 0' >events
     perf-data located <events >perf.data
-    passes rows perf.data
+    exits 0 rows perf.data
     dialect tracefs <events | rows - | diff - out
     grep -q ',9,b$' out
     grep -q letterz out
+}
+
+@test "a record at the very time up to which a round is due is not lost" {
+    recording '5 0 switch i 0 R a 5' '7 0 switch a 5 R i 0' round '7 1 other b 6 1' round '9 0 switch i 0 R a 5' round '11 0 switch a 5 S i 0'
+    passes rows perf.data
+    columns 1 5000 7000 9000
+}
+
+@test "the loss in a round that is dropped still withdraws the delays before it" {
+    lines '1 1 switch x 9 S i 0' '2 0 switch a 5 R i 0' '9 0 switch i 0 R a 5' round '10 1 lost' '11 1 switch i 0 R b 6' | perf-data pipe |
+        head -c -8 | warns lost rows
+    prints
+}
+
+@test "simpleperf's variant, and the folder of --threads, are refused by name" {
+    small >perf.data
+    patch_bytes perf.data 72 '\10'
+    patch_bytes perf.data 88 '\2'
+    fails "simpleperf's variant; record with" rows perf.data
+    mkdir folder
+    touch folder/data folder/data.0
+    fails 'folder: .*without --threads' rows folder
 }

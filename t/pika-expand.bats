@@ -126,7 +126,7 @@ threads() {
 
 @test "a cut log keeps what is complete, and is closed" {
     for rest in '' '<sam' '<sample><vars><a>1' '<marker>te' '<sample t="1' '<address-map><address><s>' '<!-- c' '<![CD' '&am' '</samples'; do
-        warns 'stdin:2: the log is cut short' expand "<l><samples>$N<marker/>$rest"
+        warns 'stdin:2: the file is cut short' expand "<l><samples>$N<marker/>$rest"
         prints_bytes "<l><samples>$N<marker /></samples></l>"
     done
 }

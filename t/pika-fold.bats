@@ -19,9 +19,13 @@ log() { echo "<l><samples>$1</samples><address-map>${2-$(address 0)}</address-ma
     prints 'Z 1' 'main 1' 'main;f 3'
 }
 
-@test "a real log is folded as upstream's viewer counts it" {
-    pika-expand "$DATA/performance.log" | passes pika-fold --addresses
-    [ "$(cksum <out)" = '440353792 20009' ]
+@test "a real log's stacks are all counted, each for its thread" {
+    pika-expand "$DATA/performance.log" >log
+    passes pika-fold --all-states --by-thread log
+    awk '/<thread/ { name = $0; sub(/.*name="/, "", name); sub(/".*/, "", name); gsub(/ /, "_", name) }
+        /<frame/ && name != "" { stacks[name]++; name = "" } END { for (n in stacks) print n, stacks[n] }' log | sort >wanted
+    [ "$(wc -l <wanted)" -gt 2 ]
+    sed 's/;.* / /' out | awk '{ stacks[$1] += $2 } END { for (n in stacks) print n, stacks[n] }' | sort | diff wanted -
 }
 
 @test "only running threads count, unless --all-states is given" {
@@ -98,4 +102,26 @@ log() { echo "<l><samples>$1</samples><address-map>${2-$(address 0)}</address-ma
 
 @test "a log that is still delta-encoded is refused" {
     fails 'pipe it through pika-expand' pika-fold "$DATA/performance.log"
+}
+
+timed() { sample 1 1 "$1" | sed "s/<sample>/<sample t=\"$2\">/"; }
+
+@test "--from and --to keep the samples at or after the one, and before the other" {
+    log "$(timed a 999 && echo '<marker id="1" t="1000"/>' && timed b 1000 && timed c 2000 && echo '<marker id="2" t="2500"/>' && timed d 3000)"
+    passes pika-fold --from 1ms --to 0.003s log
+    prints '0xb 1' '0xc 1'
+    passes pika-fold --from '#1' --to '#2' log
+    prints '0xb 1' '0xc 1'
+    passes pika-fold --from '#2' log
+    prints '0xd 1'
+    warns 'no stack lies between' pika-fold --strict --to 0 log
+}
+
+@test "an unknown marker, or a sample without its time, is status 1" {
+    log "$(timed a 5)"
+    fails 'no marker #7' pika-fold --to '#7' log
+    prints
+    log "$(sample 1 1 a)"
+    fails 'need times' pika-fold --from 1s log
+    misused 'takes a time' pika-fold --from 5
 }

@@ -5,7 +5,7 @@ load helpers
 table() { sched-summary --csv --no-header "$@" trace; }
 rule() { echo " $(repeated "$1" -)"; }
 
-@test "the report has the layout of the script that it replaces" {
+@test "the report has its fixed layout" {
     trace '1000000 0 waking a 5' '1000250 0 switch i 0 R a 5' '1003250 0 switch a 5 S i 0'
     passes sched-summary trace
     prints '' "$(rule 111)" \
@@ -82,18 +82,18 @@ rule() { echo " $(repeated "$1" -)"; }
     grep -aF $'  \\x1b[J\\\\x7f\xc3\xa9:5       |' out
 }
 
-@test "a task that waits longer than any delay is named, whatever the filter" {
+@test "a task that waits longer than any delay is named" {
     trace '1 0 waking late 7' '1 0 switch victim 6 R hog 5' '2 0 waking b 8' '3 0 switch hog 5 S b 8' '9001 0 stat_runtime b 8 1'
-    warns 'victim:6 was still waiting.* 9.000 ms' table --tid 8
+    warns 'victim:6 was still waiting.* 9.000 ms' table
 }
 
 @test "no task is starved that has waited no longer than some delay" {
     trace '1 0 waking a 5' '6 0 switch v 6 R a 5' '11 0 stat_runtime a 5 1'
-    passes table --tid 9
+    passes table
 }
 
 @test "no task is called starved after missing switches, shifted states or a loss" {
-    for damage in '2 0 switch c 7 S a 5' '2 1 switch i 0 S c 7' '2 0 waking c 7 3' '2 0 lost'; do
+    for damage in '2 0 switch c 7 S a 5' '2 1 switch i 0 S c 7' '2 0 wakeup c 7 3' '2 0 lost'; do
         trace '1 0 switch victim 6 R a 5' "$damage" '900 0 stat_runtime a 5 1'
         warns 'missing|unreliable|lost' table
         never_says 'still waiting'
@@ -107,7 +107,7 @@ rule() { echo " $(repeated "$1" -)"; }
     trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '7000001 0 switch a 5 S i 0' '7000001 1 switch b 6 S i 0'
     sed -i 's/ 7\.000001:/ 10000000000.000001:/' trace
     fails 'trace:4: .*overflows' table
-    prints a,5,10000000000000000000,1,0,0,0,0,0,,120 b,6,0,0,0,0,0,0,0,,120
+    prints a,5,10000000000000000000,1,0,0,0,0,0,,120
 }
 
 @test "thousands of tasks are kept apart" {
@@ -115,4 +115,35 @@ rule() { echo " $(repeated "$1" -)"; }
         dialect perf >trace
     passes table
     [ "$(cut -d, -f3,4 out | uniq -c | xargs)" = '8999 1000,1' ]
+}
+
+@test "--by-name makes one row of the tasks that end with one name" {
+    trace '1 0 waking sh 5' '4 0 switch i 0 R sh 5' '5 0 stat_runtime cc 5 7' '6 0 switch cc 5 Z i 0' '7 0 waking cc 6' '10 0 switch i 0 R cc 6' \
+        '11 0 stat_runtime cc 6 2' '12 0 switch cc 6 S b 7' '13 0 switch b 7 S a 8' '14 0 switch a 8 S i 0'
+    passes table --by-name
+    prints cc,,4000,2,2,6000,3000,1000,3000,9, a,,1000,1,0,0,0,0,0,0, b,,1000,1,0,0,0,0,0,0,
+    passes sched-summary --by-name --no-header trace
+    grep -q '^  cc  *|  *0.004 ms' out
+}
+
+@test "--by-name keeps memory flat over short-lived tasks" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 300000; t++) { print t, 0, "wakeup_new job", t + 1; print t, 0, "switch job", t, "Z job", t + 1 } }' |
+        dialect perf | passes confined sched-summary --by-name --csv --no-header
+    columns 1,4,5 job,299999,300000
+}
+
+@test "charges count by their time under --from and --to" {
+    trace '1 0 switch i 0 R a 5' '2 0 stat_runtime a 5 1' '3 0 stat_runtime a 5 20'
+    passes table --from 0.000003
+    columns 10 20
+}
+
+@test "with several files, each report is headed by its file's name, and starts afresh" {
+    trace '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' '4 0 switch a 5 S i 0'
+    cp trace $'a\e'
+    for program in sched-summary sched-blame; do
+        passes $program trace $'a\e'
+        { echo '==> trace <==' && $program trace && lines '' '==> a\x1b <==' && $program trace; } | diff - out
+    done
 }

@@ -35,6 +35,11 @@ Web Cont-481     12d..2.    1.00000@: sched_switch:
 >  a-very-long-name-of-an-instance:          Web Content-481     (    465) [012] d..2.    1.00000@: sched_switch:
 q-5 [002] 2.5: -7 [012] 1.00000@: sched_switch:
 : sched_switch:-7 [012] 1.00000@: sched_switch:
+Web Cont-481     12-0x9     1.00000@: sched_switch:
+Web Content-481   [012]-0x9     1.00000@: sched_switch:
+scheduler-test1:  sh-7 [012] 1.00000@: (+185)   sched_switch:
+a-long-instance-1.5:  sh-7 [012] 1.00000@:          sched_switch:
+sh-7		[012]	d..2.	1.00000@:	sched_switch:
 #c 7 [012] 1.00000@: sched:sched_switch:
 END
 }
@@ -115,7 +120,7 @@ END
 @test "leaving states are read as text and as numbers" {
     for pair in {R,R+,0,256,1024,2048,4096,0x100}=PREEMPTED {D,'D|K',2,130,0x2}=SLEEPING_UNINTERRUPTIBLY \
         {S,I,T,t,P,W,'D|N',1,64,128,1026}=SLEEPING; do
-        { leaves "${OUT/state=S/state=${pair%=*}}" && at 4 "sched_switch: $IN"; } | passes rows
+        { leaves "${OUT/state=S/state=${pair%=*}}" && at 4 "sched_switch: $IN"; } | exits 0 rows
         columns 3 RUNNING "${pair#*=}"
     done
 }
@@ -126,7 +131,8 @@ END
         prints $ROW
     done <<END
 $(at 5 'sched_switch: prev_comm=a prev_pid=5 prev_pr')
-$(at 5 "sched_switch: $IN junk")
+$(at 5 "sched_switch: ${IN}x")
+$(at 5 "sched_switch: ${IN%0} $(at 6 "sched_switch: $OUT")")
 $(at 5 "sched_switch: ${IN/pid=5/pid=2147483648}")
 $(at 5 "sched_switch: ${IN/state=R/state=1x}")
 $(at 5 "sched_switch: ${IN/=a /=$(repeated 49 n) }")
@@ -198,4 +204,41 @@ END
         { leaves "$OUT" && echo "task-1 [000] $time: sched_switch: $IN"; } | warns 'stdin:3: ' rows
         prints $ROW
     done
+}
+
+@test "what follows a whole body is passed over, in both spellings" {
+    for after in ' ffffffff81000000 __schedule+0x1 ([kernel.kallsyms])' ' Latency: 79.088 usecs'; do
+        for spelling in perf report; do
+            lines '1 0 wakeup p:3~[9]~CPU:1~ 5' '2 0 switch i 0 R p:3~[99]~R 5' '3 0 stat_runtime a 5 7' '4 0 switch a 5 S i 0' |
+                dialect $spelling | sed "s/\$/$after/" | passes rows
+            columns 2,3,5 1000,WOKEN,5 2000,RUNNING,5
+        done
+    done
+}
+
+@test "the numbers of tracefs's fields option are read" {
+    { at 0 'sched_waking: comm=a pid=0x5 (5) prio=0xffffffff (-1) target_cpu=0x0 (0)' &&
+        leaves 'prev_comm=a prev_pid=0x5 (5) prev_prio=0xffffffff (-1) prev_state=0x2 (2) next_comm=i next_pid=0x0 (0) next_prio=0x78 (120)' &&
+        at 4 "sched_switch: $IN"; } | passes rows
+    columns 3,6 WOKEN,120 RUNNING,-1 SLEEPING_UNINTERRUPTIBLY,120
+}
+
+@test "function_graph's comments are read, or refused with the option that they need" {
+    graph() { printf '%s   0)   a-5   |               |  /* sched_switch: %s */\n' "$@"; }
+    { graph '  1.000001 |' "$IN" && echo '  1.000002 |   0)  a-5 |  0.5 us | } /* schedule */' && graph '  1.000003 |' "$OUT"; } | passes rows
+    prints $ROW
+    graph '' "$IN" | fails 'stdin:1: sched_switch cannot be read.*funcgraph-abstime' rows
+}
+
+@test "switches that cannot be read are refused by their cause, never as absent" {
+    echo "a-1 [000] d..2. 123456789: sched_switch: $IN" | fails 'clock is not a time; record with trace_clock mono' rows
+    echo "a 1 1.000005: sched:sched_switch: $IN" | fails 'CPU, time or fields are missing.*default options' rows
+    never_says 'no sched_switch'
+}
+
+@test "other tools' traces are refused by name, with the way round" {
+    printf 'capturing trace... done\nTRACE:\nx\234abc' | fails 'compressed atrace; record without -z' rows
+    printf '\n\10\62\6\n\4\10\1\20\2' | fails 'Perfetto trace; pipe it through traceconv systrace' rows
+    echo '{ "traceEvents": [], "systemTraceEvents": "# tracer: nop\n" }' | fails 'JSON.*jq -r .systemTraceEvents' rows
+    { echo TRACE: && leaves "$OUT"; } | passes rows
 }

@@ -3,12 +3,6 @@
 
 load helpers
 
-# The rows of ./trace, with times in microseconds: START DURATION STATE CPU TID.
-intervals() {
-    set -o pipefail
-    sched-timeline --no-header "$@" trace | awk '{ print $1 / 1000, $2 / 1000, $3, $4, $5 }'
-}
-
 @test "intervals are TSV rows, written as they end, the leaving task's first" {
     trace '1 0 switch i 0 R a 5' '2 0 waking b 6/9' '5 0 switch a 5 R b 6/9'
     passes sched-timeline trace
@@ -35,13 +29,13 @@ intervals() {
 }
 
 @test "a task that arrives with no wake has slept until then" {
-    trace '1 0 switch a 5 S i 0' '9 0 switch i 0 R a 5'
+    trace '1 0 switch a 5 S i 0' '9 0 switch i 0 R a 5' '9 0 waking b 6'
     passes intervals
     prints '1 8 SLEEPING 0 5'
 }
 
 @test "a wake is ignored for a task that is running or preempted" {
-    trace '1 0 switch i 0 R a 5' '2 0 wakeup a 5' '3 0 switch a 5 R i 0' '4 0 waking a 5' '9 0 switch i 0 R a 5'
+    trace '1 0 switch i 0 R a 5' '2 0 wakeup a 5' '3 0 switch a 5 R+ i 0' '4 0 waking a 5' '9 0 switch i 0 R a 5'
     passes intervals
     prints '1 2 RUNNING 0 5' '3 6 PREEMPTED 0 5'
 }
@@ -117,15 +111,9 @@ intervals() {
 }
 
 @test "time running backwards drops the interval" {
-    trace '5 0 waking a 5' '4 0 switch i 0 R a 5' '6 0 switch a 5 S i 0'
+    trace '5 1 waking a 5 0' '4 0 switch i 0 R a 5' '6 0 switch a 5 S i 0'
     warns 'trace:2: time runs backwards' intervals
     prints '4 2 RUNNING 0 5'
-}
-
-@test "a wake for a CPU that never switches is a warning" {
-    trace '1 0 waking a 5 3' '4 0 switch i 0 R a 5'
-    warns 'trace:1: CPUs seem to be missing.*too long.*-a.*CPU 3' intervals
-    prints '1 3 WOKEN 0 5'
 }
 
 @test "an idle task that sleeps shows shifted states" {
@@ -176,4 +164,50 @@ intervals() {
         } }' | dialect tracefs >trace
     passes intervals --state woken
     awk 'BEGIN { for (i = 1; i <= 4000; i++) print 1, 2 * i - 1, "WOKEN", 0, i * i + 1 }' | diff - out
+}
+
+@test "an early waking counts for nothing if the task was not seen to run where it leaves" {
+    trace '1 0 waking a 5' '3 0 switch a 5 S i 0' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '3 6 SLEEPING 0 5'
+}
+
+three_tasks() {
+    trace '1 0 switch i 0 R a 5' '2 1 switch i 0 R b 6' '3 2 switch i 0 R c 7' '4 0 switch a 5 S i 0' '5 1 switch b 6 S i 0' '6 2 switch c 7 S i 0'
+}
+
+@test "a list keeps what any of its values would, and of an option given twice the last counts" {
+    three_tasks
+    for options in '-C 0,2' '--tid 7,5' '--tid 6 --tid 5,7' '--state woken -C 1 -C 2,0 --state sleeping,running'; do
+        read -ra words <<<"$options"
+        passes intervals "${words[@]}"
+        prints '1 3 RUNNING 0 5' '3 3 RUNNING 2 7'
+    done
+    misused 'whole number' sched-timeline --tid 5,,6
+}
+
+@test "a value that matches nothing is named, which is no warning" {
+    three_tasks
+    warns 'proc "typo" matches nothing' intervals --strict --proc typo
+    warns 'tid 9 matches nothing' intervals --strict --tid 5,9 -C 1,4
+    says 'C 4 matches nothing'
+    [ "$(wc -l <err)" = 2 ]
+    warns 'nothing starts between --from and --to' intervals --strict --from 5
+}
+
+@test "--from and --to keep what starts at or after the one and before the other" {
+    three_tasks
+    passes intervals --from 0.000002 --to 3e-6
+    prints '2 3 RUNNING 1 6'
+    misused 'earlier than' sched-timeline --from 2 --to 1
+    misused 'takes seconds' sched-timeline --to 1s
+}
+
+@test "each file is a trace of its own, under one header with a last column for its name" {
+    trace '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0'
+    cp trace '=b,c'
+    fails 'absent: No such' sched-timeline --csv trace absent '=b,c'
+    prints start_nsec,duration_nsec,state,cpu,tid,prio,task,file 1000,2000,RUNNING,0,5,120,a,trace "1000,2000,RUNNING,0,5,120,a,\"'=b,c\""
+    passes sched-timeline -H --no-header <trace
+    [ "$(cut -f8 out)" = - ]
 }

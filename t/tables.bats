@@ -134,3 +134,72 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
     says 'stdin:3: the last line has no newline.*"2"'
     printf 'x\n12' | warns 'no newline' colstats 1
 }
+
+@test "runs of blanks part the cells if the first two rows have equally many words" {
+    lines ' g   x' 'a 1' $'  b\t2 ' | is_clean
+    never_says .
+    lines 'a 1' 'b 2' | passes colstats --csv --no-header --stats sum 2
+    prints 3
+    lines 'Results of run 3' 'g x' 'a 1' 'b 2' | is_clean
+    says 'stdin:1: a line above'
+    lines 'wall_nsec op cpu_nsec' '0 SCHED 7' | passes cpuseries --no-header
+    prints 0.0,7.0
+}
+
+@test "a single column whose name has a space stays one" {
+    lines 'delay ns' 5 | passes colstats --csv --no-header --stats sum 'delay ns'
+    prints 5
+    lines 'delay ns' 5 | passes colstats --csv --no-header --stats sum 1
+    prints 5
+}
+
+@test "the rows of cyclictest -h are parted by a space and tabs" {
+    lines '# Histogram' $'000001 000002\t000007' $'000002 000003\t000010' '# Total: 000000005 000000017' |
+        passes colstats --csv --no-header --weight 3 --stats count,max 1
+    prints 17,2
+    lines $'1 2\t5' $'3 4\t7' | passes colstats --csv --no-header --stats sum 2
+    prints 12
+}
+
+@test "a line that starts with # is a comment" {
+    lines '# on 4 cores, 2026' '1 10' '#3 3000' '2 20' | passes colstats --csv --no-header --stats sum 2
+    prints 30
+    lines '# x, and more, and more' g,x '# note' a,1 '#b,x' b,2 | is_clean
+    never_says .
+}
+
+@test "the last comment that names the columns and has the rows' width is the header" {
+    lines '# x y' '#  g x' '# made today by x' 'a 1' 'b 2' | is_clean
+    never_says .
+    lines '#g,x' a,1 b,2 | is_clean
+    lines $'#\tg\tx' $'1\ta\t1' $'2\tb\t2' | is_clean
+    lines '#id,x' 7,1 | passes colstats --csv --by '#id' --stats sum x
+    prints '#id,sum' 7,1
+}
+
+@test "a line that starts with # is a row if it has the table's width and a number" {
+    for separator in , ';' $'\t'; do
+        lines '#1 worker,7' '1 2,5' sh,1 '#,2' | tr , "$separator" | passes colstats --csv --no-header --stats sum 2
+        prints 15
+    done
+    lines '#1,7' | passes colstats --csv --no-header --stats sum 2
+    prints 7
+}
+
+@test "such a row is a warning if all the others start with a number" {
+    { seq 300 | sed 's/$/,1/' && echo '#3,3000'; } >table
+    warns 'table:301: .*may be a comment' colstats 2 table
+    sed -i 200s/^/a/ table
+    passes colstats 2 table
+}
+
+@test "a megabyte of comments is passed over" {
+    { yes '# a comment, of some length' | head -n 50000 && lines g,x a,1 b,2; } | is_clean
+    never_says .
+}
+
+@test "between semicolons, a point before three digits may mark thousands" {
+    lines 'g;x' 'a;12.500' | warns 'stdin:2: .*thousands.*"12.500"' colstats --csv --no-header --stats sum x
+    prints 12.5
+    lines 'g;x' 'a;0.500' 'a;1234.500' 'a;12.50' | passes colstats x
+}

@@ -4,40 +4,56 @@ BATS ?= bats
 HOST_CC ?= $(if $(shell command -v musl-gcc),musl-gcc,cc)
 SOURCES = $(wildcard bin/*.c bin/*/*.c common/*.c)
 TEST_SOURCES = $(wildcard t/*/*.c)
-HEADERS = $(wildcard bin/*/*.h common/*.h t/*/*.h)
+HEADERS = $(wildcard bin/*.h bin/*/*.h common/*.h t/*/*.h)
 SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/bench/inputs.bash t/fuzz/run \
-	$(wildcard t/properties/*.sh)
+	t/guest/boot t/guest/fetch-kernel t/guest/bench $(wildcard t/*/*.sh)
 
 # Generators and the like run on this machine, whatever the programs are built for.
-TOOLS = $(addprefix build/tools/,ft-records perf-data dribble measure)
-build/tools/%: t/gen/%.c
+TOOLS = $(addprefix build/tools/,ft-records perf-data trace-dat dribble measure load)
+build/tools/%: t/gen/%.c t/gen/recording.h
 	@mkdir -p $(@D)
-	$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 -o $@ $<
+	$(call short,CC  ,$<)$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 $(if $(filter %/load,$@),-static) -o $@ $<
 
-UNITS = $(BUILD)/unit/scan-native $(BUILD)/unit/scan-words
-$(UNITS): t/unit/scan.c common/scan.h common/bytes.h $(OBJ)/flags
+SCANS = $(BUILD)/unit/scan-native $(BUILD)/unit/scan-words
+$(SCANS): t/unit/scan.c $(wildcard common/*.h) $(OBJ)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
+	$(call short,CC  ,$<)$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
+$(BUILD)/unit/pages: $(PAGES) $(OBJ)/bin/trace/perf-writer.o
+$(BUILD)/unit/pages $(BUILD)/unit/two-inputs: $(BUILD)/unit/%: $(OBJ)/t/unit/%.o $(COMMON)
+	@mkdir -p $(@D)
+	$(call short,LINK,$@)$(LINK) -o $@ $^
+UNITS = $(SCANS) $(BUILD)/unit/pages $(BUILD)/unit/two-inputs
+-include $(wildcard $(OBJ)/t/unit/*.d)
 
 # With EMULATOR set, the tests find scripts of the programs' names that run them under it.
-$(BUILD)/emulated/%: all $(UNITS)
+$(BUILD)/emulated/%: all box $(UNITS)
 	@mkdir -p $(@D)
 	@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' \
-		'$(abspath $(if $(filter scan-%,$*),$(BUILD)/unit,$(BIN))/$*)' >$@
+		'$(abspath $(or $(filter %/$*,$(UNITS)),$(BIN)/$*))' >$@
 	@chmod +x $@
-EMULATED = $(if $(EMULATOR),$(addprefix $(BUILD)/emulated/,$(PROGRAMS) $(notdir $(UNITS))))
+EMULATED = $(if $(EMULATOR),$(addprefix $(BUILD)/emulated/,$(PROGRAMS) tracefilters $(notdir $(UNITS))))
 
 # An emulator or a sanitizer needs more address space than the tests of limits allow.
 UNDER_TEST = PROGRAM_PATH="$(if $(EMULATOR),$(abspath $(BUILD)/emulated),$(abspath $(BIN)):$(abspath $(BUILD)/unit))" \
 	UNLIMITED=$(if $(EMULATOR)$(findstring -fsanitize,$(CFLAGS)),yes)
 
-testable: all $(TOOLS) $(UNITS) $(EMULATED)
+testable: all box $(TOOLS) $(UNITS) $(EMULATED)
 
 test: testable
-	$(UNDER_TEST) $(BATS) t
+	@$(UNDER_TEST) $(BATS) t
 
-test-tools test-large: test-%: testable
-	$(UNDER_TEST) $(BATS) t/$*
+test-tools test-large test-guest: test-%: testable
+	@$(UNDER_TEST) $(BATS) t/$*
+
+# The same suite, with every program a link to the box.
+test-box: testable
+	@mkdir -p $(BUILD)/links
+	@for name in $(PROGRAMS) tracefilters; do ln -sf $(abspath $(BIN))/tracefilters $(BUILD)/links/$$name; done
+	@PROGRAM_PATH=$(abspath $(BUILD)/links):$(abspath $(BUILD)/unit) $(BATS) t
+
+test-guest bench-guest: build/guest/vmlinuz
+build/guest/vmlinuz:
+	t/guest/fetch-kernel $@
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitize:
@@ -50,10 +66,12 @@ QEMU_arm = qemu-arm-static -cpu cortex-r5f
 QEMU_riscv64 = qemu-riscv64-static -cpu sifive-u54
 QEMU_powerpc = qemu-ppc-static -cpu 603e
 
-# The 32-bit targets also take input that passes 32 bits.
+# Each is built once, as the archive that users get. One of 32 bits also takes input that passes 32 bits.
 test-cross: $(TARGETS:%=test-cross-%)
 test-cross-%: needs-zig $(TOOLS)
-	$(MAKE) $(call cross,$*) test $(if $(filter arm-% powerpc-%,$*),test-large) \
+	$(MAKE) dist TARGET=$*
+	TARGET=$* $(BATS) t/cross
+	$(MAKE) $(call cross,$*) test $(if $(filter arm-%,$*),test-large) \
 		EMULATOR='$(QEMU_$(firstword $(subst -, ,$*)))'
 
 # %c keeps the counts of a program that dies by a signal.
@@ -71,20 +89,23 @@ coverage:
 FUZZED = $(foreach name,exit read write calloc realloc free,-D$(name)=fuzz_$(name))
 build/fuzz/obj/%.o: %.c $(HEADERS)
 	@mkdir -p $(@D)
-	clang $(LANGUAGE) $(SANITIZE) -fsanitize=fuzzer-no-link $(FUZZED) \
-		-Dmain=$(subst -,_,$(notdir $*))_main -c -o $@ $<
-build/fuzz/fuzz: t/fuzz/fuzz.c $(SOURCES:%.c=build/fuzz/obj/%.o)
-	clang $(LANGUAGE) $(WARNINGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $^
+	$(call short,CC  ,$<)clang $(LANGUAGE) $(SANITIZE) -fsanitize=fuzzer-no-link $(FUZZED) \
+		$(renamed_main) -c -o $@ $<
+build/fuzz/fuzz: t/fuzz/fuzz.c $(patsubst %.c,build/fuzz/obj/%.o,$(filter-out bin/tracefilters.c,$(SOURCES)))
+	$(call short,LINK,$@)clang $(LANGUAGE) $(WARNINGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $^
 
 FUZZ_SECONDS ?= 20
 FUZZ_SEED ?= 1
-FUZZ_TARGETS = ft sched-text perf-data table kstats xml
+FUZZ_TARGETS = ft sched-text perf-data trace-dat table kstats xml
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: build/fuzz/fuzz all $(TOOLS)
 	$(UNDER_TEST) t/fuzz/run $* $(FUZZ_SECONDS) $(FUZZ_SEED)
 
 bench: all $(TOOLS)
 	@$(UNDER_TEST) t/bench/run
+
+bench-guest: all $(TOOLS)
+	@$(UNDER_TEST) t/guest/bench
 
 demo: all
 	@$(UNDER_TEST) t/demo
@@ -95,8 +116,9 @@ lint:
 		xargs -P 2 -I {} clang-tidy --quiet {} -- $(LANGUAGE)
 	shellcheck -x $(SCRIPTS) t/*.bats t/*/*.bats
 	cd bin && mandoc -Tlint *.1 *.7
-	$(MAKE) O=build/lint-musl CFLAGS='-O2 -Werror' all
-	$(MAKE) O=build/lint-gcc CC=gcc CFLAGS='-O2 -Werror' all
-	$(MAKE) O=build/lint-clang CC=clang CFLAGS='-O2 -Werror' all
+	$(MAKE) O=build/lint-musl CFLAGS='-O2 -Werror' all box
+	$(MAKE) O=build/lint-gcc CC=gcc CFLAGS='-O2 -Werror' all box
+	$(MAKE) O=build/lint-clang CC=clang CFLAGS='-O2 -Werror' all box
 
-.PHONY: testable test test-tools test-large test-sanitize test-cross coverage fuzz bench demo lint
+.PHONY: testable test test-tools test-large test-guest test-box test-sanitize test-cross coverage \
+	fuzz bench bench-guest demo lint

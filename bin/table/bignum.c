@@ -21,7 +21,7 @@ static void trim(struct bignum *a)
     while (zeros < a->len && a->limbs[zeros] == 0)
         zeros++;
     a->len -= zeros;
-    a->low += zeros;
+    a->low = a->len > 0 ? a->low + zeros : 0;
     for (int i = 0; zeros > 0 && i < a->len; i++)
         a->limbs[i] = a->limbs[i + zeros];
     a->negative &= a->len > 0;

@@ -138,27 +138,6 @@ static bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
     }
 }
 
-static bool take_records(struct perf *perf, uint64_t end)
-{
-    struct input *input = perf->input;
-    const enum byte_order order = perf->events.formats.order;
-    while ((perf->place = input_offset(input)) < end) {
-        if (!input_need(input, RECORD_HEADER_SIZE))
-            return (input_len(input) == 0 && end == UINT64_MAX && input->state == INPUT_ENDED) ||
-                   perf_damaged(perf, "a record");
-        const uint32_t type = load32(input->at, order);
-        const size_t size = load16(input->at + 6, order);
-        if (size < RECORD_HEADER_SIZE || size > end - perf->place || !input_need(input, size))
-            return perf_damaged(perf, "a record");
-        const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
-        input->at += size;
-        if (!(type < RECORD_FIRST_OF_PERF ? take_kernel_record(perf, type, body)
-                                          : take_own_record(perf, type, body)))
-            return false;
-    }
-    return true;
-}
-
 /* perf never ends its frame, and zstd drops the tail of such a one: an empty last block ends it. */
 static COLD void end_frame(struct perf *perf, bool drops_round)
 {
@@ -168,10 +147,37 @@ static COLD void end_frame(struct perf *perf, bool drops_round)
         buffer_add(&perf->packed, SLICE("\1\0\0"));
         zstd_feed(&perf->zstd, buffer_slice(&perf->packed));
     }
-    if (zstd_finish(&perf->zstd, perf->place) && perf->unpacked.len > 0)
-        perf_damaged(perf, "its compressed data");
-    free(perf->packed.at);
-    free(perf->unpacked.at);
+    perf->is_unpacked = zstd_finish(&perf->zstd, perf->place) &&
+                        (perf->unpacked.len == 0 || perf_damaged(perf, "its compressed data"));
+}
+
+/* An error stops zstd, so the whole rounds are unpacked first. */
+static COLD bool end_in_record(struct perf *perf)
+{
+    if (perf->compressed)
+        end_frame(perf, true);
+    return perf_damaged(perf, "a record");
+}
+
+static bool take_records(struct perf *perf, uint64_t end)
+{
+    struct input *input = perf->input;
+    const enum byte_order order = perf->events.formats.order;
+    while ((perf->place = input_offset(input)) < end) {
+        if (!input_need(input, RECORD_HEADER_SIZE))
+            return (input_len(input) == 0 && end == UINT64_MAX && input->state == INPUT_ENDED) ||
+                   end_in_record(perf);
+        const uint32_t type = load32(input->at, order);
+        const size_t size = load16(input->at + 6, order);
+        if (size < RECORD_HEADER_SIZE || size > end - perf->place || !input_need(input, size))
+            return end_in_record(perf);
+        const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
+        input->at += size;
+        if (!(type < RECORD_FIRST_OF_PERF ? take_kernel_record(perf, type, body)
+                                          : take_own_record(perf, type, body)))
+            return false;
+    }
+    return true;
 }
 
 /* A round that was half read lacks some CPUs' part, and the others' delays would be false. */
@@ -184,9 +190,10 @@ void perf_read_records(struct perf *perf, uint64_t end)
         report_warning((struct place){perf->input->name, 0},
                        "this perf.data is cut short within a round, which was dropped; end the "
                        "recorder with Ctrl-C, and let it finish");
-    /* After an error zstd is given up, so its output may end within any round. */
-    const bool gives_up = perf->compressed && perf->input->state == INPUT_FAILED;
-    if (perf->compressed)
+    if (perf->compressed && !perf->is_unpacked)
         end_frame(perf, drops_round);
-    perf_order_finish(&perf->order, perf->compressed ? gives_up : drops_round);
+    /* The output of a zstd that was stopped may end within any round. */
+    perf_order_finish(&perf->order, perf->compressed ? !perf->is_unpacked : drops_round);
+    free(perf->packed.at);
+    free(perf->unpacked.at);
 }

@@ -14,7 +14,7 @@ struct perf {
     struct perf_order order;
     bool has_rounds, within_round;
     /* Under perf record -z. */
-    bool compressed;
+    bool compressed, is_unpacked;
     struct zstd zstd;
     struct buffer packed;   /* the payloads of the round so far */
     struct buffer unpacked; /* what is not yet a whole record */

@@ -12,6 +12,30 @@ sched_text() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | dialect
 
 perf_data() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | in_rounds 100000 | perf-data; }
 
+trace_dat() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | grep -v ' other ' | trace-dat 7; }
+
+zstd_dat() {
+    trace-cmd convert --file-version 7 --compression zstd -i "$(made trace_dat "$1")" -o converted >/dev/null 2>&1
+    cat converted
+}
+
+many_cpus() { schedule seed=1 steps=$((40000 * $1)) tasks=1000 cpus=256 exits=0 | grep -v ' other ' | trace-dat 7; }
+
+# CPU 9 switches once, so that every result waits as long as it can.
+silent_cpu() { { echo '1 9 switch x 9 S i 0' && schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0; } | dialect perf; }
+
+# Hundreds of tasks wait while two others take turns.
+many_waiters() {
+    awk -v rounds=$((2 * $1)) 'BEGIN {
+        while (rounds--) {
+            for (i = 0; i < 500; i++) print ++t, 0, "wakeup waiter", 100 + i
+            for (i = 0; i < 50000; i++) print ++t, 0, "switch", i % 2 ? "b 6 S a 5" : "a 5 S b 6"
+            for (i = 0; i < 500; i++) print ++t, 0, "switch a 5 S waiter", 100 + i "\n" ++t, 0, "switch waiter", 100 + i, "S a 5"
+        } }' | trace-dat
+}
+
+million_groups() { seq $((300000 * $1)) | awk -v n=$((100000 * $1)) 'BEGIN { print "g,v" } { print $1 % n "," $1 * 7919 % 1000003 }'; }
+
 # DTrace's table. awk's numbers cannot hold 19 digits, so the first five are text.
 slices() {
     awk -v rows=$((300000 * $1)) 'BEGIN {

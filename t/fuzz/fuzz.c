@@ -5,6 +5,8 @@
  * The programs are compiled to call the fuzz_ functions here in place of libc's, so that they can
  * exit, and leave their memory behind, as they always do.
  */
+#include "bin/programs.h"
+
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,10 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef int program_main(int argc, char **argv);
-program_main ft2csv_main, sched_summary_main, sched_timeline_main, cpuseries_main, colstats_main,
-    kstats_sort_main, pika_expand_main, pika2csv_main, pika_fold_main;
 
 _Noreturn void fuzz_exit(int status);
 ssize_t fuzz_read(int fd, void *buffer, size_t len);
@@ -36,9 +34,11 @@ static const struct command {
     {"ft", ft2csv_main, "-l"},
     {"ft", ft2csv_main, "--all --mhz 0.001"},
     {"ft", ft2csv_main, "--all -s 5 -x -i --byte-order big --layout current"},
-    {"sched-text perf-data", sched_summary_main, ""},
-    {"sched-text perf-data", sched_summary_main, "--csv --proc k"},
-    {"sched-text perf-data", sched_timeline_main, "--csv"},
+    {"sched-text perf-data trace-dat", sched_summary_main, ""},
+    {"sched-text perf-data trace-dat", sched_summary_main, "--csv --proc k --by-name -C 0,1"},
+    {"sched-text perf-data trace-dat", sched_timeline_main, "--csv"},
+    {"sched-text perf-data trace-dat", sched_blame_main, "--top 2"},
+    {"sched-text perf-data trace-dat", sched_blame_main, "--over 0 --tsv"},
     {"table", cpuseries_main, "--interval 1ns --by execname"},
     {"table", cpuseries_main, "--rate --interval 1000000s --origin 0"},
     {"table", cpuseries_main, "--rate --interval 100000s --by task"},
@@ -46,11 +46,16 @@ static const struct command {
     {"table", colstats_main, "--scale 1e-40 --csv 1"},
     {"table", colstats_main, "--hist --scale 9999999999999999999 2"},
     {"table", colstats_main, "--cdf --by task duration_nsec"},
+    {"table", colstats_main, "--weight 2 --digits 2 --stats sum,p0.1,stddev,max 1"},
+    {"table", colstats_main, "--hist --bin 3e17 --scale 7 --by file 2"},
+    {"table", colcompare_main, "--by 1 2 - /dev/stdin"},
+    {"table", colcompare_main, "--stat p50 --tolerance 1e-40 1 - /dev/stdin"},
     {"kstats", kstats_sort_main, ""},
     {"kstats", kstats_sort_main, "--merge --csv"},
     {"xml", pika_expand_main, ""},
     {"xml", pika2csv_main, ""},
     {"xml", pika_fold_main, "--by-thread"},
+    {"xml", pika_fold_main, "--from #1 --to 2s"},
 };
 
 enum { MOST_BLOCKS = 1 << 16, LARGEST_BLOCK = 1 << 26, MOST_OUTPUT = 1 << 22 };
@@ -170,7 +175,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct command *command = pick_command(size);
     const struct result whole = run_command(command, SIZE_MAX);
     const struct result pieces = run_command(command, 1 + size / 17);
-    if (whole.status > 1 || whole.status != pieces.status ||
+    if (whole.status == 2 || whole.status != pieces.status ||
         (whole.hash != pieces.hash && whole.len <= MOST_OUTPUT))
         abort();
     return 0;

@@ -1,11 +1,14 @@
 # Prints a schedule as a text trace: awk -v dialect=NAME -f dialect.awk
 #
 # A schedule has a line for each event. Times are microseconds, ~ in a name is a space, a tid may
-# be followed by /PRIORITY, and a wake's target is its own CPU unless it is given.
+# be followed by /PRIORITY, and a wake's target is its own CPU unless it is given. An h or an s
+# after the CPU sets the flag of a hard or a soft interrupt.
 #
 #   TIME CPU switch NAME TID STATE NAME TID
 #   TIME CPU waking|wakeup|wakeup_new NAME TID [TARGET]
 #   TIME CPU stat_runtime|other NAME TID NANOSECONDS
+#   TIME CPU migrate_task NAME TID TARGET
+#   TIME CPU irq_handler_entry NAME, irq_handler_exit, softirq_entry|softirq_exit VECTOR
 #   TIME CPU lost
 #   round                                    (for perf-data only)
 #
@@ -33,6 +36,12 @@ function body() {
             (dialect == "report-R" ? " " : " ==> ") task("next_", $7, $8)
     if ($3 ~ /^wak/)
         return task("", $4, $5) sprintf(plugin ? " CPU:%03d" : " target_cpu=%03d", NF > 5 ? $6 : $2)
+    if ($3 == "migrate_task")
+        return "comm=" name($4) " pid=" tid($5) " prio=" prio($5) " orig_cpu=" $2 + 0 " dest_cpu=" $6
+    if ($3 ~ /^irq/)
+        return "irq=9 " ($3 ~ /entry/ ? "name=" name($4) : "ret=handled")
+    if ($3 ~ /^softirq/)
+        return "vec=" $4 (dialect == "report-R" ? "" : " [action=X]")
     return "comm=" name($4) " pid=" tid($5) " runtime=" $6 (dialect == "report-R" ? "" : " [ns]")
 }
 
@@ -40,11 +49,11 @@ function prefix(who, seconds) {
     if (dialect ~ /^perf/)
         return sprintf("%16s %5d [%03d] %12s%s: ", who, 7, $2, seconds, dialect == "perf-ns" ? "000" : "")
     if (dialect == "latency")
-        return sprintf("%8.8s-%-7d %3dd..2. %sus%s: ", who, 7, $2, $1, substr("+! ", NR % 3 + 1, 1))
+        return sprintf("%8.8s-%-7d %3d%s %sus%s: ", who, 7, $2, flags, $1, substr("+! ", NR % 3 + 1, 1))
     if (dialect == "report-l")
-        return sprintf("%8.8s-%-5d %3dd..2. %12s: ", who, 7, $2, seconds)
+        return sprintf("%8.8s-%-5d %3d%s %12s: ", who, 7, $2, flags, seconds)
     return sprintf("%16s-%-7d %s[%03d] %s%12s: ", who, 7, dialect == "tgid" ? "(      7) " : "", $2,
-        dialect ~ /^(tracefs|tgid)$/ ? "d..2. " : "", seconds)
+        dialect ~ /^(tracefs|tgid)$/ ? flags " " : "", seconds)
 }
 
 BEGIN { plugin = dialect ~ /^(perf-plugin|report|report-l)$/ }
@@ -52,11 +61,13 @@ BEGIN { plugin = dialect ~ /^(perf-plugin|report|report-l)$/ }
 $1 == "round" { next }
 
 {
+    flags = "d." ($2 ~ /[hs]$/ ? substr($2, length($2)) : ".") "2."
+    event = ($3 ~ /irq/ ? "" : "sched_") $3 ":"
     lead = prefix(name($4), sprintf("%d.%06d", $1 / 1000000, $1 % 1000000))
     if ($3 == "lost")
-        print dialect ~ /^perf/ ? lead "PERF_RECORD_LOST lost 7" : "CPU:" $2 " [LOST 7 EVENTS]"
+        print dialect ~ /^perf/ ? lead "PERF_RECORD_LOST lost 7" : "CPU:" $2 + 0 " [LOST 7 EVENTS]"
     else if (dialect ~ /^perf/)
-        printf "%s%25s %s\n", lead, "sched:sched_" $3 ":", body()
+        printf "%s%25s %s\n", lead, ($3 ~ /irq/ ? "irq:" : "sched:") event, body()
     else
-        printf dialect ~ /^report/ ? "%s%-21s %s\n" : "%s%s %s\n", lead, "sched_" $3 ":", body()
+        printf dialect ~ /^report/ ? "%s%-21s %s\n" : "%s%s %s\n", lead, event, body()
 }

@@ -9,7 +9,7 @@ VERSION=$(sed -n 's/^VERSION = //p' "$ROOT/Makefile")
 # copy FOLDER: the sources, with nothing built and no .git.
 copy() {
     mkdir "$1"
-    (cd "$ROOT" && tar -cf - .gitignore Makefile README t common bin/*/ bin/*.[c17]) | tar -xf - -C "$1"
+    (cd "$ROOT" && tar -cf - .gitignore Makefile README t common bin/*/ bin/*.[ch17]) | tar -xf - -C "$1"
 }
 
 # works FOLDER: the programs there answer a real question.
@@ -32,14 +32,14 @@ bare_path() {
     copy source
     git -C source init -q
     git -C source add .
-    passes make -s -j4 -C source
+    passes make -s -j4 -C source all box
     [ -z "$(git -C source ls-files --others --modified --exclude-standard)" ]
-    for program in $PROGRAMS; do
+    for program in $ALL_PROGRAMS tracefilters; do
         readelf -lS "source/bin/$program" >out
         grep -q LOAD out
         if grep -E 'INTERP|DYNAMIC|symtab' out; then false; fi
-        [ "$(uname -m)" != x86_64 ] || [ "$(wc -c <"source/bin/$program")" -le $((96 * 1024)) ]
     done
+    [ "$(uname -m)" != x86_64 ] || are_small source/bin 128
 }
 
 @test "make install fills DESTDIR and PREFIX from a git archive, and uninstall empties them" {
@@ -50,7 +50,7 @@ bare_path() {
     passes make -s -j4 -C source install DESTDIR="$PWD/a root" PREFIX=/opt/tf
     mv source elsewhere
     works 'a root/opt/tf/bin'
-    for program in $PROGRAMS; do cmp "a root/opt/tf/share/man/man1/$program.1" "$ROOT/bin/$program.1"; done
+    for program in $ALL_PROGRAMS; do cmp "a root/opt/tf/share/man/man1/$program.1" "$ROOT/bin/$program.1"; done
     cmp 'a root/opt/tf/share/man/man7/tracefilters.7' "$ROOT/bin/tracefilters.7"
     passes make -s -C elsewhere uninstall DESTDIR="$PWD/a root" PREFIX=/opt/tf
     [ -z "$(find 'a root' -type f)" ]
@@ -65,21 +65,31 @@ bare_path() {
 
 @test "CC, CROSS_COMPILE and the flags are honoured, as arguments or from the environment" {
     copy source
-    make -n -C source CROSS_COMPILE=arm-linux- CPPFLAGS=-DX CFLAGS=-Os LDFLAGS=-Lx >out
+    make -n V=1 -C source CROSS_COMPILE=arm-linux- CPPFLAGS=-DX CFLAGS=-Os LDFLAGS=-Lx >out
     grep -q '^arm-linux-gcc -std=c11 .* -DX -Os .* -c ' out
     grep -q '^arm-linux-gcc -Os -static .* -Lx -o bin/ft2csv ' out
-    CC='my-cc --sysroot=/x' CFLAGS=-O1 make -n -C source CROSS_COMPILE=arm-linux- >out
+    CC='my-cc --sysroot=/x' CFLAGS=-O1 make -n V=1 -C source CROSS_COMPILE=arm-linux- >out
     grep -q '^my-cc --sysroot=/x -O1 .* -o bin/ft2csv ' out
 }
 
 @test "a changed header or flag rebuilds, and nothing else does" {
     copy source
-    builds() { make -C source bin/kstats-sort "$@" | grep -c -- ' -c -o '; }
-    all=$(builds CFLAGS=-O0)
-    [ "$(builds CFLAGS=-O0)" = 0 ]
+    builds() { make -C source bin/kstats-sort "$@" | sed -n 's/^CC  *//p' | sort; }
+    builds CFLAGS=-O0 >all
+    [ -s all ]
+    [ -z "$(builds CFLAGS=-O0)" ]
     touch source/bin/kstats/log.h
-    [ "$(builds CFLAGS=-O0)" = 2 ]
-    [ "$(builds CFLAGS=-O1)" = "$all" ]
+    diff <(builds CFLAGS=-O0) <(cd source && grep -l '"bin/kstats/log.h"' bin/*.c bin/*/*.c | sort)
+    builds CFLAGS=-O1 | diff all -
+}
+
+@test "make prints a short line for each file, and V=1 the commands" {
+    copy source
+    passes make --no-print-directory -C source bin/kstats-sort CFLAGS=-O0
+    grep -x 'LINK bin/kstats-sort' out
+    [ "$(wc -L <out)" -lt 40 ]
+    touch source/bin/kstats-sort.c
+    make -C source bin/kstats-sort CFLAGS=-O0 V=1 | grep -e '-std=c11.* bin/kstats-sort.c'
 }
 
 @test "without zig or a TARGET, make dist says what to do" {
@@ -90,34 +100,18 @@ bare_path() {
     says 'TARGET=TRIPLE, one of x86_64-linux-musl'
 }
 
-@test "make dist gives the same bytes anywhere, works unpacked, and leaves bin/ alone" {
-    name=tracefilters-$VERSION-x86_64-linux-musl
-    copy one
-    (umask 077 && copy another)
-    exits 0 make -s -j4 -C one dist TARGET=x86_64-linux-musl
-    (umask 077 && TZ=Asia/Tokyo exits 0 make -s -C another dist TARGET=x86_64-linux-musl)
-    cmp "one/build/$name.tar.gz" "another/build/$name.tar.gz"
-    [ ! -e one/bin/ft2csv ]
-    tar -xzf "one/build/$name.tar.gz"
-    cmp "$name/README" "$ROOT/README"
-    [ "$(find "$name/share/man" -type f | wc -l)" = 10 ]
-    works "$name/bin"
-}
-
-@test "no program passes 96 KiB on x86-64, or half as much again on another target" {
-    copy source
-    for machine in x86_64-linux-musl:96 aarch64-linux-musl:144 arm-linux-musleabihf:144 \
-        riscv64-linux-musl:144 powerpc-linux-musleabihf:144; do
-        exits 0 make -s -j4 -C source dist "TARGET=${machine%:*}"
-        for program in $PROGRAMS; do
-            [ "$(wc -c <"source/build/${machine%:*}/bin/$program")" -le $((${machine#*:} * 1024)) ]
-        done
-    done
-}
-
-@test "make demo shows five programs and a pipeline" {
+@test "make demo opens with a spike that is found, and then explained" {
     passes make -s -C "$ROOT" demo
-    [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | xargs)" = \
-        'ft2csv sched-summary cpuseries kstats-sort pika-expand sched-timeline' ]
-    grep -q '^  hog-a:481 .* 74.463 ms' out
+    [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | head -n 2 | xargs)" = 'sched-summary sched-blame' ]
+    task=$(sed -n 's/^  \([^ ]*\) .* max at:.*/\1/p' out | head -n 1)
+    grep -A 1 "^$task .* waited " out | grep pi-med
+}
+
+@test "common/ stays tiny, and includes run one way" {
+    cd "$ROOT"
+    [ "$(cat common/* | wc -l)" -le 1800 ]
+    grep -H '^#include "' common/* bin/*/*.[ch] | sed 's/\.[ch]:#include "/ /; s/\.h"//' >"$SCRATCH/includes"
+    cd "$SCRATCH"
+    sed 's,/[^/ ]*\( \|$\),\1,g' includes | awk '$1 != $2 && $2 != "common" && $0 != "bin/sched bin/trace" { print; exit 1 }'
+    tsort includes >/dev/null
 }

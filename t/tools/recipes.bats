@@ -5,13 +5,13 @@ load ../helpers
 
 PATH=$PATH:/usr/share/perl5/Devel/NYTProf
 
-# recipe TITLE: runs the commands under the heading that starts so.
+# recipe TITLE [STATUS]: runs the commands under the heading that starts so.
 recipe() {
     cp -r "$DATA"/. .
     sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/bin/tracefilters.7" | displays >recipe.sh
     [ -s recipe.sh ]
-    exits 0 sh -e recipe.sh
-    if grep -v '^parallel: Warning: --transfer ignored' err; then false; fi
+    exits "${2:-0}" sh -e recipe.sh
+    if grep -v '^parallel: Warning: ' err; then false; fi
 }
 
 # plot FILE TEXT ...: the picture is well-formed, and has each text.
@@ -26,14 +26,34 @@ drawn() {
         END { for (i in points) curves += points[i] >= 10; print curves }' "$1")" = "$2" ]
 }
 
-all_in_one_table() { ft2csv --all -q overheads/*.bin | cmp - all.csv; }
+@test "which tasks cost the others the most waiting" {
+    recipe 'Which tasks cost'
+    [ "$(head -n 1 out | cut -f1)" = pi-med ]
+    sched-blame --over 0 --tsv arm.dat | awk -F'\t' -v name=pi-med '$11 == name { sum += $7 } END { printf "%s\t%.3f\n", name, sum / 1e6 }' |
+        diff - <(head -n 1 out)
+}
 
-@test "the 99.9th percentile of wake-up delay, per task" {
-    recipe 'The 99.9th'
-    sched-timeline --state woken --tid 584 ftrace.txt | datamash --header-in perc:99 2 max 2 >bounds
-    [ "$(head -n 1 out | cut -f2)" = 1234 ]
-    head -n 1 out | paste - bounds | awk '{ exit !($3 < 1000 * $1 && 1000 * $1 < $4) }'
-    sort -c -nr out
+@test "a nightly gate passes, fails on a rise, and fails on a mistyped name" {
+    recipe 'A nightly gate'
+    grep '^control .* same$' out
+    # Tonight every delay is a tenth of a second longer.
+    sed 's/^delays x86.* >/delays x86-zstd.dat | awk -v OFS="\\t" "NR > 1 { \\$2 += 1e8 } 1" >/' recipe.sh >worse.sh
+    exits 3 sh -e worse.sh
+    sed s/control/contrl/ recipe.sh >typo.sh
+    fails 'no group in common' sh -e typo.sh
+}
+
+@test "a weekend's distribution on a small board" {
+    recipe 'A weekend'
+    [ "$(tail -n 1 weekend.csv)" = "$(sched-timeline --state woken recording-1.data | colstats --csv --no-header --scale 1e-3 --stats max duration_nsec),1" ]
+    plot weekend.svg 'wake-up delay (microseconds)' 'fraction that waited longer'
+    drawn weekend.svg 1
+}
+
+@test "the same over many machines" {
+    recipe 'The same over'
+    sched-timeline --state woken recording-1.data | colstats --no-header --scale 1e-3 duration_nsec | paste - <(tail -n 1 out) |
+        awk '{ for (i = 5; i <= 9; i++) if ($(i + 9) < $i || $(i + 9) > $i + 10) exit 1; exit $1 != $10 }'
 }
 
 @test "context-switch cost under two schedulers" {
@@ -51,15 +71,6 @@ all_in_one_table() { ft2csv --all -q overheads/*.bin | cmp - all.csv; }
     [ "$(awk '$3 == 554 { sum += $2 } END { printf "%.0f", sum * 100 }' use.tsv)" = 467 ]
 }
 
-@test "who ran on that CPU during the worst delay" {
-    recipe 'Who ran'
-    [ "$(head -n 1 out | cut -f1,2,4,5)" = $'116108254000\t329845000\t2\t584' ]
-    # Once the CPU has left idle, the rows follow one another up to the delay's end.
-    [ "$(sed -n 3p out | cut -f1,7)" = $'116111805000\tio:worker:3' ]
-    sed 1,2d out | awk 'NR > 1 && $1 != end || $4 != 2 { exit 1 } { end = $1 + $2 }'
-    [ "$(awk 'END { printf "%.0f", $1 + $2 }' out)" = $((116108254000 + 329845000)) ]
-}
-
 @test "memory use and flame graph of a PIKA log" {
     recipe 'Memory use'
     plot memory.svg memory-used cache-occupied 'time (s)' 'memory (MB)'
@@ -67,27 +78,8 @@ all_in_one_table() { ft2csv --all -q overheads/*.bin | cmp - all.csv; }
     plot flame.svg "all ($(pika-fold expanded.log | awk '{ sum += $2 } END { print sum }') samples, 100%)"
 }
 
-@test "which DynamoRIO timers grew between two runs" {
-    recipe 'Which DynamoRIO'
-    grep -x "$((15208700 - 9254128))"$'\tbb_decoding' out
-    sort -c -nr out
-}
-
-@test "a folder of traces as one table, with xargs" {
-    recipe 'A folder'
-    all_in_one_table
-}
-
-@test "a folder of traces as one table, with GNU parallel" {
-    recipe 'The same with'
-    all_in_one_table
-}
-
-@test "a folder of traces as one table, on the machines of --sshlogin" {
-    recipe 'The same on'
-    all_in_one_table
-}
-
-@test "the page has no other recipe" {
-    [ "$(grep -c '^\.Bd.*-offset 2n' "$ROOT/bin/tracefilters.7")" = 9 ]
+@test "every recipe of the page has a test" {
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh/s/^\.Ss //p' "$ROOT/bin/tracefilters.7" | while IFS= read -r title; do
+        sed -n "s/^    recipe '\([^']*\)'.*/\1/p" "$BATS_TEST_FILENAME" | grep -qf - <(echo "$title") || { echo "$title" && false; }
+    done
 }

@@ -19,33 +19,50 @@ static void expect(bool holds, const char *what)
     }
 }
 
-static void check_blocks(const char *at, char byte)
+static void check_spans(const char *at, char byte)
 {
-    const char limit = (char)(byte & 0x7f);
-    for (size_t i = 0; i < SCAN_WIDTH; i++) {
-        expect((scan_bits(scan_equal(at, byte)) >> i & 1) == (at[i] == byte), "scan_equal");
-        expect((scan_bits(scan_outside(at, limit)) >> i & 1) == ((int8_t)at[i] < (int8_t)limit),
-               "scan_outside");
-    }
-    expect(scan_bits(scan_equal(at, byte)) <= SCAN_ALL, "scan_bits");
-    const uint64_t one = scan_span(at, byte), two = scan_span_either(at, byte, limit);
+    const char other = (char)(byte & 0x7f);
+    const uint64_t one = scan_span(at, byte, byte), two = scan_span(at, byte, other);
     for (size_t i = 0; i < SCAN_SPAN; i++) {
         expect((one >> i & 1) == (at[i] == byte), "scan_span");
-        expect((two >> i & 1) == (at[i] == byte || at[i] == limit), "scan_span_either");
+        expect((two >> i & 1) == (at[i] == byte || at[i] == other), "scan_span of two");
+    }
+}
+
+static bool may_start(const char *at, const char *word)
+{
+    return at[0] == word[0] && at[2] == word[2];
+}
+
+static void check_towards(const char *at, const char *end, char byte)
+{
+    const char one[] = {byte, 0, byte}, other[] = {(char)(byte + 1), 0, (char)(byte - 1)};
+    for (int with_words = 0; with_words < 2; with_words++) {
+        uint64_t lines = 0;
+        const char *stop = scan_towards(at, end, with_words ? one : NULL, other, &lines),
+                   *place = at;
+        for (; place < end && !(with_words && (may_start(place, one) || may_start(place, other)));
+             place++)
+            lines -= place < stop && *place == '\n';
+        expect(lines == 0 && stop <= place && place - stop < SCAN_SPAN, "scan_towards");
     }
 }
 
 static void check_searches(const char *at, const char *end, char byte)
 {
-    const char *first = end;
-    size_t count = 0;
+    const char stops[] = {byte, '<', '>', '&'};
+    const char *first = end, *special = end, *past_blanks = end;
     for (const char *place = end; place-- > at;) {
         first = *place == byte ? place : first;
-        count += *place == byte;
+        past_blanks = *place != ' ' && *place != '\t' ? place : past_blanks;
+        if (memchr(stops, *place, sizeof stops) || ((int8_t)*place < ' ' && *place != '\n'))
+            special = place;
     }
     expect(scan_near(at, end, byte) == first, "scan_near");
     expect(scan_far(at, end, byte) == first, "scan_far");
-    expect(scan_count(at, end, byte) == count, "scan_count");
+    expect(scan_special(at, end, stops, '\n') == special, "scan_special");
+    expect(past_blanks == end || scan_past_blanks(at) == past_blanks, "scan_past_blanks");
+    check_towards(at, end, byte);
 }
 
 int main(void)
@@ -65,7 +82,7 @@ int main(void)
                 (char)((random >> 24) % (1 + value % 200) == 0 ? value : near[random >> 8 & 3]);
         }
         for (size_t offset = 0; offset < 3 * (size_t)SCAN_SPAN; offset++) {
-            check_blocks(last - offset, (char)value);
+            check_spans(last - offset, (char)value);
             check_searches(last - offset, last, (char)value);
             check_searches(buffer + value % SCAN_SPAN, buffer + value % SCAN_SPAN + offset,
                            (char)value);

@@ -1,0 +1,122 @@
+/*
+ * Loads for a guest, whose scheduling is known.
+ *
+ *   load spike          "victim" is woken while "hog", of a higher real-time priority, spins for
+ * 200 ms on their CPU. Prints when it was woken and how long it waited, by its own clock. load
+ * switch COUNT   "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast as they
+ * can. Prints the nanoseconds that it took. load signal NUMBER command ...   runs the command with
+ * that signal's default action. load time command ...            runs it, and prints its
+ * nanoseconds of CPU on standard error.
+ */
+#define _GNU_SOURCE
+#include <inttypes.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static uint64_t now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static void become(const char *name, int priority)
+{
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    CPU_SET(0, &cpus);
+    if (prctl(PR_SET_NAME, name) != 0 || sched_setaffinity(0, sizeof cpus, &cpus) != 0 ||
+        pthread_setschedparam(pthread_self(), priority > 0 ? SCHED_FIFO : SCHED_OTHER,
+                              &(struct sched_param){.sched_priority = priority}) != 0)
+        exit(1);
+}
+
+static void pass(int from, int to)
+{
+    char byte = 0;
+    if ((to >= 0 && write(to, &byte, 1) != 1) || (from >= 0 && read(from, &byte, 1) != 1))
+        exit(1);
+}
+
+static void spike(const int there[2], const int back[2])
+{
+    uint64_t woken = 0;
+    if (fork() == 0) {
+        become("victim", 10);
+        pass(-1, back[1]);
+        if (read(there[0], &woken, sizeof woken) != sizeof woken)
+            exit(1);
+        const uint64_t waited = now() - woken;
+        printf("%" PRIu64 " %" PRIu64 "\n", woken, waited);
+        exit(0);
+    }
+    become("hog", 20);
+    pass(back[0], -1);
+    usleep(100000);
+    woken = now();
+    if (write(there[1], &woken, sizeof woken) != sizeof woken)
+        exit(1);
+    while (now() - woken < 200000000)
+        continue;
+}
+
+static void ping_pong(const int there[2], const int back[2], long count)
+{
+    if (fork() == 0) {
+        become("pong", 0);
+        for (long i = 0; i < count; i++) {
+            pass(there[0], -1);
+            pass(-1, back[1]);
+        }
+        exit(0);
+    }
+    become("ping", 0);
+    const uint64_t start = now();
+    for (long i = 0; i < count; i++)
+        pass(back[0], there[1]);
+    printf("%" PRIu64 "\n", now() - start);
+}
+
+static void time_command(char **command)
+{
+    struct rusage usage;
+    if (fork() == 0) {
+        execvp(*command, command);
+        exit(127);
+    }
+    wait(NULL);
+    getrusage(RUSAGE_CHILDREN, &usage);
+    fprintf(stderr, "cpu %.0f\n",
+            1e9 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec));
+}
+
+int main(int argc, char **argv)
+{
+    int there[2], back[2], status = 0;
+    if (argc > 3 && strcmp(argv[1], "signal") == 0) {
+        signal((int)strtol(argv[2], NULL, 10), SIG_DFL);
+        return execvp(argv[3], argv + 3);
+    }
+    if (argc > 2 && strcmp(argv[1], "time") == 0)
+        time_command(argv + 2);
+    else if (pipe(there) != 0 || pipe(back) != 0)
+        return 1;
+    else if (argc == 2 && strcmp(argv[1], "spike") == 0)
+        spike(there, back);
+    else if (argc == 3 && strcmp(argv[1], "switch") == 0)
+        ping_pong(there, back, strtol(argv[2], NULL, 10));
+    else
+        return 2;
+    wait(&status);
+    return status != 0;
+}

@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# sched-record on a real kernel. One guest runs record.sh, and these tests look at what it left.
+# They count events, since time means little under emulation.
+
+load ../helpers
+
+setup_file() {
+    export RESULTS=$BATS_FILE_TMPDIR/results
+    sed -n 's,^    ssh root@board .\(.*\).$,\1,p' "$ROOT/README" | sed 's,/tmp/,,g' >"$BATS_FILE_TMPDIR/board-recipe"
+    mapfile -t programs < <(command -v sched-record sched-summary sched-blame tracefilters load)
+    "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR/board-recipe"
+}
+
+# ended NAME STATUS: that run had the status, and left tracefs as it was. Its messages are in ./err.
+ended() {
+    cp "$RESULTS/$1.err" err
+    [ "$(cat "$RESULTS/$1.status")" = "$2" ] || { cat err && false; }
+    diff "$RESULTS/before.state" "$RESULTS/$1.state"
+}
+
+switches() { colstats --csv --no-header --stats sum switches "$@"; }
+switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | switches; }
+
+@test "a planted real-time hog is named, and the delay agrees with the victim's own clock" {
+    ended spike 0
+    read -r woken waited <err
+    passes sched-blame --top 1 --proc victim --csv --no-header "$RESULTS/spike.out"
+    IFS=, read -r start delay _ _ _ _ held _ _ prio holder _ waker <out
+    [ "$holder $prio $waker" = 'hog 79 hog' ]
+    # The victim's own figure has the two system calls around the delay too.
+    [ "$start" -ge "$woken" ]
+    [ $((start + delay)) -le $((woken + waited)) ]
+    [ $((2 * delay)) -gt "$waited" ]
+    [ $((2 * held)) -gt "$delay" ]
+    sched-blame --over 0 "$RESULTS/spike.out" | grep -q softirq:
+}
+
+@test "five idle seconds hold at most 1,000 switches" {
+    ended idle 0
+    never_says .
+    [ "$(switches "$RESULTS/idle.out")" -le 1000 ]
+}
+
+@test "so they do when trace_pipe is read" {
+    ended text 0
+    [ "$(switches "$RESULTS/text.out")" -le 1000 ]
+}
+
+@test "the README's line for a board works" {
+    ended readme 0
+    grep -q ' waited ' "$RESULTS/readme.out"
+}
+
+@test "a row reaches the end of a pipeline while the machine is idle" {
+    ended live 0
+    grep -q $'\tvictim\t.*\thog\t' "$RESULTS/live.out"
+}
+
+@test "two tasks that switch as fast as they can lose no event" {
+    ended busy 0
+    [ "$(switches_of ping busy)" -ge 30000 ]
+    [ "$(switches_of pong busy)" -ge 30000 ]
+}
+
+@test "with a tiny buffer or a stalled reader, every loss is marked and no false delay follows" {
+    for run in tiny stalled; do
+        ended $run 0
+        passes sched-timeline --state delayed --no-header "$RESULTS/$run.out"
+        mv out whole
+        warns 'events were lost' sched-timeline --state delayed --no-header "$RESULTS/$run.part"
+        never_says 'missing|may be false'
+        [ -s out ]
+        # Each recorder stamps an event itself, so a delay is true if one of the whole has nearly all of it.
+        awk 'NR == FNR { starts[$5, ++count[$5]] = $1; ends[$5, count[$5]] = $1 + $2; next }
+            { most = 0
+              for (i = 1; i <= count[$5]; i++) {
+                  shared = (ends[$5, i] < $1 + $2 ? ends[$5, i] : $1 + $2) - (starts[$5, i] > $1 ? starts[$5, i] : $1)
+                  inside += starts[$5, i] > $1 && ends[$5, i] < $1 + $2 && ends[$5, i + 1] < $1 + $2 && i < count[$5]
+                  most = shared > most ? shared : most
+              }
+              if (inside > 0 || ($2 > 5e7 && most < $2 / 2)) { print "false:", $0; exit 1 } }' whole out
+    done
+}
+
+@test "perf script reads the stream, and gives the same timeline" {
+    for file in busy.out spike.out stalled.part; do
+        exits 0 sched-timeline "$RESULTS/$file"
+        perf script --ns --show-lost-events -i - <"$RESULTS/$file" 2>/dev/null | sched-timeline 2>/dev/null | cmp - out
+    done
+}
+
+@test "events go on after a CPU was offline, also from the start" {
+    for run in offline late; do
+        ended $run 0
+        exits 0 sched-timeline -C 1 --state running --proc sleep --no-header "$RESULTS/$run.out"
+        [ -s out ]
+        # The recorder has not spun on the CPU's error meanwhile.
+        [ "$(wc -c <"$RESULTS/$run.out")" -lt 500000 ]
+    done
+}
+
+@test "the time ends it, and the command too" {
+    ended time 0
+    passes sched-summary "$RESULTS/time.out"
+    [ ! -s "$RESULTS/time.left" ]
+}
+
+@test "a command that fails or cannot start is status 1, and the recording is whole" {
+    ended failing 1
+    says '^hello$'
+    says 'sh: the command ended with status 7'
+    passes sched-summary "$RESULTS/failing.out"
+    ended absent 1
+    says 'no-such-command: the command cannot start: No such file'
+}
+
+@test "each signal ends it, with what was left drained" {
+    for signal in 1 2 15; do
+        ended signal$signal $((128 + signal))
+        [ "$(switches_of ping signal$signal)" -ge 100 ]
+    done
+}
+
+@test "a closed pipe ends it silently, and a full disk with a message" {
+    ended closed 0
+    [ "$(cat err)" = 141 ]
+    ended full 1
+    says 'standard output: No space left'
+}
+
+@test "after SIGKILL tracing has stopped, and the next run tidies up but spares a live recorder" {
+    ended killed 143
+    diff <(lines 'tracing_on 0' 'left other sched-record-survivor') "$RESULTS/killed.out"
+    [ "$(switches_of ping survivor)" -ge 100 ]
+}
+
+@test "no permission, and no tracefs, each give their message; tracefs under debugfs will do" {
+    ended denied 1
+    says 'Permission denied; run it as root'
+    [ "$(cat "$RESULTS/unmounted.status")" = 1 ]
+    grep -q 'not mounted; use mount -t tracefs' "$RESULTS/unmounted.err"
+    exits 0 sched-summary "$RESULTS/debugfs.out"
+}

@@ -1,0 +1,93 @@
+#!/bin/sh
+# Runs in the guest. Leaves what record.bats looks at.
+T=/sys/kernel/tracing
+
+# What a recorder must leave as it was.
+state() { (cd $T && ls instances && cat tracing_on trace_clock set_event buffer_size_kb trace_options instances/other/tracing_on); }
+
+# Until a recorder of that id is at work.
+wait_for() { until grep -qs 1 "$T/instances/sched-record-$1/events/sched/sched_migrate_task/enable" && grep -qs 1 "$T/instances/sched-record-$1/tracing_on"; do sleep 0.1; done; }
+
+# keep NAME command ...: its output, messages and status, and the state of tracefs afterwards.
+keep() {
+    name=$1
+    shift
+    "$@" >"$name.out" 2>"$name.err"
+    echo $? >"$name.status"
+    state >"$name.state"
+}
+
+by_signal() {
+    load signal "$1" sched-record &
+    wait_for $!
+    load switch 100 >&2
+    kill "-$1" $!
+    wait $!
+}
+
+offline() { sched-record sh -c "echo 0 >$ONLINE; sleep 1; echo 1 >$ONLINE; taskset 2 sleep 0.1"; }
+offline_at_start() { echo 0 >$ONLINE && sched-record sh -c "sleep 1; echo 1 >$ONLINE; taskset 2 sleep 0.1"; }
+ONLINE=/sys/devices/system/cpu/cpu1/online
+
+first_row_within() {
+    { sleep 1 && load spike >&2 && date +%s >spike.ended; } &
+    sched-record | sched-blame --proc victim --over 100ms --tsv --no-header | { read -r row && date +%s && echo "$row" && killall sched-record; }
+    wait
+}
+
+killed() {
+    sched-record >survivor.out &
+    survivor=$!
+    sched-record >/dev/null &
+    wait_for $survivor
+    wait_for $!
+    kill -KILL $!
+    wait $!
+    echo "tracing_on $(cat "$T/instances/sched-record-$!/tracing_on")"
+    sched-record -t 1ms >/dev/null
+    echo "left $(cd $T/instances && echo *)" | sed "s/$survivor/survivor/"
+    load switch 100 >&2
+    kill $survivor
+    wait $survivor
+}
+
+from_trace_pipe() {
+    mkdir $T/instances/text
+    echo sched_switch sched_waking >$T/instances/text/set_event
+    sched-summary --csv $T/instances/text/trace_pipe &
+    sleep 5
+    kill $!
+    wait $!
+    rmdir $T/instances/text
+}
+
+mkdir $T/instances/other
+echo 0 >$T/options/overwrite
+state >before.state
+
+keep idle sh -c 'sched-record -t 5s | sched-summary --csv'
+keep readme sh -c "$(cat /bin/board-recipe)"
+keep text from_trace_pipe
+keep spike sched-record --irq load spike
+keep live first_row_within
+keep busy sched-record load switch 30000
+# A second recorder, with room for everything, has the truth.
+keep tiny sched-record sh -c 'sched-record --buffer 4 chrt -f 5 load switch 2000 >tiny.part'
+keep stalled sched-record sh -c 'sched-record --buffer 64 sh -c "load switch 5000; touch /tmp/over; sleep 1; load switch 100" |
+    { until [ -e /tmp/over ]; do sleep 1; done; cat; } >stalled.part'
+keep offline offline
+keep late offline_at_start
+keep time sched-record -t 300ms sleep 100
+pidof sleep >time.left
+keep failing sched-record sh -c 'echo hello; exit 7'
+keep absent sched-record no-such-command
+for signal in 1 2 15; do keep "signal$signal" by_signal $signal; done
+keep closed sh -c '{ sched-record; echo $? >&2; } | head -c 100'
+keep full sh -c 'sched-record >/dev/full'
+keep killed killed
+keep denied su nobody -c sched-record
+umount $T
+sched-record >/dev/null 2>unmounted.err
+echo $? >unmounted.status
+mount -t debugfs none /sys/kernel/debug
+sched-record -t 100ms >debugfs.out

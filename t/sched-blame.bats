@@ -1,0 +1,282 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# The holders in ./trace, with times in microseconds: TASK HELD CPU HOLDER.
+holders() {
+    set -o pipefail
+    sched-blame --over 0 --tsv --no-header "$@" trace | awk -F'\t' '{ print $6, $7 / 1000, $8, $11 }'
+}
+waker() { sched-blame --over 0 --csv --no-header --tid 5 trace | cut -d, -f12,13 | uniq; }
+# x and y hold CPUs 0 and 1.
+START=('1 0 switch i 0 R x 10' '1 1 switch i 0 R y 11')
+# a waits 3, 5, 5 and 1 microseconds.
+four_delays() {
+    trace '1 0 switch a 5 R+ b 6' '4 0 switch b 6 S a 5' '10 0 switch a 5 R+ c 7' '15 0 switch c 7 S a 5' \
+        '20 0 switch a 5 R+ d 8' '25 0 switch d 8 S a 5' '30 0 switch a 5 R+ e 9' '31 0 switch e 9 S a 5'
+}
+
+@test "the report names the planted culprits of a real recording" {
+    passes sched-blame --top 1 --proc consumer "$DATA/s390x.dat"
+    prints 'consumer:522 (prio 120) waited 68.927 ms from 89.062064 s, woken by producer:521' \
+        '    40.024 ms  58.1%  CPU 3  pi-med:525 (prio 69)' \
+        '    28.875 ms  41.9%  CPU 3  pi-low:524 (prio 89)' \
+        '     0.027 ms   0.0%  CPU 3  pi-high:526 (prio 39)'
+}
+
+@test "the table has a row for each holder, the longest first, and equal ones as they appeared" {
+    trace '1 0 switch i 0 R x 10/9' '2 0 waking a 5' '3 0 switch x 10/9 S i 0' '4 0 switch i 0 R z 12' '7 0 switch z 12 S a 5/7'
+    passes sched-blame --csv trace
+    prints start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder,waker_tid,waker \
+        2000,5000,WOKEN,5,7,a,3000,0,12,120,z,10,x 2000,5000,WOKEN,5,7,a,1000,0,10,9,x,10,x 2000,5000,WOKEN,5,7,a,1000,0,0,,idle,10,x
+}
+
+@test "--top gives the longest, and equal ones in the order in which they ended" {
+    four_delays
+    passes holders --top 3
+    prints 'a 5 0 c' 'a 5 0 d' 'a 3 0 b'
+    passes holders --top 1
+    prints 'a 5 0 c'
+}
+
+@test "the default is the ten longest" {
+    schedule seed=1 steps=400 | dialect tracefs >trace
+    exits 0 sched-blame --tsv --no-header trace
+    diff <(cut -f1,2 out | uniq) <(sched-timeline --state delayed --no-header trace | sort -s -k2,2nr | head | cut -f1,2)
+}
+
+@test "--over gives every delay at least that long as it ends, or with --top the longest of those" {
+    four_delays
+    passes holders --over 3us
+    prints 'a 3 0 b' 'a 5 0 c' 'a 5 0 d'
+    passes holders --over 3001ns --top 5
+    prints 'a 5 0 c' 'a 5 0 d'
+    warns 'no delay that long' sched-blame --strict --over 1s trace
+}
+
+@test "options that do not fit are usage errors" {
+    misused 'from 1' sched-blame --top 0
+    misused 'takes a time' sched-blame --over 2
+}
+
+@test "a holder has the name of the switch that takes it off, and one row sums its stretches" {
+    trace '1 0 switch a 5 R+ sh 6' '2 0 switch sh 6 R+ z 7' '3 0 switch z 7 S sh 6' '6 0 switch make 6/9 S a 5'
+    passes sched-blame --csv --no-header --tid 5 trace
+    columns 7,9-11 4000,6,9,make 1000,7,120,z
+}
+
+@test "a CPU's first switch tells who ran before it" {
+    trace '1 1 wakeup a 5 0' '4 0 switch hog 6 S a 5'
+    passes holders
+    prints 'a 3 0 hog'
+}
+
+@test "across a broken chain, or on a CPU that has not switched, the holder is empty" {
+    trace '1 0 switch a 5 R+ b 6' '4 0 switch c 7 S a 5'
+    warns missing sched-blame --csv --no-header trace
+    columns 7-11 3000,0,,,
+    trace '1 0 waking a 5 2' '2 0 migrate_task b 6 1' '3 0 migrate_task a 5 0' '4 0 switch x 9 S a 5'
+    passes holders
+    prints 'a 2 2 ' 'a 1 0 x'
+}
+
+@test "a move counts from its time on" {
+    trace "${START[@]}" '2 0 wakeup a 5 0' '5 1 migrate_task a 5 1' '6 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 3 0 x' 'a 1 1 y'
+}
+
+@test "a waking's CPU is a guess, which the waker's move, the wakeup or the arrival replaces" {
+    for middle in '3 0 migrate_task a 5 1' '3 1 wakeup a 5 1' '3 0 stat_runtime x 10 1'; do
+        trace "${START[@]}" '2 0 waking a 5 0' "$middle" '6 1 switch y 11 S a 5'
+        passes holders
+        prints 'a 4 1 y'
+    done
+}
+
+@test "a later move leaves the waking's CPU standing until then" {
+    trace "${START[@]}" '2 0 waking a 5 0' '3 0 waking b 6 0' '5 0 migrate_task a 5 1' '5 1 wakeup a 5 1' '6 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 3 0 x' 'a 1 1 y'
+}
+
+@test "a task that was woken early waits on the CPU that it left, and keeps its waker" {
+    trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R y 11' '2 1 waking a 5 0' '3 0 switch a 5 S x 10' '4 1 migrate_task a 5 1' '7 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 3 1 y' 'a 1 0 x'
+    [ "$(waker)" = 11,y ]
+}
+
+@test "an arrival elsewhere leaves the blame, with a warning if moves were not recorded" {
+    trace "${START[@]}" '2 0 wakeup a 5 0' '6 1 switch y 11 S a 5'
+    warns 'record sched_migrate_task' holders
+    prints 'a 4 0 x'
+    lines '7 0 migrate_task b 6 1' | dialect tracefs >>trace
+    passes holders
+}
+
+@test "an interrupt is the holder while it is open, and a hard one hides a soft one" {
+    lines '1 0 irq_handler_exit' '1 0 softirq_exit 1' '2 0 switch a 5 R+ x 10' '3 0 softirq_entry 3' '5 0 irq_handler_entry PCIe~PME' \
+        '10 0 irq_handler_exit' '12 0 softirq_exit 3' '13 0 switch x 10 S a 5' >events
+    for maker in 'dialect tracefs' 'dialect perf' 'dialect report-R' perf-data 'trace-dat big 32'; do
+        $maker <events >trace
+        passes sched-blame --csv --no-header trace
+        columns 7,9-11 '5000,,,hardirq:PCIe PME' 4000,,,softirq:NET_RX 2000,10,120,x
+    done
+}
+
+@test "a softirq event closes the hard one, and a switch closes both" {
+    trace '1 0 irq_handler_exit' '1 0 softirq_exit 1' '2 0 switch a 5 R+ x 10' '2 0 irq_handler_entry nic' '9 0 softirq_entry 12' \
+        '13 0 irq_handler_entry nic' '14 0 switch x 10 S z 12' '16 0 switch z 12 S a 5'
+    passes holders
+    prints 'a 8 0 hardirq:nic' 'a 4 0 softirq:12' 'a 2 0 z'
+}
+
+@test "entries count only once an exit of their kind has been seen" {
+    trace '1 0 softirq_exit 1' '2 0 switch a 5 R+ x 10' '3 0 irq_handler_entry nic' '9 0 switch x 10 S a 5'
+    passes holders
+    prints 'a 7 0 x'
+}
+
+@test "an interrupt's name ends before perf's address" {
+    lines '1 0 irq_handler_exit' '2 0 switch a 5 R+ x 10' '2 0 irq_handler_entry my~card~2' '9 0 switch x 10 S a 5' | dialect perf |
+        sed 's/$/ ffffffff81000000 handle_irq ([kernel.kallsyms])/' >trace
+    passes holders
+    prints 'a 7 0 hardirq:my card 2'
+}
+
+@test "the waker is the open interrupt, or what the flags say, or the task" {
+    while IFS='|' read -r first second cpu wanted; do
+        lines '1 0 irq_handler_exit' '1 0 softirq_exit 1' '1 0 switch i 0 R x 10' "2 0 $first" "2 0 $second" "3 $cpu wakeup a 5" \
+            '4 1 switch i 0 R a 5' '5 1 migrate_task a 5 0' >events
+        for maker in 'dialect tracefs' 'dialect latency' 'dialect report-l' perf-data trace-dat; do
+            $maker <events >trace
+            [ "$(waker)" = "$wanted" ]
+        done
+    done <<'END'
+softirq_entry 1|irq_handler_entry nic|0h|,hardirq:nic
+softirq_entry 1|other x 10 1|0h|,interrupt
+softirq_entry 1|other x 10 1|0s|,softirq:TIMER
+other x 10 1|other x 10 1|0s|,interrupt
+switch x 10 S i 0|other x 10 1|0|,interrupt
+other x 10 1|other x 10 1|0|10,x
+END
+}
+
+@test "flags may be a number, and without flags a task is not named as the waker" {
+    lines '1 0 switch i 0 R x 10' '3 0 wakeup a 5' '4 0 switch x 10 S a 5' | dialect no-flags >plain
+    for pair in =, -0x9=,interrupt -0x41=,interrupt -0x11=,interrupt -0x1=10,x; do
+        sed "s/\[000\]/&${pair%=*}/" plain >trace
+        [ "$(waker)" = "${pair#*=}" ]
+    done
+}
+
+@test "a preempted task has no waker" {
+    trace '1 0 wakeup a 5' '1 0 switch x 10 S a 5' '2 0 switch a 5 R+ i 0' '3 0 switch i 0 R a 5'
+    [ "$(waker)" = , ]
+}
+
+@test "a starved task's wait is one more delay, whatever -C says" {
+    trace '1 0 switch a 5 R+ hog 6' '9 1 switch i 0 R b 7' '50 0 migrate_task b 7 0'
+    warns 'still waiting' sched-blame --csv --no-header -C 1 trace
+    prints 1000,8000,STARVED,5,120,a,8000,0,6,120,hog,,
+    warns 'still waiting' sched-blame trace
+    grep -q '^a:5 .* and still waits$' out
+}
+
+@test "a withdrawn delay is never explained, and keeps no other out of the top" {
+    trace '1 0 switch a 5 R+ b 6' '90 0 switch b 6 S a 5' '91 0 switch a 5 R+ b 6' '150 0 switch b 6 S a 5' '151 1 lost' \
+        '152 0 switch a 5 R+ c 7' '153 0 switch c 7 S a 5'
+    warns lost holders --top 1
+    prints 'a 1 0 c'
+}
+
+@test "after a stray time the holder is empty, not wrong" {
+    trace '100000 0 switch a 5 R+ b 6' '1 0 switch b 6 S c 7' '100002 0 switch c 7 S d 8' '100003 0 switch d 8 S a 5'
+    warns backwards holders
+    prints 'a 2 0 ' 'a 1 0 d'
+}
+
+@test "the five more events change nothing that the other programs print" {
+    schedule seed=2 steps=300 causes=1 >events
+    for program in sched-summary sched-timeline; do
+        dialect tracefs <events | exits 0 $program
+        grep -vE 'irq|migrate' events | dialect tracefs | $program 2>/dev/null | cmp - out
+    done
+}
+
+@test "an unreadable cause is a warning only where causes are wanted" {
+    trace '1 0 switch a 5 R+ b 6' '2 0 softirq_entry x' '2 0 migrate_task a 5 x' '3 0 switch b 6 S a 5'
+    warns 'cannot be read.*2 times' holders
+    passes sched-summary trace
+}
+
+@test "the report fits 80 columns, sums up the smaller holders, and keeps names text" {
+    name=$(repeated 15 '\033')
+    { echo "4000000000000 0 switch $name 4000000 R+ h1 11" &&
+        for i in $(seq 11); do echo "$((4000000000000 + i * 9000000000)) 0 switch $(repeated 40 n)$i $((10 + i)) S h $((11 + i))"; done &&
+        echo "4100000000000 0 switch h 22 S $name 4000000"; } | dialect tracefs >trace
+    passes sched-blame trace
+    [ "$(wc -L <out)" -le 80 ]
+    grep -qF '\x1b\x1b...:4000000 (prio 120) waited 100000000.000 ms' out
+    [ "$(tail -n 1 out | xargs)" = '28000000.000 ms 28.0% 4 other holders' ]
+    if grep -q $'\e' out; then false; fi
+}
+
+@test "a delay through thousands of stretches is added up exactly" {
+    awk 'BEGIN { print 1, 0, "switch a 5 R+ b 6"
+        for (i = 1; i <= 3000; i++) print 3 * i + i % 2, 0, "switch", i % 2 ? "b 6 S c 7" : "c 7 S b 6"
+        print 9001, 0, "switch late 6 S a 5" }' | dialect tracefs >trace
+    exits 0 holders
+    prints 'a 6000 0 late' 'a 3000 0 c'
+}
+
+@test "past 65,536 stretches the oldest holder is empty, and memory stays flat" {
+    needs_limits
+    awk 'BEGIN { print 1, 0, "switch a 5 R+ b 6"
+        for (i = 2; i <= 700001; i++) print i, 0, "switch", i % 2 ? "c 7 S b 6" : "b 6 S c 7"
+        print 700002, 0, "switch b 6 S a 5" }' | dialect tracefs >trace
+    exits 0 confined sched-blame --over 0 --csv --no-header trace
+    [ "$(cut -d, -f11 out | sort | tr '\n' /)" = /b/c/ ]
+    awk -F, '{ sum += $7 } NR > 1 { known += $7 } END { exit !(sum == 700001000 && known >= 65536000) }' out
+}
+
+@test "history that an open wait needs outlasts the trimming of the rest" {
+    awk 'BEGIN { print 1, 1, "switch i 0 R b 6"; print 2, 0, "waking a 5 0"; print 2, 0, "switch i 0 R z 9"
+        for (i = 3; i <= 30002; i++) print i, 1, "switch", i % 2 ? "b 6 S c 7" : "c 7 S b 6"
+        print 30003, 1, "switch b 6 S a 5" }' | dialect tracefs >trace
+    passes holders
+    prints 'a 15001 1 b' 'a 15000 1 c'
+}
+
+# damaged SEED: a schedule with moves, nested interrupts, early wakes, losses and broken chains.
+damaged() {
+    schedule seed="$1" steps=250 causes=1 | awk -v seed="$1" '{ $1 = int($1 / 50) }
+        (NR + seed * 37) % 331 == 0 { print $1, $2 + 0, "lost" } $3 != "switch" || NR % 53'
+}
+
+@test "a delay's parts add up to it exactly" {
+    for seed in $(seq 10); do
+        damaged "$seed" | dialect tracefs >trace
+        warns missing sched-blame --over 0 --tsv --no-header trace
+        sched-timeline --state delayed --no-header trace 2>/dev/null | awk '$2 > 0 { print $1, $5, $2 }' | sort >wanted
+        [ "$(wc -l <wanted)" -gt 50 ]
+        awk -F'\t' '$3 != "STARVED" { held[$1 " " $4] += $7 } END { for (d in held) printf "%s %d\n", d, held[d] }' out | sort | diff wanted -
+    done
+}
+
+@test "every row is that of a slow and obvious computation, in each format" {
+    for seed in $(seq 11 18); do
+        damaged "$seed" >events
+        awk -f "$ROOT/t/gen/blame.awk" events >wanted
+        [ "$(wc -l <wanted)" -gt 200 ]
+        dialect tracefs <events >trace
+        sched-blame --over 0 --tsv --no-header trace 2>/dev/null | grep -v STARVED | diff wanted -
+        schedule seed="$seed" steps=100 causes=1 >events
+        dialect tracefs <events | exits 0 sched-blame --over 0 --tsv
+        for maker in perf-data 'trace-dat 7 big odd'; do
+            $maker <events >trace
+            sched-blame --over 0 --tsv trace 2>/dev/null | cmp - out
+        done
+    done
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# What sched-record does without a kernel. guest/ has the rest.
+
+load helpers
+
+stream() {
+    pages "$1" >stream.data || { [ $? = 77 ] && skip 'the pages are little-endian'; }
+}
+
+@test "real pages become a stream with the timeline of the kernel's own text" {
+    stream "$DATA/pages"
+    warns lost sched-timeline --no-header "$DATA/pages/trace.txt"
+    mv out text
+    warns lost sched-timeline --no-header stream.data
+    [ "$(wc -l <out)" -gt 300 ]
+    diff <(cut -f3- text) <(cut -f3- out)
+    # The text is rounded to microseconds.
+    paste text out | awk -F'\t' '($1 - $8) ^ 2 > 1e6 || ($2 - $9) ^ 2 > 1e6 { exit 1 }'
+}
+
+@test "a flagged page becomes a loss on its CPU, with the count and the time of its first event" {
+    stream "$DATA/pages"
+    first=$(grep -A 1 'CPU 0 buffer started' "$DATA/pages/trace.txt" | grep -oE '[0-9]+\.[0-9]{3}')
+    warns "lost, 767 in all.*once: \"$first" sched-summary stream.data
+}
+
+@test "a page that cannot be decoded is marked as lost" {
+    cp -r "$DATA/pages" .
+    patch_bytes pages/cpu0 $((4096 + 9)) '\377'
+    stream pages
+    warns 'lost, over 767 in all.*2 times' sched-summary stream.data
+}
+
+@test "a stream that is cut within its first round gives no delay" {
+    stream "$DATA/pages"
+    head -c -8 stream.data | fails 'cut short within a round' sched-timeline
+    prints
+}
+
+@test "options that do not fit are usage errors" {
+    misused 'takes a time' sched-record -t 10
+    misused 'takes a time' sched-record -t 0s
+    misused 'at least 4' sched-record --buffer 0
+    misused 'whole number' sched-record --buffer big
+}
+
+@test "a terminal as output is a usage error" {
+    to_terminal() { "$@" >/dev/ptmx; }
+    misused 'the recording is binary' to_terminal sched-record -t 1s
+}

@@ -1,0 +1,158 @@
+#!/usr/bin/env bats
+# The trace.dat reader. What needs zstd or trace-cmd is in tools/.
+
+load helpers
+
+rows() { sched-timeline --csv --no-header "$@"; }
+small() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' | trace-dat small "$@" >trace.dat; }
+offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
+
+@test "real recordings of both byte orders and word sizes show the planted delay" {
+    for file in arm.dat s390x.dat; do
+        exits 0 sched-summary --proc control --csv --no-header "$DATA/$file"
+        awk -F, '{ exit !(NR == 1 && $7 > 35e6 && $7 < 36e6) }' out
+    done
+}
+
+@test "every variant of the format gives the result of the text" {
+    { schedule seed=3 steps=150 && lines '9000000 1 lost' '9000001 1 stat_runtime long 7 5000000000'; } >events
+    dialect tracefs <events >trace
+    for words in '' 7 32 big 'big 32 located odd' '7 big 32 odd' 'small odd' '7 large' split '7 split small'; do
+        read -ra variant <<<"$words"
+        trace-dat "${variant[@]}" <events >trace.dat
+        for program in sched-timeline sched-summary; do
+            warns 'lost, 7 in all.*9.000001000 s' $program --csv trace.dat
+            $program --csv trace 2>/dev/null | diff - out
+        done
+    done
+}
+
+@test "events that two buffers have are taken from the one that has them first" {
+    schedule seed=3 steps=150 >events
+    for version in 6 7; do
+        trace-dat $version twice <events >trace.dat
+        passes rows trace.dat
+        dialect tracefs <events | rows | diff - out
+    done
+}
+
+@test "equal times keep the file's order" {
+    lines '5 1 switch i 0 R a 5' '5 0 waking a 5 1' | trace-dat >trace.dat
+    passes rows trace.dat
+    columns 2,3 0,WOKEN
+}
+
+@test "hundreds of CPUs are merged" {
+    schedule seed=1 steps=1500 cpus=300 tasks=400 >events
+    trace-dat 7 small <events >trace.dat
+    exits 0 rows trace.dat
+    [ "$(wc -l <out)" -gt 500 ]
+    dialect tracefs <events | rows 2>/dev/null | cmp - out
+}
+
+@test "DATE, OFFSET and TSC2NSEC make the time, and the product may pass 64 bits" {
+    for version in 6 7; do
+        small $version date offset
+        passes rows trace.dat
+        columns 1,2 1000000000993,2000 1000000002993,6000
+        small $version tsc date
+        passes rows trace.dat
+        columns 1,2 $(((1 << 54) + 1000000001000)),2000 $(((1 << 54) + 1000000003000)),6000
+    done
+}
+
+@test "a clock that is not a time is refused with the way round" {
+    for version in 6 7; do
+        small $version counter
+        fails 'clock, counter, is not a time; record with -C mono' rows trace.dat
+    done
+}
+
+@test "a ring that stopped when full is a warning, and no task is called starved" {
+    lines '1 0 switch a 5 R+ b 6' '900 1 switch i 0 R c 7' | trace-dat dropped >trace.dat
+    warns 'lost.*delays may be false' rows trace.dat
+    never_says 'still waiting'
+}
+
+@test "it may be standard input, but not a pipe" {
+    small
+    passes rows <trace.dat
+    columns 2 2000 6000
+    fails 'through a pipe; name the file, or pipe in trace-cmd report -t' rows < <(cat trace.dat)
+}
+
+@test "a file without pages has no sched_switch" {
+    for version in 6 7; do
+        trace-dat $version </dev/null >trace.dat
+        fails 'no sched_switch event in this trace.dat' rows trace.dat
+    done
+}
+
+@test "zlib, another version and a latency tracer's text are refused with the way round" {
+    small 7
+    patch_bytes trace.dat "$(offset_of none)" zlib
+    fails 'compressed with zlib; use trace-cmd convert' rows trace.dat
+    patch_bytes trace.dat 10 8
+    fails 'neither 6 nor 7; pipe in trace-cmd report' rows trace.dat
+    small
+    patch_bytes trace.dat "$(offset_of flyrecord)" 'latency  '
+    fails "latency tracer's text; pipe in trace-cmd report" rows trace.dat
+}
+
+@test "without zstd a compressed file is refused with the way round" {
+    without_path() { PATH=/nonexistent "$@"; }
+    [ -z "$UNLIMITED" ] || skip 'the emulator is found on the PATH'
+    fails 'zstd cannot be run: No such file.*install zstd, or use trace-cmd convert' without_path "$(command -v sched-summary)" "$DATA/x86-zstd.dat"
+    fails 'zstd cannot be run.*record without -z' without_path "$(command -v sched-summary)" "$DATA/perf-z.data"
+}
+
+@test "a file that is cut is refused with the place" {
+    for version in 6 7; do
+        small $version
+        size=$(wc -c <trace.dat)
+        for cut in 5 14 30 300 $((size / 2)) $((size - 300)) $((size - 60)) $((size - 1)); do
+            head -c $cut trace.dat >cut.dat
+            fails '^sched-timeline: cut.dat: byte [0-9]+: this trace.dat is cut short' rows cut.dat
+            prints
+        done
+    done
+}
+
+@test "absurd sizes and counts are refused at once" {
+    small
+    cp trace.dat sound.dat
+    options=$(offset_of 'options  ') table=$(offset_of flyrecord)
+    # The page's size, header_page's size, the count of CPUs, an option's size, and a CPU's offset and size.
+    for offset in 16 33 $((options - 2)) $((options + 14)) $((table + 14)) $((table + 22)); do
+        cp sound.dat trace.dat
+        patch_bytes trace.dat $offset '\377\177'
+        fails 'byte [0-9]+: .*(damaged|cut short)' rows trace.dat
+    done
+}
+
+@test "a chain of options that loops is refused" {
+    small 7
+    first=$(($(offset_of none) + 6))
+    dd if=trace.dat of=trace.dat bs=1 skip=$first seek=$(($(offset_of section) - 24)) count=8 conv=notrunc status=none
+    fails 'damaged in its options' rows trace.dat
+}
+
+@test "a damaged page stops every CPU there, and what came before is kept" {
+    lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R+ i 0' '2 1 switch i 0 R b 6' '4 1 lost' '4 1 switch b 6 S a 5' '9 0 switch i 0 R a 5' |
+        trace-dat small >sound.dat
+    page=$(($(wc -c <sound.dat) - 256))
+    # The page's length, a record's type, and a record's length.
+    for change in $((page + 9)):'\377' $((page + 16)):'\0' $((page + 16)):'\34'; do
+        cp sound.dat trace.dat
+        patch_bytes trace.dat "${change%:*}" "${change#*:}"
+        fails "byte $page: this trace.dat is damaged in a page" rows trace.dat
+        if grep PREEMPTED out; then false; fi
+    done
+}
+
+@test "memory does not grow with the file" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 400000; t++) print t, t % 2, "switch job", t + 1, "Z job", t + 3 }' | trace-dat 7 >trace.dat
+    passes confined sched-summary --by-name --csv --no-header trace.dat
+    prints job,,799996000,399998,0,0,0,0,0,,
+}
