@@ -7,7 +7,20 @@
 
 static volatile sig_atomic_t caught, caught_at, ends_pipes, ticks;
 
-static void on_signal(int number);
+static void on_signal(int number)
+{
+    if (number == SIGALRM) {
+        ticks++;
+    } else if (caught && ticks - caught_at > TICKS_A_SECOND) {
+        signal(number, SIG_DFL);
+        raise(number);
+    } else if (!caught) {
+        /* The ticks also wake a read that missed the flag, as it was just about to block. */
+        caught_at = (sig_atomic_t)interrupt_ticks();
+        caught = number;
+    }
+    ends_pipes |= number == SIGTERM || number == SIGHUP;
+}
 
 static void handle(int number)
 {
@@ -25,21 +38,6 @@ unsigned interrupt_ticks(void)
         setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     }
     return (unsigned)ticks;
-}
-
-static void on_signal(int number)
-{
-    if (number == SIGALRM) {
-        ticks++;
-    } else if (caught && ticks - caught_at > TICKS_A_SECOND) {
-        signal(number, SIG_DFL);
-        raise(number);
-    } else if (!caught) {
-        /* The ticks also wake a read that missed the flag, as it was just about to block. */
-        caught_at = (sig_atomic_t)interrupt_ticks();
-        caught = number;
-    }
-    ends_pipes |= number == SIGTERM || number == SIGHUP;
 }
 
 void interrupt_catch(void)

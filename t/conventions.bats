@@ -18,7 +18,9 @@ TEXT_PROGRAMS=${PROGRAMS#ft2csv }
     for program in $ALL_PROGRAMS; do
         passes "$program" --help
         diff <(sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u) \
-            <(sed -n '/^\.Sh DESCRIPTION/,/^\.Xr tracefilters/{ /^\.It Fl/,/^\.El/{ /^\.It Fl/!d; }; /^\.\(It \)\?Fl /p; }' "$ROOT/bin/$program.1" |
+            <(awk '/^\.Sh DESCRIPTION/ { on = 1 } on && /^\.S[hs] / && !/DESCRIPTION/ { exit }
+                    /^\.Bl/ { in_list = 1 } /^\.El/ { in_list = 0; after = 1 }
+                    on && (/^\.It Fl/ || (after && !in_list && /^\.Fl/))' "$ROOT/bin/$program.1" |
                 sed 's/, Fl/,/g' | grep -oE '(Fl|,) [-a-zA-Z]+' | sed 's/.* //' | sort -u)
     done
 }

@@ -165,7 +165,7 @@ END
 
 @test "flags may be a number, and without flags a task is not named as the waker" {
     lines '1 0 switch i 0 R x 10' '3 0 wakeup a 5' '4 0 switch x 10 S a 5' | dialect no-flags >plain
-    for pair in =, -0x9=,interrupt -0x41=,interrupt -0x11=,interrupt -0x1=10,x; do
+    for pair in '=,' -0x9=,interrupt -0x41=,interrupt -0x11=,interrupt -0x1=10,x; do
         sed "s/\[000\]/&${pair%=*}/" plain >trace
         [ "$(waker)" = "${pair#*=}" ]
     done

@@ -178,7 +178,7 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
 }
 
 @test "a line that starts with # is a row if it has the table's width and a number" {
-    for separator in , ';' $'\t'; do
+    for separator in ',' ';' $'\t'; do
         lines '#1 worker,7' '1 2,5' sh,1 '#,2' | tr , "$separator" | passes colstats --csv --no-header --stats sum 2
         prints 15
     done

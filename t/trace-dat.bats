@@ -32,7 +32,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     for version in 6 7; do
         trace-dat $version twice <events >trace.dat
         passes rows trace.dat
-        dialect tracefs <events | rows | diff - out
+        dialect tracefs <events | rows - | diff - out
     done
 }
 
@@ -47,7 +47,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     trace-dat 7 small <events >trace.dat
     exits 0 rows trace.dat
     [ "$(wc -l <out)" -gt 500 ]
-    dialect tracefs <events | rows 2>/dev/null | cmp - out
+    dialect tracefs <events | rows - 2>/dev/null | cmp - out
 }
 
 @test "DATE, OFFSET and TSC2NSEC make the time, and the product may pass 64 bits" {
@@ -76,7 +76,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
 
 @test "it may be standard input, but not a pipe" {
     small
-    passes rows <trace.dat
+    passes rows - <trace.dat
     columns 2 2000 6000
     fails 'through a pipe; name the file, or pipe in trace-cmd report -t' rows < <(cat trace.dat)
 }

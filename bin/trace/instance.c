@@ -198,8 +198,10 @@ void instance_make(struct instance *instance, uint64_t kib, bool with_interrupts
     set(instance, "options/userstacktrace", "0", NULL);
     set(instance, "buffer_percent", "50", NULL);
     set(instance, "trace_clock", "mono", too_old);
-    set(instance, "buffer_size_kb", size, "give a smaller --buffer");
+    /* In the other order, older kernels would take the top level's buffer for grown, and leave it
+     * tiny. */
     enable_events(instance, with_interrupts);
+    set(instance, "buffer_size_kb", size, "give a smaller --buffer");
     count_cpus(instance);
     for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
         open_ring(instance, cpu);

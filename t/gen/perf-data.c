@@ -96,9 +96,9 @@ static void put_sample(struct bytes *bytes, const struct line *line)
     put_when_and_where(bytes, time, line->cpu, id, true);
     put(bytes, 1, 8);
     if (variant.read || variant.group) {
-        put(bytes, variant.group ? 1 : start, 8);
+        put(bytes, variant.group ? 1 : time, 8);
         put(bytes, time, 8);
-        put(bytes, start, variant.group ? 8 : 0);
+        put(bytes, time, variant.group ? 8 : 0);
         put(bytes, id, 8);
     }
     if (variant.callchain) {

@@ -8,8 +8,8 @@ under() {
     name=$1
     rm -f /tmp/begun /tmp/over
     shift
-    { until [ -e /tmp/begun ]; do sleep 0.2; done && sleep 1 && load switch "$ROUNDS" >/tmp/elapsed && echo >/tmp/over.fifo; } &
-    load time "$@" sh -c 'touch /tmp/begun; read -r _ </tmp/over.fifo' >/tmp/recording 2>/tmp/messages
+    { until [ -e /tmp/begun ]; do sleep 0.2; done && sleep 1 && workload switch "$ROUNDS" >/tmp/elapsed && echo >/tmp/over.fifo; } &
+    workload time "$@" sh -c 'touch /tmp/begun; read -r _ </tmp/over.fifo' >/tmp/recording 2>/tmp/messages
     wait
     echo "$name $ROUNDS $(cat /tmp/elapsed) $(sed -n 's/^cpu //p' /tmp/messages) $(sched-summary --csv --proc ping "$FILE" 2>/dev/null | sed -n '2s/^ping,[^,]*,[^,]*,\([^,]*\).*/\1/p')"
 }

@@ -7,7 +7,7 @@ load ../helpers
 setup_file() {
     export RESULTS=$BATS_FILE_TMPDIR/results
     sed -n 's,^    ssh root@board .\(.*\).$,\1,p' "$ROOT/README" | sed 's,/tmp/,,g' >"$BATS_FILE_TMPDIR/board-recipe"
-    mapfile -t programs < <(command -v sched-record sched-summary sched-blame tracefilters load)
+    mapfile -t programs < <(command -v sched-record sched-summary sched-blame tracefilters workload)
     "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR/board-recipe"
 }
 
@@ -97,6 +97,10 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
         # The recorder has not spun on the CPU's error meanwhile.
         [ "$(wc -c <"$RESULTS/$run.out")" -lt 500000 ]
     done
+}
+
+@test "the first run does not leave the top-level buffer at its size for boot" {
+    [ "$(cat "$RESULTS/first.size")" -ge "$(cat "$RESULTS/promised.size")" ]
 }
 
 @test "the time ends it, and the command too" {

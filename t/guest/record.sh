@@ -18,9 +18,9 @@ keep() {
 }
 
 by_signal() {
-    load signal "$1" sched-record &
+    workload signal "$1" sched-record &
     wait_for $!
-    load switch 100 >&2
+    workload switch 100 >&2
     kill "-$1" $!
     wait $!
 }
@@ -30,7 +30,7 @@ offline_at_start() { echo 0 >$ONLINE && sched-record sh -c "sleep 1; echo 1 >$ON
 ONLINE=/sys/devices/system/cpu/cpu1/online
 
 first_row_within() {
-    { sleep 1 && load spike >&2 && date +%s >spike.ended; } &
+    { sleep 1 && workload spike >&2 && date +%s >spike.ended; } &
     sched-record | sched-blame --proc victim --over 100ms --tsv --no-header | { read -r row && date +%s && echo "$row" && killall sched-record; }
     wait
 }
@@ -46,7 +46,7 @@ killed() {
     echo "tracing_on $(cat "$T/instances/sched-record-$!/tracing_on")"
     sched-record -t 1ms >/dev/null
     echo "left $(cd $T/instances && echo *)" | sed "s/$survivor/survivor/"
-    load switch 100 >&2
+    workload switch 100 >&2
     kill $survivor
     wait $survivor
 }
@@ -61,6 +61,11 @@ from_trace_pipe() {
     rmdir $T/instances/text
 }
 
+# The top-level buffer must end as large as the kernel would have made it at its first use.
+sed 's/.*expanded: //; s/)//' $T/buffer_size_kb >promised.size
+sched-record -t 1ms >/dev/null
+cat $T/buffer_size_kb >first.size
+
 mkdir $T/instances/other
 echo 0 >$T/options/overwrite
 state >before.state
@@ -68,12 +73,12 @@ state >before.state
 keep idle sh -c 'sched-record -t 5s | sched-summary --csv'
 keep readme sh -c "$(cat /bin/board-recipe)"
 keep text from_trace_pipe
-keep spike sched-record --irq load spike
+keep spike sched-record --irq workload spike
 keep live first_row_within
-keep busy sched-record load switch 30000
+keep busy sched-record workload switch 30000
 # A second recorder, with room for everything, has the truth.
-keep tiny sched-record sh -c 'sched-record --buffer 4 chrt -f 5 load switch 2000 >tiny.part'
-keep stalled sched-record sh -c 'sched-record --buffer 64 sh -c "load switch 5000; touch /tmp/over; sleep 1; load switch 100" |
+keep tiny sched-record sh -c 'sched-record --buffer 4 workload switch 2000 >tiny.part'
+keep stalled sched-record sh -c 'sched-record --buffer 64 sh -c "workload switch 5000; touch /tmp/over; sleep 1; workload switch 100" |
     { until [ -e /tmp/over ]; do sleep 1; done; cat; } >stalled.part'
 keep offline offline
 keep late offline_at_start

@@ -104,7 +104,7 @@ bare_path() {
     passes make -s -C "$ROOT" demo
     [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | head -n 2 | xargs)" = 'sched-summary sched-blame' ]
     task=$(sed -n 's/^  \([^ ]*\) .* max at:.*/\1/p' out | head -n 1)
-    grep -A 1 "^$task .* waited " out | grep pi-med
+    grep -A 2 "^$task .* waited " out | grep pi-med
 }
 
 @test "common/ stays tiny, and includes run one way" {

@@ -8,8 +8,8 @@ rows() { sched-timeline --csv --no-header "$@"; }
 fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fake/zstd && PATH=$PWD/fake:$PATH; }
 
 @test "a compressed trace.dat gives the result of the text, through many batches" {
-    schedule seed=1 steps=70000 cpus=5 >events
-    dialect tracefs <events | rows >wanted
+    schedule seed=1 steps=110000 cpus=5 >events
+    dialect tracefs <events | rows - >wanted
     for words in '' 'big 32 large split'; do
         read -ra variant <<<"$words"
         trace-dat zstd "${variant[@]}" <events >trace.dat
@@ -21,7 +21,7 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
 
 @test "a compressed perf.data gives the result of the text, in both forms and modes" {
     schedule seed=2 steps=300 | awk 'NR == 300 { print $1 - 1, 1, "lost" } 1' >events
-    dialect perf <events | rows >wanted 2>/dev/null
+    dialect perf <events | rows - >wanted 2>/dev/null
     for words in zstd 'zstd pipe big' sized-zstd 'sized-zstd pipe'; do
         read -ra variant <<<"$words"
         in_rounds 100 <events | perf-data "${variant[@]}" >perf.data
@@ -80,7 +80,9 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
 true_at_every_cut() {
     sched-timeline --state delayed --no-header "$1" >whole 2>/dev/null
     [ -s whole ]
-    bash -c 'for ((size = 0; size < $(wc -c <"$0"); size++)); do
+    # shellcheck disable=SC2016
+    bash -c 'whole=$(wc -c <"$0")
+        for ((size = 0; size < whole; size++)); do
             head -c $size "$0" >piece
             sched-timeline --state delayed --no-header piece 2>err
             status=$?

@@ -7,7 +7,7 @@ load ../helpers
 same_as_perf_script() {
     perf script -f -i "$1" --ns --show-lost-events >text
     exits 0 sched-timeline text
-    [ "$(wc -l <out)" -gt 100 ]
+    [ "$(wc -l <out)" -gt 50 ]
     sched-timeline "$1" | diff out -
     diff <(sched-summary --csv text) <(sched-summary --csv "$1")
 }

@@ -37,6 +37,7 @@ drawn() {
     recipe 'A nightly gate'
     grep '^control .* same$' out
     # Tonight every delay is a tenth of a second longer.
+    # shellcheck disable=SC2016
     sed 's/^delays x86.* >/delays x86-zstd.dat | awk -v OFS="\\t" "NR > 1 { \\$2 += 1e8 } 1" >/' recipe.sh >worse.sh
     exits 3 sh -e worse.sh
     sed s/control/contrl/ recipe.sh >typo.sh

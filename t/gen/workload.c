@@ -1,12 +1,15 @@
 /*
  * Loads for a guest, whose scheduling is known.
  *
- *   load spike          "victim" is woken while "hog", of a higher real-time priority, spins for
- * 200 ms on their CPU. Prints when it was woken and how long it waited, by its own clock. load
- * switch COUNT   "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast as they
- * can. Prints the nanoseconds that it took. load signal NUMBER command ...   runs the command with
- * that signal's default action. load time command ...            runs it, and prints its
- * nanoseconds of CPU on standard error.
+ * workload spike: "victim" is woken while "hog", of a higher real-time priority, spins for 200 ms
+ * on their CPU. Prints when it was woken and how long it waited, by its own clock.
+ *
+ * workload switch COUNT: "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast
+ * as they can. Prints the nanoseconds that it took.
+ *
+ * workload signal NUMBER command ...: runs the command with that signal's default action.
+ *
+ * workload time command ...: runs it, and prints its nanoseconds of CPU on standard error.
  */
 #define _GNU_SOURCE
 #include <inttypes.h>
