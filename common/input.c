@@ -38,7 +38,7 @@ void input_each(const char *const *paths, void (*read)(void *context, struct inp
 {
     /* Every read lands at the same aligned place, and what was left unread moves to just before. */
     char *buffer = allocate(1, 2 * PAGE + INPUT_LIMIT + READ_SIZE + SLACK + 2);
-    char *landing = buffer + 2 * PAGE + INPUT_LIMIT - (uintptr_t)buffer % PAGE;
+    char *landing = buffer + PAGE + INPUT_LIMIT + PAGE - (uintptr_t)buffer % PAGE;
     for (; *paths && !interrupt_ends_input(false); paths++) {
         struct input input = {.path = *paths,
                               .name = strcmp(*paths, "-") == 0 ? "stdin" : *paths,

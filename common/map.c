@@ -34,11 +34,9 @@ ALWAYS_INLINE struct map_slot *probe(const struct map *map, uint64_t key, const 
 static void grow(struct map *map)
 {
     const struct map old = *map;
-    if (old.capacity == 0) {
-        struct timespec now = {0};
-        clock_gettime(CLOCK_REALTIME, &now);
+    struct timespec now;
+    if (old.capacity == 0 && clock_gettime(CLOCK_REALTIME, &now) == 0)
         map->seed = mix((uint64_t)now.tv_nsec ^ (uintptr_t)&now);
-    }
     map->capacity = old.capacity > 0 ? 2 * old.capacity : 8;
     map->shift = 64 - __builtin_ctzll(map->capacity);
     map->slots = allocate(map->capacity, sizeof *map->slots);

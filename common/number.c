@@ -1,8 +1,10 @@
 /* Exact numbers: reading, writing and scaling them without floating point. */
 #include "common/number.h"
 
+/* NOLINTBEGIN(bugprone-narrowing-conversions): a double holds each exactly */
 const uint64_t power_of_ten[20] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+/* NOLINTEND(bugprone-narrowing-conversions) */
 
 size_t take_hex(const char **at, size_t most, uint64_t *value)
 {

@@ -28,8 +28,8 @@ struct history {
 void history_take(struct history *history, const struct event *event);
 /* What ran on the CPU that logged this wake. */
 struct holder history_waker(struct history *history, const struct event *wake);
-/* Adds who held the CPU between two times. The shares come to exactly that long. */
-void history_share(struct history *history, uint32_t cpu, uint64_t from, uint64_t to,
+/* Adds who held that CPU between two times. The shares come to exactly that long. */
+void history_share(struct history *history, uint32_t number, uint64_t from, uint64_t to,
                    struct shares *shares);
 /* Lets go of what ended before the time, and before its CPU's needed_from. */
 void history_trim(struct history *history, uint64_t time);

@@ -36,11 +36,10 @@ static struct slice text_of(const struct input *input, struct peeked line)
 /* False at the input's end, or if the line ends beyond what can be held. */
 static bool peek(struct input *input, size_t start, struct peeked *line)
 {
-    const char *stop;
-    while ((stop = scan_far(input->at + start, input->end, '\n')) == input->end &&
+    while (scan_far(input->at + start, input->end, '\n') == input->end &&
            input_len(input) <= INPUT_LIMIT && input_more(input))
         continue;
-    stop = scan_far(input->at + start, input->end, '\n');
+    const char *stop = scan_far(input->at + start, input->end, '\n');
     if (start >= input_len(input) || (stop == input->end && input->state != INPUT_ENDED))
         return false;
     *line = (struct peeked){start, (size_t)(stop - input->at) - start,

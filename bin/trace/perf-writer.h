@@ -18,7 +18,7 @@ bool format_texts_parse(struct format_texts *texts);
 
 void perf_write_start(const struct format_texts *texts);
 /* Returns the time of the page's last event. */
-uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice page);
+uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice bytes);
 /* Says that every CPU has been read once more. */
 void perf_write_round(void);
 
