@@ -22,7 +22,7 @@ CC = $(CROSS_COMPILE)gcc
 else ifneq ($(shell command -v musl-gcc),)
 CC = musl-gcc
 # That saves up to 12 KiB of padding between segments. Not every linker knows it.
-LDFLAGS ?= -s -Wl,-z,noseparate-code,-z,norelro
+LDFLAGS ?= -s -Wl,-z,noseparate-code,-z,norelro,-z,common-page-size=16
 else
 $(info musl-gcc was not found (Debian: musl-tools), so cc is used and the programs are larger)
 endif

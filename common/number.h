@@ -29,7 +29,6 @@ ALWAYS_INLINE bool take_number(const char **at, uint64_t *value)
     const char *first = *at, *next = first;
     uint64_t sum = 0;
     struct decimal longest;
-#pragma GCC unroll 4
     for (uint64_t digit; (digit = (uint64_t)(uint8_t)*next - '0') <= 9; next++)
         sum = sum * 10 + digit;
     *at = next;

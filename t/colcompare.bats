@@ -81,6 +81,8 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     runs 9x1 10x100
     warns '10 values.*--stat sum or max' compare
     columns 6 unsure
+    runs 10x1 9x100
+    [ "$(verdict)" = unsure ]
     runs 10x1 10x100
     exits 3 compare
     runs 1 '1 1'

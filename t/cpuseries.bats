@@ -180,3 +180,8 @@ series() { cpuseries --no-header "$@" table; }
     fails '^cpuseries: table: --rate would write 12288512 rows.*use --interval 200ms$' series --rate --by cpu
     prints
 }
+
+@test "the interval that is offered counts each group's last row" {
+    { echo start_nsec,duration_nsec,state,cpu && seq 1000 | sed 's/^/0,2000000000000,RUNNING,/'; } >table
+    fails 'use --interval 500ms$' series --rate --by cpu --origin 0
+}

@@ -490,6 +490,13 @@ counts() { says "^$1 *: +$2\$"; }
     [ "$(cut -f9- out)" = $'\t2' ]
 }
 
+@test "a dot before a key does not end its value" {
+    records '10 104' '25 105'
+    mv trace v1.2_n=40
+    passes ft2csv --all -q --no-header --keys n v1.2_n=40
+    columns 9 40
+}
+
 @test "a key that is a column already is a usage error" {
     for keys in cpu n,N; do misused 'a column already' ft2csv --all --keys $keys; done
     misused 'takes names' ft2csv --all --keys a,,b

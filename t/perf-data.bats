@@ -228,3 +228,9 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     touch folder/data folder/data.0
     fails 'folder: .*without --threads' rows folder
 }
+
+@test "a run of one CPU stops for an equal time that stands before it in the file" {
+    recording '5 0 waking a 5 1' '1 1 switch i 0 R b 6' '5 1 switch b 6 S a 5'
+    passes rows perf.data
+    columns 2,3 4000,RUNNING 0,WOKEN
+}

@@ -280,3 +280,27 @@ damaged() {
         done
     done
 }
+
+@test "of equal delays, --top keeps those that ended first" {
+    trace '1 0 switch a 5 R+ b 6' '2 0 switch b 6 S a 5' '3 0 switch a 5 R+ c 7' '4 0 switch c 7 S a 5' '5 0 switch a 5 R+ d 8' '6 0 switch d 8 S a 5'
+    passes holders --top 2
+    prints 'a 1 0 b' 'a 1 0 c'
+}
+
+@test "a holder that is renamed after one long delay was explained has its new name in the next" {
+    awk 'BEGIN { print 1, 0, "irq_handler_exit"; print 1, 0, "switch a 5 R+ sh 6"; print 1, 1, "wakeup b 7 0"
+        for (i = 2; i < 1002; i++) print i, 0, i % 2 ? "irq_handler_exit" : "irq_handler_entry nic"
+        print 1002, 1, "switch i 0 R b 7"; print 700, 1, "migrate_task a 5 1"
+        print 1002, 0, "irq_handler_entry nic"; print 1003, 0, "switch make 6 S i 0"; print 1004, 1, "switch b 7 S a 5" }' |
+        sort -s -n -k1,1 | dialect tracefs >trace
+    exits 0 holders
+    prints 'b 501 0 sh' 'b 500 0 hardirq:nic' 'a 350 0 make' 'a 349 0 hardirq:nic' 'a 302 1 idle' 'a 2 1 b'
+}
+
+@test "the history of a CPU to which a task has moved outlasts it too" {
+    awk 'BEGIN { print 1, 1, "switch i 0 R b 6"; print 2, 0, "switch a 5 R+ z 9"; print 2, 0, "migrate_task a 5 1"
+        for (i = 3; i <= 30002; i++) print i, 1, "switch", i % 2 ? "b 6 S c 7" : "c 7 S b 6"
+        print 30003, 1, "switch b 6 S a 5" }' | dialect tracefs >trace
+    exits 0 holders
+    prints 'a 15001 1 b' 'a 15000 1 c'
+}

@@ -57,7 +57,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
         columns 1,2 1000000000993,2000 1000000002993,6000
         small $version tsc date
         passes rows trace.dat
-        columns 1,2 $(((1 << 54) + 1000000001000)),2000 $(((1 << 54) + 1000000003000)),6000
+        columns 1,2 $(((1 << 58) + 1000000001000)),2000 $(((1 << 58) + 1000000003000)),6000
     done
 }
 
@@ -155,4 +155,25 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     awk 'BEGIN { for (t = 1; t <= 400000; t++) print t, t % 2, "switch job", t + 1, "Z job", t + 3 }' | trace-dat 7 >trace.dat
     passes confined sched-summary --by-name --csv --no-header trace.dat
     prints job,,799996000,399998,0,0,0,0,0,,
+}
+
+@test "a run of one CPU stops for an equal time on a CPU before it" {
+    lines '1 1 switch i 0 R b 6' '5 1 switch b 6 S a 5' '5 0 waking a 5 1' | trace-dat >trace.dat
+    passes rows trace.dat
+    columns 2,3 4000,RUNNING 0,WOKEN
+}
+
+@test "an absolute time keeps the top bits of the one before" {
+    schedule seed=1 steps=50 | awk '{ $1 += NR % 9 ? 0 : -400 } 1' >events
+    trace-dat tsc <events >trace.dat
+    exits 0 rows trace.dat
+    [ "$(wc -l <out)" -gt 20 ]
+    if grep -v "^$(((1 << 58) / 10 ** 10))" out; then false; fi
+}
+
+@test "of a pid of 8 bytes, the lower half is read" {
+    small big
+    sed -i '/prev_pid;/s/offset:24;\tsize:4/offset:20;\tsize:8/' trace.dat
+    passes rows trace.dat
+    columns 2,5 2000,5 6000,5
 }

@@ -118,6 +118,7 @@ static bool fill_compressed(struct dat *dat)
 {
     struct batch batch = {.dat = dat};
     bool sound = true;
+    buffer_set(&batch.packed, SLICE(""));
     batch.zstd = (struct zstd){
         .input = dat->input, .way_round = DAT_UNPACKING, .take = take_unpacked, .context = &batch};
     batch.zstd.has_many_frames = dat->data_size > WORTH_ASKING;

@@ -4,12 +4,13 @@
  */
 #include "bin/trace/text-body.h"
 
+#include "bin/trace/text-number.h"
 #include "common/scan.h"
 
 ALWAYS_INLINE bool take_tid(const char **at, uint32_t *tid)
 {
     uint64_t value = 0;
-    const bool taken = take_number(at, &value);
+    const bool taken = take_short_number(at, &value);
     *tid = (uint32_t)value;
     return taken && value <= INT32_MAX;
 }
@@ -19,7 +20,7 @@ ALWAYS_INLINE bool take_prio(const char **at, int32_t *prio)
 {
     const bool negative = take_literal(at, "-");
     uint64_t value = 0;
-    const bool taken = take_number(at, &value);
+    const bool taken = take_short_number(at, &value);
     *prio = (int32_t)(uint32_t)(negative ? -value : value);
     return taken && value <= UINT32_MAX;
 }
@@ -142,7 +143,7 @@ ALWAYS_INLINE bool target_field(const char **at, const struct text_body *body, s
     uint64_t cpu = 0;
     if (take_literal(at, " success=") && !take_number(at, &cpu))
         return false;
-    if (!take_literal(at, key) || !take_number(at, &cpu) || cpu >= CPU_LIMIT)
+    if (!take_literal(at, key) || !take_short_number(at, &cpu) || cpu >= CPU_LIMIT)
         return false;
     event->target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
     return ends(body, *at);

@@ -6,6 +6,7 @@
 #include "bin/trace/read.h"
 #include "bin/trace/text-body.h"
 #include "bin/trace/text-marks.h"
+#include "bin/trace/text-number.h"
 #include "bin/trace/text-rewrite.h"
 
 #include <ctype.h>
@@ -37,7 +38,7 @@ ALWAYS_INLINE bool take_cpu(struct reader *reader, const char **at, const char *
 {
     const bool bracketed = take_literal(at, "[");
     uint64_t number = 0;
-    if (!take_number(at, &number) || number >= CPU_LIMIT ||
+    if (!take_short_number(at, &number) || number >= CPU_LIMIT ||
         !(bracketed ? take_literal(at, "]")
                     : **at == '.' || isalpha((uint8_t) * *at) || memcmp(*at, "-0x", 3) == 0))
         return false;
@@ -59,16 +60,6 @@ static uint32_t read_flags(const char *flags)
     return strcspn(flags, "hHzZ \t") < len ? FLAGS_HARD : memchr(flags, 's', len) ? FLAGS_SOFT : 0;
 }
 
-/* The six digits before `end`, all at once. Above 999,999 if any is no digit. */
-static inline uint64_t six_digits(const char *end)
-{
-    uint64_t word = (load64(end - 6, LITTLE) ^ EVERY_BYTE('0')) << 16;
-    if (((word + EVERY_BYTE(0x76)) | word) & EVERY_BYTE(0x80))
-        return UINT64_MAX;
-    word = (word * 2561 >> 8) & 0x00ff00ff00ff00ff;
-    return ((word * 6553601 >> 16) & 0x0000ffff0000ffff) * 42949672960001 >> 32;
-}
-
 /* The decimals of a second as nanoseconds. As a rule there are six. */
 ALWAYS_INLINE bool read_decimals(const char *at, const char *end, uint64_t *nsec)
 {
@@ -86,7 +77,7 @@ ALWAYS_INLINE bool read_decimals(const char *at, const char *end, uint64_t *nsec
 ALWAYS_INLINE bool read_time(struct reader *reader, const char *at, const char *end)
 {
     uint64_t whole = 0, fraction = 0, *time = &reader->event.time;
-    if (!take_number(&at, &whole))
+    if (!take_short_number(&at, &whole))
         return false;
     if (!take_literal(&at, ".")) {
         reader->has_counter |= at == end;

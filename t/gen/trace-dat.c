@@ -7,7 +7,7 @@
  *   split     wakes are in an instance     twice     an instance has all events but the first again
  *   odd       long events, padding and absolute times between the events
  *   date      1,000 s more by DATE         offset    7 ns less by OFFSET
- *   tsc       stamps are 4 to the nanosecond, from 2^56 on
+ *   tsc       stamps are 4 to the nanosecond, from 2^60 on
  *   counter   the clock is not a time      dropped   a ring stopped when full
  */
 #include "t/gen/recording.h"
@@ -95,7 +95,7 @@ static void read_schedule(void)
             ring->has_lost = true;
             continue;
         }
-        const uint64_t time = has_tsc ? (UINT64_C(1) << 56) + 4 * line.time : line.time;
+        const uint64_t time = has_tsc ? (UINT64_C(1) << 60) + 4 * line.time : line.time;
         const bool is_first = raw.len == 0;
         raw.len = 0;
         put_raw(&raw, &line);
