@@ -287,14 +287,25 @@ damaged() {
     prints 'a 1 0 b' 'a 1 0 c'
 }
 
-@test "a holder that is renamed after one long delay was explained has its new name in the next" {
-    awk 'BEGIN { print 1, 0, "irq_handler_exit"; print 1, 0, "switch a 5 R+ sh 6"; print 1, 1, "wakeup b 7 0"
+# two_long_delays LEAVING: b's ends while sh seems to hold CPU 0, and a's after LEAVING has left that CPU.
+two_long_delays() {
+    awk -v leaving="$1" 'BEGIN { print 1, 0, "irq_handler_exit"; print 1, 0, "switch a 5 R+ sh 6"; print 1, 1, "wakeup b 7 0"
         for (i = 2; i < 1002; i++) print i, 0, i % 2 ? "irq_handler_exit" : "irq_handler_entry nic"
-        print 1002, 1, "switch i 0 R b 7"; print 700, 1, "migrate_task a 5 1"
-        print 1002, 0, "irq_handler_entry nic"; print 1003, 0, "switch make 6 S i 0"; print 1004, 1, "switch b 7 S a 5" }' |
+        print 1002, 1, "switch i 0 R b 7"; print 700, 1, "migrate_task a 5 1"; print 1002, 0, "irq_handler_entry nic"
+        print 1003, 0, "switch", leaving, "S i 0"; print 1004, 1, "switch b 7 S a 5" }' |
         sort -s -n -k1,1 | dialect tracefs >trace
+}
+
+@test "a holder that is renamed after one long delay was explained has its new name in the next" {
+    two_long_delays 'make 6'
     exits 0 holders
     prints 'b 501 0 sh' 'b 500 0 hardirq:nic' 'a 350 0 make' 'a 349 0 hardirq:nic' 'a 302 1 idle' 'a 2 1 b'
+}
+
+@test "a holder that proves wrong after one long delay was explained is unknown in the next" {
+    two_long_delays 'make 8'
+    exits 0 sched-blame --csv --over 0 trace
+    grep -q '^1000,1003000,PREEMPTED,5,120,a,350000,0,,,,,$' out
 }
 
 @test "the history of a CPU to which a task has moved outlasts it too" {
