@@ -7,8 +7,8 @@ static const char help[] =
     "Say whether a column got higher between two tables. The status is 3 if it clearly "
     "did.\n\n" GROUP_HELP
     "  --stat STAT       compare count, min, max, sum, pN such as p99, or the default, mean\n"
-    "  --tolerance LIMIT allow a rise of this share or amount; of both, the larger. The default is "
-    "10%\n";
+    "  --tolerance LIMIT\n"
+    "                    allow a rise of this share (10%) or amount; of both, the larger\n";
 
 enum { STATUS_WORSE = 3, ENOUGH_VALUES = 10 };
 enum side { OLD, NEW, SIDES };

@@ -12,10 +12,12 @@ sched_text() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | dialect
 
 perf_data() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | in_rounds 100000 | perf-data; }
 
-trace_dat() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | grep -v ' other ' | trace-dat 7; }
+trace_dat() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | grep -v ' other ' | trace-dat "${2:-7}"; }
 
+# From version 6, as trace-cmd cannot convert the unknown option that the generator writes in version 7.
 zstd_dat() {
-    trace-cmd convert --file-version 7 --compression zstd -i "$(made trace_dat "$1")" -o converted >/dev/null 2>&1
+    trace_dat "$1" 6 >uncompressed
+    trace-cmd convert --file-version 7 --compression zstd -i uncompressed -o converted >/dev/null 2>&1
     cat converted
 }
 
