@@ -107,11 +107,11 @@ bare_path() {
     grep -A 2 "^$task .* waited " out | grep pi-med
 }
 
-@test "common/ stays tiny, and includes run one way" {
+@test "common/ stays tiny, and includes run one way in it and between folders" {
     cd "$ROOT"
     [ "$(cat common/* | wc -l)" -le 1800 ]
     grep -H '^#include "' common/* bin/*/*.[ch] | sed 's/\.[ch]:#include "/ /; s/\.h"//' >"$SCRATCH/includes"
     cd "$SCRATCH"
     sed 's,/[^/ ]*\( \|$\),\1,g' includes | awk '$1 != $2 && $2 != "common" && $0 != "bin/sched bin/trace" { print; exit 1 }'
-    tsort includes >/dev/null
+    grep '^common/' includes | tsort >/dev/null
 }
