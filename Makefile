@@ -98,6 +98,9 @@ FOR_SPEED = -falign-functions=8
 FOR_SIZE = -Os
 SIZE = $(if $(filter -O2,$(CFLAGS)),$(if $(filter $@,$(PER_RECORD)),$(FOR_SPEED),$(FOR_SIZE) -Dalways_inline=unused))
 
+# qemu-x86_64 7.2 calls a signal handler with a misaligned stack.
+$(OBJ)/common/interrupt.o: SIZE += $(if $(findstring x86_64,$(CC)),-mstackrealign)
+
 $(addprefix $(BIN)/,$(PROGRAMS) tracefilters): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
 	@mkdir -p $(@D)
 	$(call short,LINK,$@)$(LINK) -o $@ $^ $(LDLIBS)
