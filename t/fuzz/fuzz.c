@@ -85,22 +85,14 @@ ssize_t fuzz_read(int fd, void *buffer, size_t len)
     return read(fd, buffer, len < run.most_read ? len : run.most_read);
 }
 
-/* A message about XML quotes as much as has arrived, which depends on the size of the reads. */
-static size_t before_excerpt(const char *message, size_t len)
-{
-    static const char mark[] = "(at \"";
-    for (size_t i = 0; i + strlen(mark) <= len; i++)
-        if (memcmp(message + i, mark, strlen(mark)) == 0)
-            return i;
-    return len;
-}
-
 /* A log may rightly expand to far more than is worth waiting for, so the disk fills. */
 ssize_t fuzz_write(int fd, const void *buffer, size_t len)
 {
     if (run.result.len > MOST_OUTPUT)
         return write(-1, buffer, len);
-    const size_t compared = fd == STDERR_FILENO ? before_excerpt(buffer, len) : len;
+    /* A message quotes as much input as has arrived, which depends on the size of the reads. */
+    const char *quote = fd == STDERR_FILENO ? memchr(buffer, '"', len) : NULL;
+    const size_t compared = quote ? (size_t)(quote - (const char *)buffer) : len;
     for (size_t i = 0; i < compared; i++)
         run.result.hash = run.result.hash * 31 + ((const uint8_t *)buffer)[i];
     run.result.len += len;
