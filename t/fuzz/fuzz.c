@@ -88,12 +88,12 @@ ssize_t fuzz_read(int fd, void *buffer, size_t len)
 /* A log may rightly expand to far more than is worth waiting for, so the disk fills. */
 ssize_t fuzz_write(int fd, const void *buffer, size_t len)
 {
+    /* A message describes as much input as has arrived, so it may differ with the size of reads. */
+    if (fd == STDERR_FILENO)
+        return (ssize_t)len;
     if (run.result.len > MOST_OUTPUT)
         return write(-1, buffer, len);
-    /* A message quotes as much input as has arrived, which depends on the size of the reads. */
-    const char *quote = fd == STDERR_FILENO ? memchr(buffer, '"', len) : NULL;
-    const size_t compared = quote ? (size_t)(quote - (const char *)buffer) : len;
-    for (size_t i = 0; i < compared; i++)
+    for (size_t i = 0; i < len; i++)
         run.result.hash = run.result.hash * 31 + ((const uint8_t *)buffer)[i];
     run.result.len += len;
     return (ssize_t)len;
