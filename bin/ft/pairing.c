@@ -113,22 +113,25 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
 
 /*
  * While no start is open, most records call for nothing, and most starts have their end right
- * behind them. Takes those, and returns the first record that is neither, or that follows a hole.
+ * behind them. Takes those, and returns the first record that is neither, or that follows a loss.
  */
 ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
                                              const char *end, enum ft_layout layout,
                                              enum byte_order order)
 {
     const char *last = end - FT_RECORD_SIZE;
-    for (uint32_t due = ft_sequence(bytes, order); bytes < last && ft_sequence(bytes, order) == due;
-         bytes += FT_RECORD_SIZE, due++) {
+    for (uint32_t due = ft_sequence(bytes, order); bytes < last; bytes += FT_RECORD_SIZE) {
+        const uint32_t sequence = ft_sequence(bytes, order);
+        if ((int32_t)(sequence - due) > 0)
+            break;
+        due = sequence + 1;
         const unsigned role = pairing->roles[ft_event_of(bytes)];
         const char *next = bytes + FT_RECORD_SIZE;
         if (__builtin_expect(role == 0, true))
             continue;
         if ((role | ANY_TASK) != (STARTS_BY_CPU | ANY_TASK) ||
             ft_event_of(next) != ft_event_of(bytes) + 1 || ft_cpu_of(next) != ft_cpu_of(bytes) ||
-            pairing->roles[ft_event_of(next)] != 0 || ft_sequence(next, order) != ++due)
+            pairing->roles[ft_event_of(next)] != 0 || ft_sequence(next, order) != due++)
             break;
         const struct ft_record start = ft_decode(bytes, layout, order),
                                stop = ft_decode(next, layout, order);
