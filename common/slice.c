@@ -1,8 +1,6 @@
 /* Comparing, trimming and searching slices. */
 #include "common/slice.h"
 
-#include "common/scan.h"
-
 #include <strings.h>
 
 bool slice_is_digits(struct slice text)
@@ -33,7 +31,8 @@ int slice_compare(struct slice a, struct slice b)
 const char *slice_find(struct slice text, struct slice part)
 {
     const char *end = slice_end(text);
-    for (const char *at = text.at; (at = scan_near(at, end, *part.at)) < end; at++)
+    for (const char *at = text.at; at < end && (at = memchr(at, *part.at, (size_t)(end - at)));
+         at++)
         if (slice_starts(slice_between(at, end), part))
             return at;
     return NULL;
