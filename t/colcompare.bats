@@ -69,6 +69,29 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     columns 6 unsure
 }
 
+@test "the variance of each run counts in the standard error" {
+    # One side has a variance of 100/9 in ten values, so three errors are 3.16.
+    runs '2x5 6x10 2x15' 40x13.1
+    [ "$(verdict)" = unsure ]
+    runs '2x5 6x10 2x15' 40x13.2
+    [ "$(verdict)" = worse ]
+    runs 40x10 '2x8.1 6x13.1 2x18.1'
+    [ "$(verdict)" = unsure ]
+}
+
+@test "the count of each run counts in the test of a percentile" {
+    # With none of 20 above, 63 of 200 give 2.97 standard errors, and 64 give 3.004.
+    runs 20x10 '137x10 63x20'
+    [ "$(verdict --stat p90)" = unsure ]
+    runs 20x10 '136x10 64x20'
+    [ "$(verdict --stat p90)" = worse ]
+}
+
+@test "values that rose within the tolerance do not make a percentile's rise clear" {
+    runs 50x10 '20x10 24x10.5 6x20'
+    [ "$(verdict --stat p90)" = unsure ]
+}
+
 @test "a rise in a percentile must put clearly more values above the limit" {
     # With none of 50 above, 8 of 50 give 2.95 standard errors, and 9 give 3.14.
     runs 50x10 '42x10 8x20'

@@ -12,7 +12,8 @@ load helpers
         exits 0 sh -e example.sh
         [ -s out ] || { [ "$program" = pika-expand ] && [ -s expanded.log ]; }
         # ft2csv's counters aside, only the log that is meant to be cut short draws a message.
-        never_says '^[a-z0-9-]+: ([^c]|c[^r])'
+        sed -i '/^pika-expand: crashed.log:[0-9]*: the file is cut short/d' err
+        never_says '^[a-z0-9-]+: '
     done
 }
 

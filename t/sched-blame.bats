@@ -315,3 +315,44 @@ two_long_delays() {
     exits 0 holders
     prints 'a 15001 1 b' 'a 15000 1 c'
 }
+
+# alone_and_after OPTION ...: ./trace gives the same rows after ./before as it does alone.
+alone_and_after() {
+    exits 0 sched-blame --csv --no-header -H "$@" trace
+    [ -s out ]
+    sched-blame --csv --no-header "$@" before trace 2>/dev/null | grep ',trace$' | diff out -
+}
+
+@test "a longer delay in an earlier file keeps none out of the top" {
+    lines '1 0 switch a 5 R+ b 6' '90 0 switch b 6 S a 5' '91 0 switch a 5 R+ b 6' '150 0 switch b 6 S a 5' | dialect tracefs >before
+    trace '1 0 switch a 5 R+ c 7' '3 0 switch c 7 S a 5'
+    alone_and_after --top 1
+}
+
+@test "who held a CPU in an earlier file is forgotten" {
+    lines '1 0 switch i 0 R old 9' '1 1 switch i 0 R older 8' | dialect tracefs >before
+    trace '2 1 wakeup a 5 0' '4 0 switch hog 6 S a 5'
+    alone_and_after
+}
+
+@test "an interrupt's exit in an earlier file does not make entries count" {
+    lines '1 0 irq_handler_exit' '1 0 softirq_exit 1' '2 0 switch i 0 R x 10' | dialect tracefs >before
+    trace '2 0 switch a 5 R+ x 10' '3 0 softirq_entry 1' '5 0 irq_handler_entry nic' '9 0 switch x 10 S a 5'
+    alone_and_after
+}
+
+@test "a starved task's wait is kept by --from and --to as any delay is" {
+    trace '5 0 switch a 5 R+ hog 6' '9 1 switch i 0 R b 7'
+    warns 'still waiting' holders --from 0.000005 --to 0.000006
+    prints 'a 4 0 hog'
+    warns 'still waiting' holders --from 0.000006
+    prints
+    warns 'still waiting' holders --to 0.000005
+    prints
+}
+
+@test "explanations that are pending take a bounded amount of memory" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 7000; t++) print t, 0, "switch w", 100 + t % 500, "R+ w", 100 + (t + 1) % 500 }' | dialect tracefs >trace
+    [ "$( (ulimit -v 98304 && sched-blame --over 0 --tsv --no-header trace) | wc -l)" = $((6501 * 499)) ]
+}

@@ -99,12 +99,20 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     prints
 }
 
+@test "--by-name keeps the delays from before and after a CPU stopped switching" {
+    { lines '1 0 switch w 4 R+ w 5' '3 0 switch w 5 R+ w 4' '7 0 switch w 4 S w 5' '8 0 switch w 5 S c 7' '8 1 switch x 9 S i 0' &&
+        busy 210000; } | dialect tracefs >trace
+    passes sched-summary --by-name --csv --no-header trace
+    columns 1,5,6 w,2,6000 b,104999,104999000 c,105000,105000000
+}
+
 @test "memory stays flat on a healthy trace, though a CPU is silent" {
     needs_limits
     { echo '5 1 switch x 9 S i 0' && busy 900000; } | dialect tracefs >trace
     passes confined sched-summary --csv --no-header trace
     columns 5 449999 450000
     passes confined sched-timeline --tid 6 trace
+    [ "$(wc -l <out)" = 900000 ]
 }
 
 @test "joined traces forget their open intervals, and withdraw nothing" {

@@ -24,6 +24,16 @@ stream() {
     warns "lost, 767 in all.*once: \"$first" sched-summary stream.data
 }
 
+@test "each sample has the pid and the tid of the task that logged it" {
+    stream "$DATA/pages"
+    # In words of four bytes: the type, the size, the id, the pid, the tid, and six words on the event's own pid.
+    od -An -v -tu4 -w4 stream.data | awk '{ word[NR] = $1 } END {
+        for (i = 5; i < NR; i += int(word[i + 1] / 65536) / 4 + (word[i] == 66 ? word[i + 2] / 4 : 0))
+            if (word[i] == 9) print word[i + 4], word[i + 5], word[i + 12] }' | sort -u >out
+    [ "$(wc -l <out)" -gt 3 ]
+    awk '$1 != $3 || $2 != $3 { exit 1 }' out
+}
+
 @test "a page that cannot be decoded is marked as lost" {
     cp -r "$DATA/pages" .
     patch_bytes pages/cpu0 $((4096 + 9)) '\377'

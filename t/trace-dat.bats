@@ -10,7 +10,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
 @test "real recordings of both byte orders and word sizes show the planted delay" {
     for file in arm.dat s390x.dat; do
         exits 0 sched-summary --proc control --csv --no-header "$DATA/$file"
-        awk -F, '{ exit !(NR == 1 && $7 > 35e6 && $7 < 36e6) }' out
+        awk -F, '$7 > 35e6 && $7 < 36e6 { found++ } END { exit !(found && $1 == "control") }' <(head -n 1 out)
     done
 }
 
@@ -65,6 +65,8 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     for version in 6 7; do
         small $version counter
         fails 'clock, counter, is not a time; record with -C mono' rows trace.dat
+        sed -i 's/counter/x86-tsc/g' trace.dat
+        fails 'clock, x86-tsc, is not a time' rows trace.dat
     done
 }
 

@@ -137,6 +137,7 @@ static void put_common_options(struct bytes *bytes)
     put_text_option(bytes, 99, "unknown");
     put_text_option(bytes, 2,
                     has("dropped") ? "CPU: 0\ndropped events: 3\n" : "CPU: 0\ndropped events: 0\n");
+    put_text_option(bytes, 2, "CPU: 1\ndropped events: 0\n");
     if (has("date"))
         put_text_option(bytes, 1, "0x3b9aca00");
     if (has("offset"))
