@@ -2,8 +2,7 @@
 
 VERSION = 1.1.0
 RELEASED = 2026-12-26
-PROGRAMS = sched-record sched-summary sched-blame sched-timeline cpuseries colstats colcompare \
-	ft2csv kstats-sort pika-expand pika2csv pika-fold
+PROGRAMS = $(filter-out tracefilters,$(sort $(basename $(notdir $(wildcard bin/*.c)))))
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
 	powerpc-linux-musleabihf
 
@@ -21,8 +20,6 @@ ifdef CROSS_COMPILE
 CC = $(CROSS_COMPILE)gcc
 else ifneq ($(shell command -v musl-gcc),)
 CC = musl-gcc
-# That saves up to 12 KiB of padding between segments. Not every linker knows it.
-LDFLAGS ?= -s -Wl,-z,noseparate-code,-z,norelro,-z,common-page-size=16
 else
 $(info musl-gcc was not found (Debian: musl-tools), so cc is used and the programs are larger)
 endif
@@ -47,59 +44,24 @@ short = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$1 $2
 all: $(PROGRAMS:%=$(BIN)/%)
 box: $(BIN)/tracefilters
 
-# Who links what: a program, its family's files, and common/.
-objects = $(patsubst %,$(OBJ)/$1/%.o,$2)
-COMMON = $(call objects,common,input interrupt map memory number options output program slice \
-	sniff table-writer)
-PAGES = $(call objects,bin/trace,formats ring)
-TRACE = $(PAGES) $(call objects,bin/trace,cursor dat-events dat-file dat-pages fields perf-events \
-	perf-file perf-order perf-records read text-body text-line text-marks text-rewrite \
-	tracing-data zstd)
-RECORD = $(PAGES) $(call objects,bin/trace,instance perf-writer)
-SCHED = $(TRACE) $(call objects,bin/sched,analysis damage filter gaps hold timeline)
-SUMMARY = $(call objects,bin/sched,accounts)
-BLAME = $(call objects,bin/sched,explanation history holder place ranking shares)
-TABLE = $(call objects,bin/table,header reader)
-SERIES = $(call objects,bin/table,series series-rows)
-STATS = $(call objects,bin/table,bignum counts distribution estimate figures groups keys moments results)
-HISTOGRAM = $(call objects,bin/table,histogram)
-FT = $(call objects,bin/ft,by-pid counters events keys ledger pairing trace)
-KSTATS = $(call objects,bin/kstats,log node)
-XML = $(call objects,bin/pika,values xml xml-markup xml-text)
-EXPAND = $(call objects,bin/pika,threads xml-write)
-EXPANDED = $(call objects,bin/pika,expanded)
+# Who links what: a program, the folders that it uses, and common/. What it never calls is dropped.
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1:%=%/*.c))))
+COMMON = $(call objects,common)
+TRACE = $(call objects,bin/trace)
+RECORD = $(call objects,bin/record) $(TRACE)
+SCHED = $(call objects,bin/sched) $(TRACE)
+BLAME = $(call objects,bin/blame) $(SCHED)
+TABLE = $(call objects,bin/table)
 
 $(BIN)/sched-record: $(RECORD)
-$(BIN)/sched-summary: $(SCHED) $(SUMMARY)
-$(BIN)/sched-timeline: $(SCHED)
-$(BIN)/sched-blame: $(SCHED) $(BLAME)
-$(BIN)/cpuseries: $(TABLE) $(SERIES)
-$(BIN)/colstats: $(TABLE) $(STATS) $(HISTOGRAM)
-$(BIN)/colcompare: $(TABLE) $(STATS)
-$(BIN)/ft2csv: $(FT)
-$(BIN)/kstats-sort: $(KSTATS)
-$(BIN)/pika-expand: $(XML) $(EXPAND)
-$(BIN)/pika2csv $(BIN)/pika-fold: $(XML) $(EXPANDED)
-$(BIN)/tracefilters: $(call objects,box,$(PROGRAMS)) $(RECORD) $(SCHED) $(SUMMARY) $(BLAME) \
-	$(TABLE) $(SERIES) $(STATS) $(HISTOGRAM) $(FT) $(KSTATS) $(XML) $(EXPAND) $(EXPANDED)
-
-# Only what runs for each record gets -O2 from CFLAGS. The rest is compiled to be small, and there
-# nothing is forced inline.
-MAINS = $(foreach folder,bin box,$(call objects,$(folder),$1))
-PER_RECORD = $(call objects,common,map memory number output table-writer) \
-	$(call objects,bin/trace,dat-events perf-events perf-order perf-records perf-writer) \
-	$(call objects,bin/trace,text-body text-line) \
-	$(call objects,bin/sched,gaps history place shares timeline) \
-	$(call objects,bin/table,counts distribution estimate groups keys reader series) \
-	$(call objects,bin/ft,by-pid ledger pairing) $(call objects,bin/kstats,log) \
-	$(call objects,bin/pika,threads values xml xml-markup xml-write) \
-	$(call MAINS,cpuseries ft2csv pika-expand sched-summary sched-timeline)
-FOR_SPEED = -falign-functions=8
-FOR_SIZE = -Os
-SIZE = $(if $(filter -O2,$(CFLAGS)),$(if $(filter $@,$(PER_RECORD)),$(FOR_SPEED),$(FOR_SIZE) -Dalways_inline=unused))
-
-# qemu-x86_64 7.2 calls a signal handler with a misaligned stack.
-$(OBJ)/common/interrupt.o: SIZE += $(if $(findstring x86_64,$(CC)),-mstackrealign)
+$(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
+$(BIN)/sched-blame: $(BLAME)
+$(BIN)/cpuseries: $(call objects,bin/series) $(TABLE)
+$(BIN)/colstats $(BIN)/colcompare: $(call objects,bin/stats) $(TABLE)
+$(BIN)/ft2csv: $(call objects,bin/ft)
+$(BIN)/kstats-sort: $(call objects,bin/kstats)
+$(BIN)/pika-expand $(BIN)/pika2csv $(BIN)/pika-fold: $(call objects,bin/pika)
+$(BIN)/tracefilters: $(PROGRAMS:%=$(OBJ)/box/%.o) $(call objects,bin/*)
 
 $(addprefix $(BIN)/,$(PROGRAMS) tracefilters): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON)
 	@mkdir -p $(@D)
@@ -107,12 +69,12 @@ $(addprefix $(BIN)/,$(PROGRAMS) tracefilters): $(BIN)/%: $(OBJ)/bin/%.o $(COMMON
 
 $(OBJ)/%.o: %.c $(OBJ)/flags
 	@mkdir -p $(@D)
-	$(call short,CC  ,$<)$(COMPILE) $(SIZE) -MMD -MP -c -o $@ $<
+	$(call short,CC  ,$<)$(COMPILE) -MMD -MP -c -o $@ $<
 
 renamed_main = -include bin/programs.h -Dmain=$(subst -,_,$(notdir $*))_main
 $(OBJ)/box/%.o: bin/%.c $(OBJ)/flags
 	@mkdir -p $(@D)
-	$(call short,BOX ,$<)$(COMPILE) $(SIZE) $(renamed_main) -MMD -MP -c -o $@ $<
+	$(call short,BOX ,$<)$(COMPILE) $(renamed_main) -MMD -MP -c -o $@ $<
 
 # Another compiler or other flags rebuild everything, but `make install` takes what was built.
 quote = '$(subst ','\'',$1)'
@@ -138,8 +100,7 @@ ARCHIVE = tracefilters-$(VERSION)-$(TARGET)
 ZIG ?= zig
 # zig's baseline for 32-bit ARM has NEON and 32 floating-point registers, which many ARMv7 lack.
 baseline = baseline$(if $(filter arm-%,$1),-neon-d32)
-cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=$(baseline)' CPPFLAGS= CFLAGS=-O2 \
-	LDFLAGS=-s FOR_SIZE=-Oz FOR_SPEED='-Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops'
+cross = O=build/$1 CC='$(ZIG) cc -target $1 -mcpu=$(baseline)' CPPFLAGS= CFLAGS=-O2 LDFLAGS=-s
 needs-zig:
 	@command -v $(ZIG) >/dev/null || { echo "zig was not found; install it, for instance" \
 		"with: micromamba install -c conda-forge zig" >&2; exit 1; }

@@ -1,5 +1,5 @@
 /* colcompare: says whether a column got worse between two runs. Higher is worse. */
-#include "bin/table/groups.h"
+#include "bin/stats/groups.h"
 
 static const char help[] =
     "usage: colcompare [--by COLUMNS] [--stat STAT] [--tolerance 10%|AMOUNT] [--scale FACTOR]\n"

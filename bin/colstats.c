@@ -1,6 +1,6 @@
 /* colstats: the distribution of one column of a table, by group. */
-#include "bin/table/groups.h"
-#include "bin/table/histogram.h"
+#include "bin/stats/groups.h"
+#include "bin/stats/histogram.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"

@@ -1,8 +1,8 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
-#include "bin/table/clock.h"
+#include "bin/series/clock.h"
+#include "bin/series/series-rows.h"
+#include "bin/series/series.h"
 #include "bin/table/reader.h"
-#include "bin/table/series-rows.h"
-#include "bin/table/series.h"
 #include "common/options.h"
 
 #include <inttypes.h>

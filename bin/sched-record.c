@@ -1,6 +1,6 @@
 /* sched-record: records the scheduler from the kernel's raw pages, cheaply enough to leave running.
  */
-#include "bin/trace/instance.h"
+#include "bin/record/instance.h"
 #include "common/interrupt.h"
 #include "common/options.h"
 #include "common/program.h"

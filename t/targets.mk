@@ -18,7 +18,7 @@ SCANS = $(BUILD)/unit/scan-native $(BUILD)/unit/scan-words
 $(SCANS): t/unit/scan.c $(wildcard common/*.h) $(OBJ)/flags
 	@mkdir -p $(@D)
 	$(call short,CC  ,$<)$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
-$(BUILD)/unit/pages: $(PAGES) $(OBJ)/bin/trace/perf-writer.o
+$(BUILD)/unit/pages: $(RECORD)
 $(BUILD)/unit/pages $(BUILD)/unit/two-inputs: $(BUILD)/unit/%: $(OBJ)/t/unit/%.o $(COMMON)
 	@mkdir -p $(@D)
 	$(call short,LINK,$@)$(LINK) -o $@ $^

@@ -1,0 +1,43 @@
+/* Keeping the longest few, in a list that is sorted and cut whenever it has doubled. */
+#include "bin/blame/ranking.h"
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    if (a->duration != b->duration)
+        return a->duration > b->duration ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+void ranking_settle(struct ranking *ranking)
+{
+    if (ranking->list.len > 1)
+        qsort(ranking->list.at, ranking->list.len, sizeof *ranking->list.at, compare_ranked);
+    while (ranking->list.len > ranking->most)
+        free(ranking->list.at[--ranking->list.len].item);
+    if (ranking->list.len == ranking->most)
+        ranking->bar = ranking->list.at[ranking->list.len - 1].duration;
+}
+
+void ranking_add(struct ranking *ranking, uint64_t duration, void *item)
+{
+    APPEND(ranking->list) = (struct ranked){duration, ranking->added++, item};
+    if (ranking->list.len / 2 >= ranking->most)
+        ranking_settle(ranking);
+}
+
+void ranking_absorb(struct ranking *ranking, struct ranking *later)
+{
+    ranking_settle(later);
+    for (size_t i = 0; i < later->list.len; i++)
+        ranking_add(ranking, later->list.at[i].duration, later->list.at[i].item);
+    later->list.len = 0;
+    later->bar = 0;
+}
+
+void ranking_clear(struct ranking *ranking)
+{
+    while (ranking->list.len > 0)
+        free(ranking->list.at[--ranking->list.len].item);
+    ranking->bar = 0;
+}

@@ -1,0 +1,34 @@
+/* Adding up time by holder and CPU, in order of appearance. */
+#ifndef BLAME_SHARES_H
+#define BLAME_SHARES_H
+
+#include "bin/blame/holder.h"
+#include "common/memory.h"
+
+struct share {
+    uint64_t nsec;
+    struct holder holder; /* as it was named last */
+    uint32_t cpu;
+    uint32_t order; /* of appearance */
+};
+
+/* All zeros is an empty set. */
+struct shares {
+    ARRAY(struct share) list;
+    /* A hash table of places in the list. A slot is in use only if its share points back to it. */
+    uint32_t *places;
+    ARRAY(uint32_t) slots;
+    size_t mask;
+};
+
+static inline void shares_clear(struct shares *shares)
+{
+    shares->list.len = shares->slots.len = 0;
+}
+
+/* Time of zero length is left out. */
+void shares_add(struct shares *shares, uint32_t cpu, const struct holder *holder, uint64_t nsec);
+/* The longest first, and equal ones as they appeared. After this, only clear them. */
+void shares_sort(struct shares *shares);
+
+#endif

@@ -1,0 +1,252 @@
+/* Making, reading and removing a tracefs instance. */
+#include "bin/record/instance.h"
+
+#include "common/output.h"
+#include "common/program.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PREFIX "sched-record-"
+
+enum { PATH_ROOM = 384, NOT_OPEN = -1 };
+
+static const char *const events[TRACEPOINTS] = {
+    [EVENT_SWITCH] = "sched/sched_switch",      [EVENT_WAKING] = "sched/sched_waking",
+    [EVENT_WAKEUP] = "sched/sched_wakeup",      [EVENT_WAKEUP_NEW] = "sched/sched_wakeup_new",
+    [EVENT_MOVE] = "sched/sched_migrate_task",  [EVENT_HARD_ENTRY] = "irq/irq_handler_entry",
+    [EVENT_HARD_EXIT] = "irq/irq_handler_exit", [EVENT_SOFT_ENTRY] = "irq/softirq_entry",
+    [EVENT_SOFT_EXIT] = "irq/softirq_exit",
+};
+
+static _Noreturn void fail(const char *path, const char *remedy)
+{
+    const bool is_denied = errno == EACCES || errno == EPERM;
+    report_fatal((struct place){path, 0}, "%s; %s", strerror(errno),
+                 is_denied        ? "run it as root"
+                 : errno == EROFS ? "use mount -o remount,rw on tracefs"
+                                  : remedy);
+}
+
+static const char *path_of(char path[PATH_ROOM], const char *folder, const char *name)
+{
+    snprintf(path, PATH_ROOM, "%.120s/%s", folder, name);
+    return path;
+}
+
+static int open_in(const struct instance *instance, const char *name, int flags)
+{
+    char path[PATH_ROOM];
+    return open(path_of(path, instance->path, name), flags | O_CLOEXEC);
+}
+
+/* A setting that has no remedy is one that older kernels lack, and that can be done without. */
+static void set(const struct instance *instance, const char *name, const char *value,
+                const char *remedy)
+{
+    char path[PATH_ROOM];
+    const int fd = open_in(instance, name, O_WRONLY);
+    const bool written = fd >= 0 && write_fully(fd, slice_of(value));
+    const int error = errno;
+    close(fd);
+    errno = error;
+    if (!written && remedy)
+        fail(path_of(path, instance->path, name), remedy);
+}
+
+/* False if there is no such file. */
+static bool read_text(const struct instance *instance, const char *name, struct buffer *text)
+{
+    char piece[4096];
+    const int fd = open_in(instance, name, O_RDONLY);
+    for (ssize_t got; fd >= 0 && (got = read(fd, piece, sizeof piece)) > 0;)
+        buffer_add(text, (struct slice){piece, (size_t)got});
+    if (fd >= 0)
+        close(fd);
+    return text->len > 0;
+}
+
+static const char *find_tracefs(void)
+{
+    static const char *const roots[] = {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"};
+    char path[PATH_ROOM];
+    for (size_t i = 0; i < COUNT(roots); i++) {
+        if (access(path_of(path, roots[i], "trace"), F_OK) == 0)
+            return roots[i];
+        if (errno == EACCES)
+            fail(roots[i], "");
+    }
+    report_fatal(NOWHERE,
+                 "tracefs is not mounted; use mount -t tracefs tracefs %s, which needs a kernel "
+                 "with CONFIG_FTRACE",
+                 *roots);
+}
+
+/* Those of a recorder that was killed. The kernel refuses to remove one that is in use. */
+static void remove_stale(const char *folder)
+{
+    char path[PATH_ROOM];
+    DIR *entries = opendir(folder);
+    if (!entries)
+        fail(folder, "instances need Linux 3.16 or later");
+    for (const struct dirent *entry; (entry = readdir(entries)) != NULL;)
+        if (slice_starts(slice_of(entry->d_name), SLICE(PREFIX)) &&
+            slice_is_digits(slice_of(entry->d_name + strlen(PREFIX))))
+            rmdir(path_of(path, folder, entry->d_name));
+    closedir(entries);
+}
+
+/* Until its guard is open, another recorder may take it for a stale one. */
+static void make_folder(struct instance *instance)
+{
+    enum { TRIES = 20 };
+    char folder[PATH_ROOM], path[sizeof instance->path];
+    remove_stale(path_of(folder, find_tracefs(), "instances"));
+    snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, (long)getpid());
+    instance->guard = NOT_OPEN;
+    for (int i = 0; instance->guard < 0; i++) {
+        if (i == TRIES || mkdir(path, 0700) != 0)
+            fail(path, errno == EEXIST
+                           ? "a recorder in another container has the name, so try again"
+                           : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
+        memcpy(instance->path, path, sizeof path);
+        instance->guard = open_in(instance, "free_buffer", O_WRONLY);
+    }
+}
+
+/* False if the kernel lacks the event. */
+static bool enable(struct instance *instance, enum event_kind kind)
+{
+    char name[64];
+    snprintf(name, sizeof name, "events/%s/format", events[kind]);
+    if (!read_text(instance, name, &instance->texts.of_kind[kind]))
+        return false;
+    snprintf(name, sizeof name, "events/%s/enable", events[kind]);
+    set(instance, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
+    return true;
+}
+
+static void enable_events(struct instance *instance, bool with_interrupts)
+{
+    for (enum event_kind kind = 0; kind < (with_interrupts ? TRACEPOINTS : EVENT_HARD_ENTRY);
+         kind++) {
+        if (kind == EVENT_WAKEUP || kind == EVENT_CHARGE || enable(instance, kind) ||
+            (kind == EVENT_WAKING && enable(instance, EVENT_WAKEUP)))
+            continue;
+        report_fatal((struct place){instance->path, 0},
+                     "there is no event %s; the kernel needs CONFIG_EVENT_TRACING, which "
+                     "CONFIG_ENABLE_DEFAULT_TRACERS selects",
+                     events[kind]);
+    }
+    read_text(instance, "events/header_page", &instance->texts.header_page);
+    read_text(instance, "events/header_event", &instance->texts.header_event);
+    if (!format_texts_parse(&instance->texts))
+        report_fatal(
+            (struct place){instance->path, 0},
+            "this kernel's formats cannot be read; record with trace-cmd, and pipe in its report");
+}
+
+/* Every CPU that can ever be online has a folder. */
+static void count_cpus(struct instance *instance)
+{
+    char path[PATH_ROOM];
+    DIR *entries = opendir(path_of(path, instance->path, "per_cpu"));
+    if (!entries)
+        fail(path, "instances need Linux 3.16 or later");
+    for (const struct dirent *entry; (entry = readdir(entries)) != NULL;) {
+        const char *at = entry->d_name;
+        uint64_t number = 0;
+        if (*at == '.' || !take_literal(&at, "cpu") || !take_number(&at, &number) ||
+            number >= CPU_LIMIT)
+            continue;
+        while (instance->rings.len <= number) {
+            APPEND(instance->rings) = NOT_OPEN;
+            APPEND(instance->polled) = (struct pollfd){.fd = NOT_OPEN, .events = POLLIN};
+        }
+    }
+    closedir(entries);
+}
+
+/* False while the CPU is offline. */
+static bool open_ring(struct instance *instance, size_t cpu)
+{
+    char name[64], path[PATH_ROOM];
+    snprintf(name, sizeof name, "per_cpu/cpu%zu/trace_pipe_raw", cpu);
+    instance->polled.at[cpu].fd = instance->rings.at[cpu] =
+        open_in(instance, name, O_RDONLY | O_NONBLOCK);
+    if (instance->rings.at[cpu] < 0 && errno != ENODEV && errno != ENOENT)
+        fail(path_of(path, instance->path, name), "each CPU needs a descriptor (ulimit -n)");
+    return instance->rings.at[cpu] >= 0;
+}
+
+void instance_make(struct instance *instance, uint64_t kib, bool with_interrupts)
+{
+    static const char too_old[] = "the kernel is too old";
+    char size[NUMBER_ROOM];
+    *put_unsigned(size, kib) = '\0';
+    make_folder(instance);
+    instance_set_tracing(instance, false);
+    /* Options are inherited from the top level. Without overwrite, events vanish and no page says
+     * so. */
+    set(instance, "options/disable_on_free", "1", NULL);
+    set(instance, "options/overwrite", "1", NULL);
+    set(instance, "options/stacktrace", "0", NULL);
+    set(instance, "options/userstacktrace", "0", NULL);
+    set(instance, "buffer_percent", "50", NULL);
+    set(instance, "trace_clock", "mono", too_old);
+    /* In the other order, older kernels would take the top level's buffer for grown, and leave it
+     * tiny. */
+    enable_events(instance, with_interrupts);
+    set(instance, "buffer_size_kb", size, "give a smaller --buffer");
+    count_cpus(instance);
+    for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
+        open_ring(instance, cpu);
+}
+
+void instance_set_tracing(const struct instance *instance, bool on)
+{
+    set(instance, "tracing_on", on ? "1" : "0", "instances need Linux 3.16 or later");
+}
+
+size_t instance_read(struct instance *instance, size_t cpu, char *page)
+{
+    ssize_t got = 0;
+    if (instance->rings.at[cpu] < 0 && !open_ring(instance, cpu))
+        return 0;
+    while ((got = read(instance->rings.at[cpu], page, instance->texts.parsed.page_size)) < 0 &&
+           errno == EINTR)
+        continue;
+    if (got < 0 && errno != EAGAIN && errno != ENODEV)
+        fail(instance->path, "a ring cannot be read");
+    if (got > 0)
+        instance->polled.at[cpu].fd = instance->rings.at[cpu];
+    return got > 0 ? (size_t)got : 0;
+}
+
+bool instance_wait(struct instance *instance, int msec)
+{
+    const bool is_ready = poll(instance->polled.at, instance->polled.len, msec) > 0;
+    for (size_t cpu = 0; is_ready && cpu < instance->polled.len; cpu++)
+        if (instance->polled.at[cpu].revents & POLLERR)
+            instance->polled.at[cpu].fd = NOT_OPEN;
+    return is_ready;
+}
+
+void instance_remove(struct instance *instance)
+{
+    if (*instance->path == '\0')
+        return;
+    for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
+        close(instance->rings.at[cpu]);
+    close(instance->guard);
+    /* A recorder that is starting may have got there first. */
+    if (rmdir(instance->path) != 0 && errno != ENOENT && errno != ENODEV)
+        report_warning((struct place){instance->path, 0},
+                       "it is stopped, but cannot be removed: %s; the next run will try again",
+                       strerror(errno));
+    *instance->path = '\0';
+}

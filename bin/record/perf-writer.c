@@ -1,0 +1,188 @@
+/* Writing a perf.data in pipe mode. What is written here is a stored format: add, but never change.
+ */
+#include "bin/record/perf-writer.h"
+
+#include "bin/trace/perf-abi.h"
+#include "bin/trace/ring.h"
+#include "bin/trace/tracing-data.h"
+#include "common/output.h"
+
+#include <time.h>
+
+/* perf 6.1 looks for an attr's ids after its own size of attr, whatever the record says. */
+enum { ATTR_SIZE = 128, MISC_KERNEL = 1 };
+
+struct record_header {
+    uint32_t type;
+    uint16_t misc, size;
+};
+
+/* The parts of a sample before its raw data. Other records end with the same, but the id last. */
+struct when_and_where {
+    uint32_t pid, tid;
+    uint64_t time;
+    uint32_t cpu, unused;
+};
+
+bool format_texts_parse(struct format_texts *texts)
+{
+    texts->parsed = (struct formats){.order = NATIVE, .wants_causes = true};
+    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+        if (texts->of_kind[kind].len > 0 &&
+            (!formats_read_event(&texts->parsed, buffer_slice(&texts->of_kind[kind])) ||
+             !texts->parsed.of_kind[kind].known))
+            return false;
+    return formats_read_header_page(&texts->parsed, buffer_slice(&texts->header_page));
+}
+
+static void write_bytes(const void *bytes, size_t len)
+{
+    output_text((struct slice){bytes, len});
+}
+
+static void write_header(enum record_type type, size_t body_size)
+{
+    const struct record_header header = {type, 0, (uint16_t)(sizeof header + body_size)};
+    write_bytes(&header, sizeof header);
+}
+
+static uint64_t id_of(enum event_kind kind)
+{
+    return kind + 1U;
+}
+
+static void write_attr(enum event_kind kind, uint64_t tracepoint)
+{
+    char attr[ATTR_SIZE + 8] = {0};
+    memcpy(attr, (uint32_t[]){PERF_TYPE_TRACEPOINT, ATTR_SIZE}, 8);
+    store64(attr + ATTR_CONFIG_AT, tracepoint, NATIVE);
+    store64(attr + ATTR_PERIOD_AT, 1, NATIVE);
+    store64(attr + ATTR_SAMPLE_TYPE_AT,
+            SAMPLE_IDENTIFIER | SAMPLE_TID | SAMPLE_TIME | SAMPLE_CPU | SAMPLE_RAW, NATIVE);
+    attr[ATTR_FLAG_BYTE(ATTR_SAMPLE_ID_ALL)] = ATTR_FLAG_MASK(ATTR_SAMPLE_ID_ALL, NATIVE == BIG);
+    attr[ATTR_FLAG_BYTE(ATTR_USE_CLOCKID)] = ATTR_FLAG_MASK(ATTR_USE_CLOCKID, NATIVE == BIG);
+    memcpy(attr + ATTR_CLOCK_AT, &(int32_t){CLOCK_MONOTONIC}, 4);
+    store64(attr + ATTR_SIZE, id_of(kind), NATIVE);
+    write_header(RECORD_ATTR, sizeof attr);
+    write_bytes(attr, sizeof attr);
+}
+
+static void add_count(struct buffer *data, size_t count)
+{
+    buffer_add(data, (struct slice){(const char *)&(uint32_t){(uint32_t)count}, 4});
+}
+
+static void add_string(struct buffer *data, const char *string)
+{
+    buffer_add(data, (struct slice){string, strlen(string) + 1});
+}
+
+static void add_text(struct buffer *data, const struct buffer *text)
+{
+    buffer_add(data, (struct slice){(const char *)&(uint64_t){text->len}, 8});
+    buffer_add(data, buffer_slice(text));
+}
+
+static void add_system(struct buffer *data, const char *name, const struct buffer *texts,
+                       size_t kinds)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < kinds; i++)
+        count += texts[i].len > 0;
+    add_string(data, name);
+    add_count(data, count);
+    for (size_t i = 0; i < kinds; i++)
+        if (texts[i].len > 0)
+            add_text(data, &texts[i]);
+}
+
+static COLD void write_tracing_data(const struct format_texts *texts)
+{
+    struct buffer data = {0};
+    add_string(&data, TRACING_MAGIC "0.6");
+    buffer_add_byte(&data, NATIVE == BIG);
+    buffer_add_byte(&data, (char)texts->parsed.long_size);
+    add_count(&data, texts->parsed.page_size);
+    add_string(&data, "header_page");
+    add_text(&data, &texts->header_page);
+    add_string(&data, "header_event");
+    add_text(&data, &texts->header_event);
+    add_count(&data, 0); /* ftrace's own events */
+    add_count(&data, 2);
+    add_system(&data, "sched", texts->of_kind, EVENT_HARD_ENTRY);
+    add_system(&data, "irq", texts->of_kind + EVENT_HARD_ENTRY, TRACEPOINTS - EVENT_HARD_ENTRY);
+    /* No symbols, printk formats or names by pid; and padding. */
+    for (const size_t end = data.len + 4 + 4 + 8; data.len < end || data.len % 8 != 0;)
+        buffer_add_byte(&data, '\0');
+    write_header(RECORD_TRACING_DATA, 8);
+    write_bytes((uint32_t[]){(uint32_t)data.len, 0}, 8);
+    output_text(buffer_slice(&data));
+    free(data.at);
+}
+
+COLD void perf_write_start(const struct format_texts *texts)
+{
+    write_bytes((uint64_t[]){PERF_MAGIC, PERF_PIPE_HEADER_SIZE}, PERF_PIPE_HEADER_SIZE);
+    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+        if (texts->parsed.of_kind[kind].known)
+            write_attr(kind, texts->parsed.of_kind[kind].id);
+    write_tracing_data(texts);
+    /* An empty round tells a reader that a first one without its end was cut. */
+    perf_write_round();
+}
+
+static void write_sample(enum event_kind kind, uint32_t cpu, const struct ring_page *page)
+{
+    enum { COMMON_PID_AT = 4 };
+    const uint32_t tid = load32(page->raw.at + COMMON_PID_AT, NATIVE);
+    /* The raw data and its size are padded to a multiple of 8 together. */
+    const uint32_t raw_size = (uint32_t)page->raw.len | 4;
+    const struct {
+        struct record_header header;
+        uint64_t id;
+        struct when_and_where origin;
+    } head = {{RECORD_SAMPLE, MISC_KERNEL, (uint16_t)(sizeof head + 4 + raw_size)},
+              id_of(kind),
+              {tid, tid, page->time, cpu, 0}};
+    char *to = output_room(head.header.size);
+    memset(to + head.header.size - 4, 0, 4);
+    memcpy(to, &head, sizeof head);
+    memcpy(to + sizeof head, &raw_size, 4);
+    put_bytes(to + sizeof head + 4, page->raw.at, page->raw.len);
+    output_commit(to + head.header.size);
+}
+
+static COLD void write_loss(uint32_t cpu, uint64_t time, uint64_t count)
+{
+    const struct {
+        uint64_t id, count;
+        struct when_and_where origin;
+        uint64_t identifier;
+    } body = {id_of(EVENT_SWITCH), count, {0, 0, time, cpu, 0}, id_of(EVENT_SWITCH)};
+    write_header(RECORD_LOST, sizeof body);
+    write_bytes(&body, sizeof body);
+}
+
+uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice bytes)
+{
+    enum { LONGEST_EVENT = 1 << 15 };
+    struct ring_page page = {0};
+    enum ring_record record = ring_open(&page, formats, bytes) ? ring_next(&page) : RING_DAMAGE;
+    for (; record == RING_EVENT || record == RING_GAP; record = ring_next(&page)) {
+        const enum event_kind kind =
+            record == RING_GAP ? EVENT_GAP : formats_kind_of(formats, ring_id(&page));
+        if (kind == EVENT_GAP)
+            write_loss(cpu, page.time, page.lost);
+        else if (kind != EVENT_OTHER && page.raw.len >= 8 && page.raw.len <= LONGEST_EVENT)
+            write_sample(kind, cpu, &page);
+    }
+    /* What cannot be decoded is as good as lost. */
+    if (record == RING_DAMAGE)
+        write_loss(cpu, page.time, 0);
+    return page.time;
+}
+
+void perf_write_round(void)
+{
+    write_header(RECORD_FINISHED_ROUND, 0);
+}

@@ -1,0 +1,112 @@
+/* CPU time by interval, in pages of neighbouring intervals. */
+#include "bin/series/series.h"
+
+#include "bin/table/digits.h"
+#include "common/memory.h"
+
+enum { PAGE_INTERVALS = 16 };
+
+struct series_page {
+    int64_t first;
+    uint32_t used; /* a bit for each interval */
+    bool shared;
+    uint64_t nsec[PAGE_INTERVALS];
+    /* If shared: the change in how many slices cover the intervals after this one whole. */
+    int64_t covering[];
+};
+
+int64_t interval_holding(int64_t time, int64_t interval)
+{
+    return time / interval - (time % interval < 0);
+}
+
+uint64_t series_span(const struct series *series, int64_t interval)
+{
+    return (uint64_t)interval_holding(series->latest - 1, interval) -
+           (uint64_t)interval_holding(series->earliest, interval) + 1;
+}
+
+COLD int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval,
+                                     uint64_t most)
+{
+    enum { LAST_STEP = 3 * 18 };
+    static const int64_t leads[] = {1, 2, 5};
+    for (size_t step = 0;; step++) {
+        const int64_t longer = leads[step % 3] * (int64_t)power_of_ten[step / 3];
+        uint64_t rows = 0;
+        /* A group has one more row, at which it falls to 0. */
+        for (size_t i = 0; i < count && rows <= most; i++)
+            rows += series_span(groups[i], longer) + 1;
+        if ((longer > interval && rows <= most) || step == LAST_STEP)
+            return longer;
+    }
+}
+
+/* Adds the time, and returns the interval's place in series->recent. */
+static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shared)
+{
+    const size_t place = (uint64_t)index % PAGE_INTERVALS;
+    const int64_t first = index - (int64_t)place;
+    struct series_page *page = series->recent;
+    if (!page || page->first != first) {
+        const size_t size = sizeof *page + (shared ? PAGE_INTERVALS * sizeof *page->covering : 0);
+        page = series->recent = map_get(&series->pages, (uint64_t)first, size);
+        page->first = first;
+        page->shared = shared;
+    }
+    page->used |= 1U << place;
+    page->nsec[place] += nsec;
+    return place;
+}
+
+void series_seek(struct series *series, int64_t time, int64_t interval)
+{
+    const int64_t count = (int64_t)divide_rounded(magnitude(time), (uint64_t)interval);
+    const int64_t index = time < 0 ? -count : count, reach = (interval - 1) / 2;
+    const size_t place = add(series, index, 0, false);
+    series->current = &series->recent->nsec[place];
+    series->current_from = index * interval - reach;
+    series->current_len = 2 * (uint64_t)reach + 1;
+}
+
+void series_share(struct series *series, int64_t start, int64_t end, int64_t interval)
+{
+    const int64_t first = interval_holding(start, interval),
+                  last = interval_holding(end - 1, interval);
+    if (first == last) {
+        add(series, first, (uint64_t)(end - start), true);
+        return;
+    }
+    size_t place = add(series, first, (uint64_t)((first + 1) * interval - start), true);
+    series->recent->covering[place]++;
+    /* The slice counts as covering its last interval whole, less the part that it leaves. */
+    place = add(series, last, (uint64_t)(end - last * interval - interval), true);
+    series->recent->covering[place]--;
+}
+
+static int compare_pages(const void *left, const void *right)
+{
+    const struct series_page *a = *(void *const *)left, *b = *(void *const *)right;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+void series_walk(const struct series *series, int64_t interval, series_visitor *visit,
+                 void *context)
+{
+    void **pages = map_sorted(&series->pages, compare_pages);
+    int64_t previous = 0, covering = 0;
+    for (size_t i = 0; i < series->pages.count; i++) {
+        const struct series_page *page = pages[i];
+        for (uint32_t used = page->used; used != 0; used &= used - 1) {
+            const int place = __builtin_ctz(used);
+            const int64_t index = page->first + place;
+            const uint64_t whole = (uint64_t)covering * (uint64_t)interval;
+            if (covering > 0 && index - previous > 1)
+                visit(context, previous + 1, (uint64_t)(index - previous - 1), whole);
+            visit(context, index, 1, whole + page->nsec[place]);
+            covering += page->shared ? page->covering[place] : 0;
+            previous = index;
+        }
+    }
+    free(pages);
+}

@@ -1,0 +1,52 @@
+/* CPU time by interval. Only intervals in use are kept, so a stray time stamp costs nothing. */
+#ifndef SERIES_SERIES_H
+#define SERIES_SERIES_H
+
+#include "common/map.h"
+
+struct series_page;
+
+/* All zeros is an empty one. Add slices in only one of the two ways. */
+struct series {
+    struct slice name;
+    struct map pages;
+    struct series_page *recent;
+    uint64_t *current; /* the time of an interval that is nearest to these times: */
+    int64_t current_from;
+    uint64_t current_len;
+    int64_t earliest,
+        latest;     /* the caller's to set, for series_span: the times that slices reach */
+    uint64_t total; /* the caller's to keep below 2^64, which then holds for every interval */
+};
+
+/* The number of the interval that holds the time. */
+int64_t interval_holding(int64_t time, int64_t interval);
+
+/* How many intervals lie from the series' earliest time to its latest. */
+uint64_t series_span(const struct series *series, int64_t interval);
+/* The first of 1, 2, 5, 10 and so on above `interval` at which the series surely have at most that
+ * many rows. */
+int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval, uint64_t most);
+
+/* Makes the interval that is nearest to the time the current one; halves go away from zero. */
+void series_seek(struct series *series, int64_t time, int64_t interval);
+
+/* Credits the whole slice to the interval that is nearest to its end. */
+static inline void series_credit(struct series *series, int64_t end, uint64_t nsec,
+                                 int64_t interval)
+{
+    if ((uint64_t)end - (uint64_t)series->current_from >= series->current_len)
+        series_seek(series, end, interval);
+    *series->current += nsec;
+}
+
+/* Shares the slice among the intervals that it covers, in the same time however many they are. */
+void series_share(struct series *series, int64_t start, int64_t end, int64_t interval);
+
+/* `count` intervals in a row, from number `first`, each of which has `nsec`. */
+typedef void series_visitor(void *context, int64_t first, uint64_t count, uint64_t nsec);
+/* Visits the intervals that have a slice, in order. */
+void series_walk(const struct series *series, int64_t interval, series_visitor *visit,
+                 void *context);
+
+#endif

@@ -1,0 +1,170 @@
+/* The two ways in which a group's values are kept. */
+#include "bin/stats/distribution.h"
+
+#include "bin/stats/counts.h"
+
+enum { FEW = 32 };
+#define SORTED UINT32_MAX
+
+/* Once sorted, each of the counts includes those before it. */
+struct counted {
+    int digits;
+    uint64_t count;
+    int64_t least, greatest;
+    struct moments moments;
+    struct counts counts;
+};
+
+void distribution_keep_counts(struct distribution *values, int digits)
+{
+    values->counted = allocate(1, sizeof *values->counted);
+    values->counted->digits = digits;
+}
+
+static int64_t to_floating(int64_t whole, bool *exact)
+{
+    return key_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
+}
+
+static COLD void begin_floating(struct distribution *values, bool *exact)
+{
+    struct counted *counted = values->counted;
+    values->floating = true;
+    for (size_t i = 0; i < values->keys.len; i++)
+        values->keys.at[i] = to_floating(values->keys.at[i], exact);
+    if (!counted)
+        return;
+    const struct counts old = counted->counts;
+    counted->counts = (struct counts){0};
+    counted->least = to_floating(counted->least, exact);
+    counted->greatest = to_floating(counted->greatest, exact);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.at[i].times > 0)
+            counts_add(&counted->counts, to_floating(old.at[i].key, exact), old.at[i].times);
+    free(old.at);
+}
+
+static inline void count_key(struct counted *counted, int64_t key, bool floating, uint64_t weight)
+{
+    int exponent = 0;
+    const int64_t digits = key_unpack(key, floating, &exponent);
+    counted->least = counted->count == 0 || key < counted->least ? key : counted->least;
+    counted->greatest = counted->count == 0 || key > counted->greatest ? key : counted->greatest;
+    counted->count += weight;
+    moments_add(&counted->moments, digits, exponent, weight);
+    counts_add(&counted->counts,
+               counted->digits > 0 ? key_round_up(key, floating, counted->digits) : key, weight);
+}
+
+bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight)
+{
+    uint64_t whole = value.digits;
+    bool exact = true;
+    if (!values->floating &&
+        ((value.exponent != 0 && !decimal_to_whole(value, 0, &whole)) || whole > INT64_MAX))
+        begin_floating(values, &exact);
+    const int64_t key = values->floating ? key_pack(value, &exact)
+                        : value.negative ? -(int64_t)whole
+                                         : (int64_t)whole;
+    if (values->counted)
+        count_key(values->counted, key, values->floating, weight);
+    else
+        APPEND(values->keys) = key;
+    return exact;
+}
+
+uint64_t distribution_count(const struct distribution *values)
+{
+    return values->counted ? values->counted->count : values->keys.len;
+}
+
+void distribution_sort(struct distribution *values)
+{
+    if (values->split == SORTED)
+        return;
+    values->split = SORTED;
+    if (!values->counted) {
+        keys_order(values->keys.at, values->keys.len, 0, values->keys.len);
+        return;
+    }
+    struct counts *counts = &values->counted->counts;
+    counts_sort(counts);
+    for (size_t i = 1; i < counts->len; i++)
+        counts->at[i].times += counts->at[i - 1].times;
+}
+
+static const struct count *count_at(const struct counts *counts, uint64_t rank)
+{
+    size_t low = 0, high = counts->len - 1;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (counts->at[middle].times <= rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &counts->at[low];
+}
+
+/* Rounding up must not pass the greatest value. */
+static int64_t counted_key(const struct counted *counted, uint64_t rank)
+{
+    const int64_t key = count_at(&counted->counts, rank)->key;
+    return key < counted->greatest ? key : counted->greatest;
+}
+
+int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next)
+{
+    const size_t len = values->keys.len, end = (size_t)rank + (next ? 2 : 1);
+    if (len <= FEW || len >= SORTED)
+        distribution_sort(values);
+    if (values->counted) {
+        if (next)
+            *next = counted_key(values->counted, rank + 1);
+        return counted_key(values->counted, rank);
+    }
+    if (values->split != SORTED) {
+        const size_t low = rank >= values->split ? values->split : 0;
+        keys_order(values->keys.at + low, len - low, (size_t)rank - low, end - low);
+        values->split = (uint32_t)rank;
+    }
+    if (next)
+        *next = values->keys.at[rank + 1];
+    return values->keys.at[rank];
+}
+
+int64_t distribution_extreme(const struct distribution *values, bool greatest)
+{
+    if (values->counted)
+        return greatest ? values->counted->greatest : values->counted->least;
+    int64_t extreme = *values->keys.at;
+    for (size_t i = 1; i < values->keys.len; i++)
+        extreme = (values->keys.at[i] > extreme) == greatest ? values->keys.at[i] : extreme;
+    return extreme;
+}
+
+uint64_t distribution_count_to(struct distribution *values, uint64_t rank)
+{
+    distribution_sort(values);
+    if (values->counted)
+        return count_at(&values->counted->counts, rank)->times;
+    size_t end = (size_t)rank + 1;
+    while (end < values->keys.len && values->keys.at[end] == values->keys.at[rank])
+        end++;
+    return end;
+}
+
+struct moments distribution_moments(struct distribution *values)
+{
+    /* That brings the keys of each exponent together. */
+    if (values->floating)
+        distribution_sort(values);
+    struct moments moments = values->counted ? values->counted->moments : (struct moments){0};
+    for (size_t i = 0; i < values->keys.len; i++) {
+        int exponent = 0;
+        const int64_t digits = key_unpack(values->keys.at[i], values->floating, &exponent);
+        moments_add(&moments, digits, exponent, 1);
+    }
+    moments_settle(&moments);
+    return moments;
+}

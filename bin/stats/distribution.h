@@ -1,0 +1,49 @@
+/*
+ * The values of one group: their count, the value at any rank, and their moments. They are kept one
+ * by one, at eight bytes each; or, if they have weights or are rounded, as a count of each.
+ */
+#ifndef STATS_DISTRIBUTION_H
+#define STATS_DISTRIBUTION_H
+
+#include "bin/stats/keys.h"
+#include "bin/stats/moments.h"
+#include "common/memory.h"
+
+struct counted;
+
+/* All zeros is an empty one that keeps its values one by one. */
+struct distribution {
+    ARRAY(int64_t) keys;
+    struct counted *counted;
+    uint32_t split; /* no key before this rank is above one after it; or SORTED */
+    bool floating;
+};
+
+/* Makes an empty one keep counts, of the values rounded up to that many digits unless it is 0. */
+void distribution_keep_counts(struct distribution *values, int digits);
+/* The value must be one that a key admits. False if a whole number had to be rounded, this one or
+ * an earlier. */
+bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight);
+
+static inline bool distribution_add(struct distribution *values, struct decimal value,
+                                    uint64_t weight)
+{
+    if (values->floating || values->counted || value.exponent != 0 || value.digits > INT64_MAX)
+        return distribution_add_any(values, value, weight);
+    APPEND(values->keys) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    return true;
+}
+
+/* Nothing can be added after these. Ranks count from 0. */
+uint64_t distribution_count(const struct distribution *values);
+/* The key at that rank and, unless `next` is NULL, the one after it. Rising ranks are the quickest.
+ */
+int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next);
+/* The least or the greatest key, which is never rounded. */
+int64_t distribution_extreme(const struct distribution *values, bool greatest);
+/* How many keys are no higher than the one at that rank. */
+uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
+struct moments distribution_moments(struct distribution *values);
+void distribution_sort(struct distribution *values);
+
+#endif
