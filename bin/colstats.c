@@ -65,7 +65,7 @@ enum {
     OPTION_CDF
 };
 
-static COLD void take_option(struct job *job, int option)
+static void take_option(struct job *job, int option)
 {
     switch (option) {
     case OPTION_WEIGHT:
@@ -157,7 +157,7 @@ static void print_figures(struct job *job, struct group *group)
 }
 
 /* Values that are shown alike make one row. */
-static COLD void print_cdf(struct job *job, struct group *group)
+static void print_cdf(struct job *job, struct group *group)
 {
     struct figures figures = {&group->values, &job->groups.scale, NULL, false};
     const uint64_t count = distribution_count(&group->values);
@@ -179,7 +179,7 @@ static COLD void print_cdf(struct job *job, struct group *group)
     }
 }
 
-static COLD void print_histogram(struct job *job, struct binned_group *group)
+static void print_histogram(struct job *job, struct binned_group *group)
 {
     static const char bar[] = "##################################################";
     struct histogram *histogram = &group->histogram;

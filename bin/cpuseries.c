@@ -231,7 +231,7 @@ static bool read_table(struct job *job)
 }
 
 /* Names a line only if that may be to blame. */
-static COLD void refuse_rate(struct job *job, void *const *groups, uint64_t rows)
+static void refuse_rate(struct job *job, void *const *groups, uint64_t rows)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     const uint64_t line = job->excess_line > 0                                 ? job->excess_line

@@ -52,7 +52,7 @@ struct job {
 };
 
 /* The second of two words gives true. */
-static COLD bool option_either(const char *option, const char *first, const char *second)
+static bool option_either(const char *option, const char *first, const char *second)
 {
     if (strcmp(optarg, first) != 0 && strcmp(optarg, second) != 0)
         report_usage("%s takes %s or %s, not \"%s\"", option, first, second, optarg);
@@ -68,7 +68,7 @@ enum {
     OPTION_LAYOUT
 };
 
-static COLD void take_option(struct job *job, int option)
+static void take_option(struct job *job, int option)
 {
     switch (option) {
     case 'l':
@@ -185,7 +185,7 @@ static void print_float(void *context, const struct ft_sample *sample)
     output_text((struct slice){(const char *)&duration, sizeof duration});
 }
 
-static COLD void encode_lead(const struct job *job, uint8_t event, struct buffer *lead)
+static void encode_lead(const struct job *job, uint8_t event, struct buffer *lead)
 {
     char name[FT_NAME_ROOM];
     table_encode(&job->table, slice_of(job->input->path), lead);
@@ -229,7 +229,7 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     output_commit(put_bytes(to, "\n", 1));
 }
 
-static COLD void print_header(const struct job *job)
+static void print_header(const struct job *job)
 {
     if (job->table.no_header)
         return;
@@ -241,7 +241,7 @@ static COLD void print_header(const struct job *job)
     table_end_row();
 }
 
-static COLD void list_events(struct job *job)
+static void list_events(struct job *job)
 {
     struct ft_pairing *pairing = &job->pairing;
     char name[FT_NAME_ROOM];

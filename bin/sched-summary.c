@@ -51,13 +51,13 @@ static struct account *account_of(struct job *job, struct task *task)
     return task->account ? task->account : (task->account = accounts_open(&job->accounts));
 }
 
-static COLD void report_overflow(const struct job *job)
+static void report_overflow(const struct job *job)
 {
     input_fail(job->analysis.input, job->analysis.input->line,
                "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
-ALWAYS_INLINE void hold_entry(struct job *job, struct account *account,
+static inline void hold_entry(struct job *job, struct account *account,
                               const struct interval *interval)
 {
     struct entry *entry =
@@ -122,8 +122,8 @@ static void retract(void *context, bool all)
 }
 
 /* Prints `before`, then nsec / count to the microsecond, with the point `decimals` from the end. */
-static COLD void print_time(const char *before, uint64_t nsec, uint64_t count, unsigned decimals,
-                            int width)
+static void print_time(const char *before, uint64_t nsec, uint64_t count, unsigned decimals,
+                       int width)
 {
     char text[NUMBER_ROOM];
     const uint64_t usec = count > 0 ? divide_rounded(nsec, count * 1000) : 0;
@@ -131,7 +131,7 @@ static COLD void print_time(const char *before, uint64_t nsec, uint64_t count, u
     output_visible(slice_between(text, put_fixed(text, usec, decimals)), width);
 }
 
-static COLD void print_runtime(struct slice label, uint64_t runtime, uint64_t switches)
+static void print_runtime(struct slice label, uint64_t runtime, uint64_t switches)
 {
     output_text(SLICE("  "));
     output_visible(label, -22);
@@ -146,7 +146,7 @@ static void print_rule(size_t width)
     output_byte('\n');
 }
 
-static COLD void print_report(struct job *job)
+static void print_report(struct job *job)
 {
     analysis_heading(&job->analysis);
     if (!job->analysis.table.no_header) {
@@ -177,7 +177,7 @@ static COLD void print_report(struct job *job)
     output_byte('\n');
 }
 
-static COLD void print_table(struct job *job)
+static void print_table(struct job *job)
 {
     const struct table_writer *table = &job->analysis.table;
     analysis_header(&job->analysis,

@@ -40,7 +40,7 @@ static inline void store64(char *to, uint64_t value, enum byte_order order)
 }
 
 /* Returns the end of the copy. musl's memcpy takes longer to start than this takes to finish. */
-ALWAYS_INLINE char *put_bytes(char *to, const char *from, size_t len)
+static inline char *put_bytes(char *to, const char *from, size_t len)
 {
     if (len > 1024) {
         memcpy(to, from, len);

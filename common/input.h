@@ -67,7 +67,7 @@ static inline bool input_need(struct input *input, size_t len)
 const char *input_complete_line(struct input *input);
 
 /* The next line without its LF or CRLF, valid until the next call. */
-ALWAYS_INLINE bool input_line(struct input *input, struct slice *line)
+static inline bool input_line(struct input *input, struct slice *line)
 {
     const char *stop = scan_far(input->at, input->end, '\n');
     if (stop == input->end && (stop = input_complete_line(input)) == NULL)

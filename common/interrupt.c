@@ -1,13 +1,15 @@
 /* Signals that end the input. */
 #include "common/interrupt.h"
 
+#include "common/compiler.h"
+
 #include <signal.h>
 #include <stddef.h>
 #include <sys/time.h>
 
 static volatile sig_atomic_t caught, caught_at, ends_pipes, ticks;
 
-static void on_signal(int number)
+static SIGNAL_HANDLER void on_signal(int number)
 {
     if (number == SIGALRM) {
         ticks++;
@@ -45,7 +47,7 @@ void interrupt_catch(void)
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction old;
     /* nohup, and a shell for its background jobs, ask that one be ignored. */
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    for (size_t i = 0; i < COUNT(numbers); i++)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
             handle(numbers[i]);
 }

@@ -21,7 +21,7 @@ static uint64_t hash(const struct map *map, struct slice name)
 }
 
 /* The slot that holds the key, and the name if one is given, or else the free slot for it. */
-ALWAYS_INLINE struct map_slot *probe(const struct map *map, uint64_t key, const struct slice *name)
+static inline struct map_slot *probe(const struct map *map, uint64_t key, const struct slice *name)
 {
     for (size_t i = map_home(map, key);; i = (i + 1) & (map->capacity - 1)) {
         struct map_slot *slot = &map->slots[i];
@@ -56,7 +56,7 @@ void *map_find_named(const struct map *map, struct slice name)
     return map->count > 0 ? probe(map, hash(map, name), &name)->value : NULL;
 }
 
-ALWAYS_INLINE void *get(struct map *map, uint64_t number, const struct slice *name, size_t size)
+static inline void *get(struct map *map, uint64_t number, const struct slice *name, size_t size)
 {
     /* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
     if (map->count >= map->capacity / (map->capacity < 4096 ? 8 : 2))

@@ -24,7 +24,7 @@ bool parse_decimal(struct slice text, struct decimal *value);
  * Reads the digits at *at and moves past them. False if there is none, or they pass 64 bits.
  * The processor guesses where this loop ends and runs ahead, as it could not with words.
  */
-ALWAYS_INLINE bool take_number(const char **at, uint64_t *value)
+static inline bool take_number(const char **at, uint64_t *value)
 {
     const char *first = *at, *next = first;
     uint64_t sum = 0;

@@ -11,24 +11,24 @@
 #ifdef __aarch64__
 #include <arm_neon.h>
 #endif
-#define SPAN_LINKAGE ALWAYS_INLINE
+#define SPAN_LINKAGE static inline
 /* A vector register. A byte's flag is all of its bits. */
 typedef unsigned char scan_block __attribute__((vector_size(16), aligned(1), may_alias));
 
-ALWAYS_INLINE scan_block block_equal(const char *at, char byte)
+static inline scan_block block_equal(const char *at, char byte)
 {
     return (scan_block)(*(const scan_block *)at == (unsigned char)byte);
 }
 
 /* Flags the control bytes, and those that are not ASCII. */
-ALWAYS_INLINE scan_block block_unprintable(const char *at)
+static inline scan_block block_unprintable(const char *at)
 {
     return (scan_block)((signed char __attribute__((vector_size(16)))) * (const scan_block *)at <
                         ' ');
 }
 
 /* Bit i is the flag of byte i. */
-ALWAYS_INLINE uint32_t block_bits(scan_block flags)
+static inline uint32_t block_bits(scan_block flags)
 {
 #ifdef __aarch64__
     const uint8x16_t bits = (uint8x16_t)flags & (uint8x16_t)vdupq_n_u64(0x8040201008040201);
@@ -47,20 +47,20 @@ ALWAYS_INLINE uint32_t block_bits(scan_block flags)
 typedef size_t scan_block;
 #define BLOCK_AT(at) (sizeof(scan_block) == 8 ? (scan_block)load64(at, LITTLE) : load32(at, LITTLE))
 
-ALWAYS_INLINE scan_block block_equal(const char *at, char byte)
+static inline scan_block block_equal(const char *at, char byte)
 {
     const scan_block low = (scan_block)EVERY_BYTE(0x7f);
     const scan_block difference = BLOCK_AT(at) ^ (scan_block)EVERY_BYTE(byte);
     return ~(((difference & low) + low) | difference | low);
 }
 
-ALWAYS_INLINE scan_block block_unprintable(const char *at)
+static inline scan_block block_unprintable(const char *at)
 {
     const scan_block top = (scan_block)EVERY_BYTE(0x80);
     return (~((BLOCK_AT(at) | top) - (scan_block)EVERY_BYTE(' ')) | BLOCK_AT(at)) & top;
 }
 
-ALWAYS_INLINE uint32_t block_bits(scan_block flags)
+static inline uint32_t block_bits(scan_block flags)
 {
     /* The product holds every flag in its top bits, side by side. */
     return (uint32_t)(flags * (scan_block)0x0002040810204081 >> 7 * sizeof flags);
@@ -90,19 +90,19 @@ SPAN_LINKAGE uint64_t scan_span(const char *at, char byte, char other)
     return end
 
 /* The first `byte`, or `end`: for one that is likely to be near. */
-ALWAYS_INLINE const char *scan_near(const char *at, const char *end, char byte)
+static inline const char *scan_near(const char *at, const char *end, char byte)
 {
     RETURN_FIRST(block_bits(block_equal(at, byte)), SCAN_WIDTH);
 }
 
 /* The same for one that is likely to be a line away. */
-ALWAYS_INLINE const char *scan_far(const char *at, const char *end, char byte)
+static inline const char *scan_far(const char *at, const char *end, char byte)
 {
     RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);
 }
 
 /* The first byte that is one of the four `stops`, or is unprintable and not `allowed`; or `end`. */
-ALWAYS_INLINE const char *scan_special(const char *at, const char *end, const char stops[4],
+static inline const char *scan_special(const char *at, const char *end, const char stops[4],
                                        char allowed)
 {
     RETURN_FIRST(block_bits((block_unprintable(at) & ~block_equal(at, allowed)) |
@@ -112,7 +112,7 @@ ALWAYS_INLINE const char *scan_special(const char *at, const char *end, const ch
 }
 
 /* The first byte that is neither a space nor a tab. There must be one, as a line's newline is. */
-ALWAYS_INLINE const char *scan_past_blanks(const char *at)
+static inline const char *scan_past_blanks(const char *at)
 {
     for (uint32_t others;; at += SCAN_WIDTH)
         if ((others = block_bits(block_equal(at, ' ') | block_equal(at, '\t')) ^

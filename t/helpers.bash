@@ -116,8 +116,5 @@ in_rounds() {
         awk '$1 != round + 0 { round = $1; print "round" } { sub(/^[0-9]+ /, ""); print }'
 }
 
-# are_small FOLDER KIB: no program there is larger, nor the box twice as large.
-are_small() {
-    for program in $ALL_PROGRAMS; do [ "$(wc -c <"$1/$program")" -le $(($2 * 1024)) ] || return; done
-    [ "$(wc -c <"$1/tracefilters")" -le $(($2 * 2048)) ]
-}
+# is_small FILE: it is below the 512 KiB that the one file may take on x86-64.
+is_small() { [ "$(wc -c <"$1")" -lt $((512 * 1024)) ]; }

@@ -29,7 +29,7 @@ static inline struct stretch *stretch_at(const struct cpu_history *cpu, uint64_t
     return &block_of(cpu, number)->stretches[number % BLOCK];
 }
 
-static __attribute__((noinline)) void drop_blocks(struct cpu_history *cpu, size_t count)
+static void drop_blocks(struct cpu_history *cpu, size_t count)
 {
     for (size_t i = 0; i < cpu->blocks.len; i++) {
         if (i >= count) {
@@ -57,7 +57,7 @@ static void add_stretch(struct cpu_history *cpu, uint64_t start)
                                                                 : cpu->task};
 }
 
-static __attribute__((noinline)) void forget(struct cpu_history *cpu)
+static void forget(struct cpu_history *cpu)
 {
     drop_blocks(cpu, cpu->blocks.len);
     free(cpu->blocks.at);

@@ -20,7 +20,7 @@ static void enter(struct shares *shares, size_t slot)
     APPEND(shares->slots) = (uint32_t)slot;
 }
 
-static COLD void grow(struct shares *shares)
+static void grow(struct shares *shares)
 {
     bool found = false;
     free(shares->places);

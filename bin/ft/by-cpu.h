@@ -14,7 +14,7 @@ struct ft_cpu_start {
 typedef ARRAY(struct ft_cpu_start) ft_cpu;
 
 /* Completes the sample. `counts` is whether it does whatever the type of its end. */
-ALWAYS_INLINE enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_layout layout,
+static inline enum ft_outcome ft_cpu_judge_end(const struct ft_rules *rules, enum ft_layout layout,
                                                struct ft_sample *sample, bool counts,
                                                const struct ft_record *end)
 {

@@ -39,7 +39,7 @@ void ft_open(struct ft_ledger *ledger, struct ft_start *start, const struct ft_r
 void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_outcome outcome);
 
 /* For a start that is settled at once while no other is open, and so need not queue. */
-ALWAYS_INLINE void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
+static inline void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
                                    enum ft_outcome outcome)
 {
     ledger->counts[sample->event][outcome]++;

@@ -115,7 +115,7 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
  * While no start is open, most records call for nothing, and most starts have their end right
  * behind them. Takes those, and returns the first record that is neither, or that follows a loss.
  */
-ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
+static inline const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
                                              const char *end, enum ft_layout layout,
                                              enum byte_order order)
 {
@@ -145,7 +145,7 @@ ALWAYS_INLINE const char *take_plain_records(struct ft_pairing *pairing, const c
 }
 
 /* A sequence number that falls back is the seam of joined files, where nothing was lost. */
-static COLD void take_hole(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
+static void take_hole(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
 {
     abandon_starts(pairing);
     if (missing > INT32_MAX)

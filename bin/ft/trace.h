@@ -40,7 +40,7 @@ static inline uint8_t ft_event_of(const char *bytes)
     return (uint8_t)bytes[13];
 }
 
-ALWAYS_INLINE struct ft_record ft_decode(const char *bytes, enum ft_layout layout,
+static inline struct ft_record ft_decode(const char *bytes, enum ft_layout layout,
                                          enum byte_order order)
 {
     enum { REAL_TIME = 1 };

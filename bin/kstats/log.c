@@ -141,7 +141,7 @@ void kstats_read(struct kstats_log *log, struct input *input)
                  "lines, which tell snapshots apart");
 }
 
-COLD const struct map *kstats_total(struct kstats_log *log)
+const struct map *kstats_total(struct kstats_log *log)
 {
     /* A process block is the sum of its threads already. */
     if (log->processes.count > 0)
@@ -154,7 +154,7 @@ COLD const struct map *kstats_total(struct kstats_log *log)
     return &log->headless;
 }
 
-COLD void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
+void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
 {
     const struct map *block;
     uint64_t threads = kstats_measured(&log->headless);
@@ -170,7 +170,7 @@ COLD void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
                  "was left out; give one run's files, or only process logs");
 }
 
-COLD void kstats_clear(struct kstats_log *log)
+void kstats_clear(struct kstats_log *log)
 {
     struct map *block;
     for (size_t place = 0; (block = map_next(&log->threads, &place)) != NULL;)

@@ -17,7 +17,7 @@ const char *xml_normalize(struct slice raw, enum xml_context context, struct buf
 void xml_decode(struct slice normal, struct buffer *plain);
 
 /* The first byte that is `stop` or may need normalizing. A newline does only within a value. */
-ALWAYS_INLINE const char *xml_plain_end(const char *at, const char *end, char stop)
+static inline const char *xml_plain_end(const char *at, const char *end, char stop)
 {
     return stop == '<' ? scan_special(at, end, "<>&<", '\n') : scan_special(at, end, "<>&\"", ' ');
 }

@@ -132,7 +132,7 @@ static bool has_more_than_space(struct xml *xml)
     return false;
 }
 
-COLD bool xml_open(struct xml *xml, struct input *input, const char *remedy)
+bool xml_open(struct xml *xml, struct input *input, const char *remedy)
 {
     *xml = (struct xml){.input = input};
     if (!sniff_text(input))
@@ -168,7 +168,7 @@ static void read_epilogue(struct xml *xml)
     }
 }
 
-COLD void xml_close(struct xml *xml)
+void xml_close(struct xml *xml)
 {
     struct input *input = xml->input;
     const bool cut = xml->broken && input->state == INPUT_ENDED;

@@ -96,7 +96,7 @@ static void add_system(struct buffer *data, const char *name, const struct buffe
             add_text(data, &texts[i]);
 }
 
-static COLD void write_tracing_data(const struct format_texts *texts)
+static void write_tracing_data(const struct format_texts *texts)
 {
     struct buffer data = {0};
     add_string(&data, TRACING_MAGIC "0.6");
@@ -120,7 +120,7 @@ static COLD void write_tracing_data(const struct format_texts *texts)
     free(data.at);
 }
 
-COLD void perf_write_start(const struct format_texts *texts)
+void perf_write_start(const struct format_texts *texts)
 {
     write_bytes((uint64_t[]){PERF_MAGIC, PERF_PIPE_HEADER_SIZE}, PERF_PIPE_HEADER_SIZE);
     for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
@@ -152,7 +152,7 @@ static void write_sample(enum event_kind kind, uint32_t cpu, const struct ring_p
     output_commit(to + head.header.size);
 }
 
-static COLD void write_loss(uint32_t cpu, uint64_t time, uint64_t count)
+static void write_loss(uint32_t cpu, uint64_t time, uint64_t count)
 {
     const struct {
         uint64_t id, count;

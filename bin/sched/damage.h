@@ -15,7 +15,7 @@ struct damage {
     bool ring_was_full, has_wakes, sleeper_arrived;
 };
 
-void damage_note(struct tally *tally, const struct event *event) COLD;
+void damage_note(struct tally *tally, const struct event *event);
 void damage_report(const struct damage *damage, const char *file);
 /* To the microsecond, with 3 decimals for milliseconds or 6 for seconds. Returns `text`. */
 const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals);

@@ -109,7 +109,7 @@ static struct cpu most_silent(const struct timeline *timeline)
     return silent ? *silent : (struct cpu){0};
 }
 
-COLD void timeline_take_gap(struct timeline *timeline, const struct event *event)
+void timeline_take_gap(struct timeline *timeline, const struct event *event)
 {
     struct damage *damage = &timeline->damage;
     struct cpu unnamed = event->cpu == NO_CPU ? most_silent(timeline) : (struct cpu){0};

@@ -36,8 +36,8 @@ struct hold {
     struct hold_block *oldest, *newest, *spare;
 };
 
-void hold_add_block(struct hold *hold, size_t words) COLD;
-void hold_drop_blocks(struct hold *hold) COLD;
+void hold_add_block(struct hold *hold, size_t words);
+void hold_drop_blocks(struct hold *hold);
 
 static inline size_t held_words(const struct held *held)
 {

@@ -11,7 +11,7 @@ void timeline_add_cpus(struct timeline *timeline, uint32_t last)
 }
 
 /* A task that is new, or that was last seen in another era. */
-static COLD struct task *meet_task(struct timeline *timeline, uint32_t tid)
+static struct task *meet_task(struct timeline *timeline, uint32_t tid)
 {
     struct task *task = map_get(&timeline->tasks, tid, sizeof *task);
     if (task->era == 0) {
@@ -25,7 +25,7 @@ static COLD struct task *meet_task(struct timeline *timeline, uint32_t tid)
 }
 
 /* The task, brought up to date with what the event says of it. NULL for the idle task. */
-ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct subject *subject,
+static inline struct task *find_task(struct timeline *timeline, const struct subject *subject,
                                      bool has_prio)
 {
     if (subject->tid == IDLE_TID)
@@ -73,7 +73,7 @@ static void filter_interval(struct timeline *timeline, struct task *task,
 
 /* Every delay of a task that is kept is held, reported or not: it takes them all to tell if one is
  * starved. */
-ALWAYS_INLINE void end_interval(struct timeline *timeline, struct task *task, enum state state,
+static inline void end_interval(struct timeline *timeline, struct task *task, enum state state,
                                 const struct event *event)
 {
     const struct interval interval = {task->since, event->time - task->since, state,
@@ -101,8 +101,7 @@ static bool runs_on(const struct task *task, uint32_t cpu)
 }
 
 /* Only the task that was left running is in doubt: a trace of some pids is sound for those. */
-static COLD void break_chain(struct timeline *timeline, const struct event *event,
-                             uint32_t last_tid)
+static void break_chain(struct timeline *timeline, const struct event *event, uint32_t last_tid)
 {
     struct task *task = map_find(&timeline->tasks, last_tid);
     if (task && runs_on(task, event->cpu))
@@ -115,7 +114,7 @@ enum { LEAP = 1000000000, MOST_ENDED = 2 };
 
 /* Time leaps ahead, or falls back. If it does the one and then the other, the leap was the stray
  * time. */
-static COLD bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
+static bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
 {
     if (event->time > cpu->time) {
         cpu->leap_from = cpu->time;
@@ -195,7 +194,7 @@ static void take_switch(struct timeline *timeline, const struct event *event)
         timeline_release(timeline);
 }
 
-static COLD void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
+static void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
 {
     struct cpu *cpu = timeline_cpu(timeline, number);
     if (!cpu->is_named)
@@ -205,8 +204,7 @@ static COLD void name_cpu(struct timeline *timeline, uint32_t number, const stru
 
 /* A sched_waking names the CPU on which the task last ran. It ran there again only if it is woken
  * anew. */
-static COLD void note_target(struct timeline *timeline, struct task *task,
-                             const struct event *event)
+static void note_target(struct timeline *timeline, struct task *task, const struct event *event)
 {
     const bool is_unheard =
         event->target_cpu != NO_CPU && timeline_cpu(timeline, event->target_cpu)->era == 0;
@@ -271,7 +269,7 @@ static void take_charge(struct timeline *timeline, const struct event *event)
         timeline->listener.on_charge(timeline->listener.context, task, event->number);
 }
 
-static COLD void take_mark(struct timeline *timeline, const struct event *event)
+static void take_mark(struct timeline *timeline, const struct event *event)
 {
     struct damage *damage = &timeline->damage;
     if (event->kind == EVENT_RING_FULL) {

@@ -50,7 +50,7 @@ void timeline_release(void *context);
 void timeline_release_all(struct timeline *timeline);
 void timeline_take_gap(struct timeline *timeline, const struct event *event);
 
-void timeline_add_cpus(struct timeline *timeline, uint32_t last) COLD;
+void timeline_add_cpus(struct timeline *timeline, uint32_t last);
 
 static inline struct cpu *timeline_cpu(struct timeline *timeline, uint32_t number)
 {

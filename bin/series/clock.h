@@ -12,7 +12,7 @@ struct clock_reader {
 };
 
 /* The same as parse_digits. */
-ALWAYS_INLINE bool clock_parse(struct clock_reader *clock, struct slice text, uint64_t *value)
+static inline bool clock_parse(struct clock_reader *clock, struct slice text, uint64_t *value)
 {
     if (text.len < 16)
         return parse_digits(text, value);

@@ -26,8 +26,7 @@ uint64_t series_span(const struct series *series, int64_t interval)
            (uint64_t)interval_holding(series->earliest, interval) + 1;
 }
 
-COLD int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval,
-                                     uint64_t most)
+int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval, uint64_t most)
 {
     enum { LAST_STEP = 3 * 18 };
     static const int64_t leads[] = {1, 2, 5};

@@ -15,7 +15,7 @@ static inline struct count *find_slot(const struct counts *counts, int64_t key)
     }
 }
 
-static COLD void grow(struct counts *counts)
+static void grow(struct counts *counts)
 {
     const struct counts old = *counts;
     counts->capacity = old.capacity > 0 ? 2 * old.capacity : 8;

@@ -26,7 +26,7 @@ static int64_t to_floating(int64_t whole, bool *exact)
     return key_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
 }
 
-static COLD void begin_floating(struct distribution *values, bool *exact)
+static void begin_floating(struct distribution *values, bool *exact)
 {
     struct counted *counted = values->counted;
     values->floating = true;

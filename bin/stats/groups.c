@@ -11,7 +11,7 @@ struct layout {
 
 #define BY_FILE SIZE_MAX
 
-COLD void groups_option(struct groups *groups, int option)
+void groups_option(struct groups *groups, int option)
 {
     if (option == OPTION_SCALE) {
         groups->scale = scale_of(option_positive("--scale"));
@@ -33,7 +33,7 @@ static void check_column(const char *column)
         report_usage("a column is a name, or a number from 1, not \"%s\"", column);
 }
 
-COLD void groups_take_column(struct groups *groups, int argc, char **argv)
+void groups_take_column(struct groups *groups, int argc, char **argv)
 {
     if (optind >= argc)
         report_usage("name a COLUMN");
@@ -212,7 +212,7 @@ void **groups_sorted(const struct groups *groups)
     return sorted;
 }
 
-COLD void groups_headings(const struct groups *groups, struct results *results)
+void groups_headings(const struct groups *groups, struct results *results)
 {
     for (size_t i = 0; i < groups->by_count; i++)
         results_text(results, groups->by_names[i].len > 0 ? buffer_slice(&groups->by_names[i])
@@ -240,7 +240,7 @@ void groups_labels(struct groups *groups, const void *group, struct results *res
     }
 }
 
-COLD struct slice groups_name(struct groups *groups, const void *group)
+struct slice groups_name(struct groups *groups, const void *group)
 {
     const struct slice *key = group;
     const char *at = key->at;

@@ -19,7 +19,7 @@ static inline uint64_t gather_digits(uint64_t word)
 }
 
 /* Reads `text` if it is from 1 to 19 digits. */
-ALWAYS_INLINE bool parse_digits(struct slice text, uint64_t *value)
+static inline bool parse_digits(struct slice text, uint64_t *value)
 {
     if (text.len - 1 >= 19)
         return false;

@@ -205,14 +205,14 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
     return true;
 }
 
-COLD bool table_reject(struct table_reader *table, size_t column)
+bool table_reject(struct table_reader *table, size_t column)
 {
     const struct slice cell = table_word(table, column);
     tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->row);
     return false;
 }
 
-COLD void table_close(struct table_reader *table)
+void table_close(struct table_reader *table)
 {
     const char *name = table->input->name;
     report_tally(name, &table->titles, "a line above the header was passed over");

@@ -49,14 +49,14 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
 /* table_next for any row at all, a byte at a time. */
 bool table_next_any(struct table_reader *table);
 
-ALWAYS_INLINE struct table_marks table_marks_at(const struct table_reader *table, const char *at)
+static inline struct table_marks table_marks_at(const struct table_reader *table, const char *at)
 {
     return (struct table_marks){at, scan_span(at, table->separator, table->separator),
                                 scan_span(at, '\n', '"')};
 }
 
 /* The next row that has the table's width. Finds the ends of an ordinary one's cells at once. */
-ALWAYS_INLINE bool table_next(struct table_reader *table)
+static inline bool table_next(struct table_reader *table)
 {
     struct input *input = table->input;
     const char *row = input->at;
@@ -114,7 +114,7 @@ bool table_reject(struct table_reader *table, size_t column);
 bool table_decimal(struct table_reader *table, size_t column, struct decimal *value);
 
 /* The quick way to the same, which is false unless the cell is only digits, and below 2^63. */
-ALWAYS_INLINE bool table_digits(const struct table_reader *table, size_t column, int64_t *value)
+static inline bool table_digits(const struct table_reader *table, size_t column, int64_t *value)
 {
     uint64_t digits = 0;
     const bool read = parse_digits(table_raw_cell(table, column), &digits);

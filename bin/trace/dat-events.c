@@ -23,7 +23,7 @@ struct reader {
     uint8_t *kinds; /* by id, EVENT_OTHER less the kind */
 };
 
-static COLD bool damaged(struct reader *reader, const struct stream *stream)
+static bool damaged(struct reader *reader, const struct stream *stream)
 {
     reader->stopped = true;
     return dat_fail(&reader->dat, dat_page_offset(stream->cpu, stream->bytes.len), false, "a page");
@@ -39,7 +39,7 @@ static bool turn_page(struct reader *reader, struct stream *stream)
 }
 
 /* Moves to the next event that is wanted. False if there is none. */
-ALWAYS_INLINE bool advance(struct reader *reader, struct stream *stream)
+static inline bool advance(struct reader *reader, struct stream *stream)
 {
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);

@@ -109,7 +109,7 @@ static inline enum event_kind take_interrupt_name(const char **at)
 }
 
 /* Moves past the name of a tracepoint that is wanted and gives its kind, or else EVENT_OTHER. */
-ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, bool wants_causes)
+static inline enum event_kind take_tracepoint_name(const char **at, bool wants_causes)
 {
     if (!take_literal(at, "sched_"))
         return wants_causes ? take_interrupt_name(at) : EVENT_OTHER;

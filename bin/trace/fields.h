@@ -6,7 +6,7 @@
 #include "common/scan.h"
 
 /* `fields` are a name, a pid and a priority. */
-ALWAYS_INLINE bool fields_subject(const struct field *fields, struct slice raw,
+static inline bool fields_subject(const struct field *fields, struct slice raw,
                                   enum byte_order order, struct subject *subject)
 {
     size_t offset = fields[FIELD_NAME].offset, size = fields[FIELD_NAME].size;
@@ -32,7 +32,7 @@ static inline bool fields_are_of_task(const struct subject *subject)
     return subject->name.len <= TASK_NAME_MOST && subject->tid <= INT32_MAX;
 }
 
-ALWAYS_INLINE bool fields_read_in(const struct format *format, struct slice raw,
+static inline bool fields_read_in(const struct format *format, struct slice raw,
                                   enum byte_order order, struct event *event)
 {
     const enum event_kind kind = event->kind;
@@ -57,7 +57,7 @@ ALWAYS_INLINE bool fields_read_in(const struct format *format, struct slice raw,
 bool fields_read_foreign(const struct format *format, struct slice raw, struct event *event);
 
 /* Fills in the event, whose kind is known. False if the data is damaged. */
-ALWAYS_INLINE bool fields_read(const struct formats *formats, struct slice raw, struct event *event)
+static inline bool fields_read(const struct formats *formats, struct slice raw, struct event *event)
 {
     const struct format *format = &formats->of_kind[event->kind];
     return formats->order == NATIVE ? fields_read_in(format, raw, NATIVE, event)

@@ -17,7 +17,7 @@ static bool has_flag(const char *attr, enum attr_flag flag, enum byte_order orde
     return attr[ATTR_FLAG_BYTE(flag)] & ATTR_FLAG_MASK(flag, order == BIG);
 }
 
-COLD void perf_add_attr(struct perf_events *events, const char *bytes)
+void perf_add_attr(struct perf_events *events, const char *bytes)
 {
     const enum byte_order order = events->formats.order;
     const uint64_t type = load64(bytes + ATTR_SAMPLE_TYPE_AT, order);
@@ -47,7 +47,7 @@ void perf_add_id(struct perf_events *events, uint64_t id)
     *(size_t *)map_get(&events->attr_of_id, id, sizeof(size_t)) = events->attrs.len - 1;
 }
 
-COLD const char *perf_match_formats(struct perf_events *events)
+const char *perf_match_formats(struct perf_events *events)
 {
     bool taken[EVENT_OTHER + 1] = {false};
     for (size_t i = 0; i < events->attrs.len; i++) {
@@ -74,7 +74,7 @@ void perf_free_events(struct perf_events *events)
 }
 
 /* All events keep the id in one place. What perf writes itself has id 0, and the first's layout. */
-ALWAYS_INLINE const struct perf_attr *find_attr(const struct perf_events *events, struct slice body,
+static inline const struct perf_attr *find_attr(const struct perf_events *events, struct slice body,
                                                 size_t id_at, enum byte_order order)
 {
     if (events->attrs.len == 1)

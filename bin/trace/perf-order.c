@@ -42,7 +42,7 @@ static inline bool is_same_name(struct slice a, struct slice b)
            0;
 }
 
-ALWAYS_INLINE uint32_t hold_subject(struct perf_round *round, const struct subject *subject,
+static inline uint32_t hold_subject(struct perf_round *round, const struct subject *subject,
                                     bool has_prio, uint32_t cpu)
 {
     /* Each CPU has an idle task of its own name, all with tid 0. */
@@ -58,7 +58,7 @@ ALWAYS_INLINE uint32_t hold_subject(struct perf_round *round, const struct subje
     return *recent - 1;
 }
 
-static COLD void mark_first_event(struct perf_order *order, const struct event *event)
+static void mark_first_event(struct perf_order *order, const struct event *event)
 {
     while (order->has_started.len <= event->cpu)
         APPEND(order->has_started) = false;

@@ -22,7 +22,7 @@ bool perf_damaged(struct perf *perf, const char *part)
         perf->place, perf->input->state == INPUT_ENDED ? "cut short" : "damaged", part, effect);
 }
 
-COLD bool perf_read_formats(struct perf *perf, uint64_t size)
+bool perf_read_formats(struct perf *perf, uint64_t size)
 {
     struct cursor cursor = {.input = perf->input, .left = size};
     tracing_read_start(&cursor);
@@ -73,7 +73,7 @@ static void take_unpacked(void *context, struct slice bytes)
 }
 
 /* All payloads together are one frame. Its output does not show where rounds end. */
-static COLD bool take_payload(struct perf *perf, uint32_t type, struct slice body)
+static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
 {
     if (type == RECORD_COMPRESSED_WITH_SIZE) {
         if (body.len < 8 || load64(body.at, perf->events.formats.order) > body.len - 8)
@@ -103,7 +103,7 @@ static bool end_round(struct perf *perf)
 }
 
 /* In pipe mode, an attr states its own size, and its ids follow. */
-static COLD bool take_attr(struct perf *perf, struct slice body)
+static bool take_attr(struct perf *perf, struct slice body)
 {
     const enum byte_order order = perf->events.formats.order;
     const size_t size = body.len >= ATTR_LEAST ? load32(body.at + ATTR_SIZE_AT, order) : 0;
@@ -139,7 +139,7 @@ static bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
 }
 
 /* perf never ends its frame, and zstd drops the tail of such a one: an empty last block ends it. */
-static COLD void end_frame(struct perf *perf, bool drops_round)
+static void end_frame(struct perf *perf, bool drops_round)
 {
     if (drops_round)
         perf->packed.len = 0;
@@ -152,7 +152,7 @@ static COLD void end_frame(struct perf *perf, bool drops_round)
 }
 
 /* An error stops zstd, so the whole rounds are unpacked first. */
-static COLD bool end_in_record(struct perf *perf)
+static bool end_in_record(struct perf *perf)
 {
     if (perf->compressed)
         end_frame(perf, true);

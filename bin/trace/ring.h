@@ -43,7 +43,7 @@ static inline uint32_t ring_step(uint32_t header, enum byte_order order)
 }
 
 /* Nearly every record is a short event, in this machine's byte order. A page needs its slack. */
-ALWAYS_INLINE enum ring_record ring_next(struct ring_page *page)
+static inline enum ring_record ring_next(struct ring_page *page)
 {
     const uint32_t header = load32(page->at, NATIVE), type = ring_type(header, NATIVE);
     const struct slice raw = {page->at + RING_WORD, (size_t)type * RING_WORD};

@@ -170,7 +170,7 @@ ALWAYS_INLINE bool charge_fields(const char **at, const struct text_body *body, 
     return ends(body, *at);
 }
 
-static COLD bool move_fields(const char **at, const struct text_body *body, struct event *event)
+static bool move_fields(const char **at, const struct text_body *body, struct event *event)
 {
     uint64_t origin = 0;
     return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&

@@ -130,8 +130,8 @@ ALWAYS_INLINE enum event_kind take_event_name(const char **at, const char *end, 
     return kind;
 }
 
-static COLD void read_perf_loss(struct reader *reader, const char *line, const char *colon,
-                                const char *rest)
+static void read_perf_loss(struct reader *reader, const char *line, const char *colon,
+                           const char *rest)
 {
     struct event *event = &reader->event;
     event->kind = EVENT_GAP;
@@ -189,8 +189,8 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
 }
 
-static COLD void refuse_switches(const struct reader *reader, struct input *input,
-                                 const struct tally *switches, bool in_graph)
+static void refuse_switches(const struct reader *reader, struct input *input,
+                            const struct tally *switches, bool in_graph)
 {
     const char *cause = reader->has_counter
                             ? "the trace's clock is not a time; record with trace_clock mono"

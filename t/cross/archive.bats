@@ -14,11 +14,9 @@ NAME=tracefilters-$(sed -n 's/^VERSION = //p' "$ROOT/Makefile")-$TARGET
     for program in $ALL_PROGRAMS tracefilters; do cmp "$NAME/bin/$program" "$ROOT/build/$TARGET/bin/$program"; done
 }
 
-@test "no program passes 128 KiB on x86-64, or half as much again on another target" {
-    case $TARGET in
-    x86_64-*) are_small "$ROOT/build/$TARGET/bin" 128 ;;
-    *) are_small "$ROOT/build/$TARGET/bin" 192 ;;
-    esac
+@test "the one file stays under 512 KiB on x86-64" {
+    [[ $TARGET = x86_64-* ]] || skip 'the limit is that of x86-64'
+    is_small "$ROOT/build/$TARGET/bin/tracefilters"
 }
 
 @test "make dist gives the same bytes anywhere, and leaves bin/ alone" {

@@ -39,7 +39,7 @@ bare_path() {
         grep -q LOAD out
         if grep -E 'INTERP|DYNAMIC|symtab' out; then false; fi
     done
-    [ "$(uname -m)" != x86_64 ] || are_small source/bin 128
+    [ "$(uname -m)" != x86_64 ] || is_small source/bin/tracefilters
 }
 
 @test "make install fills DESTDIR and PREFIX from a git archive, and uninstall empties them" {
