@@ -1,11 +1,26 @@
-/* Where several programs share one executable, each one's main is compiled under these names. */
+/* The one list of the programs, for the executables that hold them all. */
 #ifndef PROGRAMS_H
 #define PROGRAMS_H
 
+/* Each one's name, the name under which its main is compiled there, and its job. */
+#define EACH_PROGRAM(X) \
+    X("sched-record", sched_record_main, "record the scheduler") \
+    X("sched-summary", sched_summary_main, "rank tasks by their longest wait for a CPU") \
+    X("sched-blame", sched_blame_main, "say who held the CPU while a task waited") \
+    X("sched-timeline", sched_timeline_main, \
+      "write each interval in which a task ran, waited or slept") \
+    X("cpuseries", cpuseries_main, "write CPU use over time") \
+    X("colstats", colstats_main, "print the distribution of a column") \
+    X("colcompare", colcompare_main, "say whether a column got worse between two runs") \
+    X("ft2csv", ft2csv_main, "print the overheads in a Feather-Trace file") \
+    X("kstats-sort", kstats_sort_main, "rank DynamoRIO's internal timers") \
+    X("pika-expand", pika_expand_main, "decode a PIKA or GIMP performance log") \
+    X("pika2csv", pika2csv_main, "write the variables of a decoded log") \
+    X("pika-fold", pika_fold_main, "fold the stacks of a decoded log")
+
 typedef int program_main(int argc, char **argv);
 
-program_main colcompare_main, colstats_main, cpuseries_main, ft2csv_main, kstats_sort_main,
-    pika2csv_main, pika_expand_main, pika_fold_main, sched_blame_main, sched_record_main,
-    sched_summary_main, sched_timeline_main;
+#define DECLARE_MAIN(name, function, job) program_main function;
+EACH_PROGRAM(DECLARE_MAIN)
 
 #endif

@@ -4,25 +4,13 @@
 #include "common/output.h"
 #include "common/program.h"
 
+#define AS_ROW(name, function, job) {name, function, job},
+
 static const struct {
     const char *name;
     program_main *main;
     const char *job;
-} programs[] = {
-    {"sched-record", sched_record_main, "record the scheduler"},
-    {"sched-summary", sched_summary_main, "rank tasks by their longest wait for a CPU"},
-    {"sched-blame", sched_blame_main, "say who held the CPU while a task waited"},
-    {"sched-timeline", sched_timeline_main,
-     "write each interval in which a task ran, waited or slept"},
-    {"cpuseries", cpuseries_main, "write CPU use over time"},
-    {"colstats", colstats_main, "print the distribution of a column"},
-    {"colcompare", colcompare_main, "say whether a column got worse between two runs"},
-    {"ft2csv", ft2csv_main, "print the overheads in a Feather-Trace file"},
-    {"kstats-sort", kstats_sort_main, "rank DynamoRIO's internal timers"},
-    {"pika-expand", pika_expand_main, "decode a PIKA or GIMP performance log"},
-    {"pika2csv", pika2csv_main, "write the variables of a decoded log"},
-    {"pika-fold", pika_fold_main, "fold the stacks of a decoded log"},
-};
+} programs[] = {EACH_PROGRAM(AS_ROW)};
 
 static program_main *find_program(const char *name)
 {

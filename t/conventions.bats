@@ -3,7 +3,7 @@
 
 load helpers
 
-TEXT_PROGRAMS=${PROGRAMS#ft2csv }
+TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 
 @test "-h and --help print the usage and an example" {
     for program in $ALL_PROGRAMS; do

@@ -4,9 +4,10 @@
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 GSN_EDF=$DATA/overheads/scheduler=GSN-EDF_cpu=0.bin
-# Those that read an input, and all.
-PROGRAMS='ft2csv sched-summary sched-timeline sched-blame cpuseries kstats-sort pika-expand pika2csv pika-fold colstats colcompare'
-ALL_PROGRAMS="$PROGRAMS sched-record"
+# All programs, and those that read an input.
+ALL_PROGRAMS=$(cd "$ROOT/bin" && echo ./*.1)
+ALL_PROGRAMS=${ALL_PROGRAMS//.[\/1]/}
+PROGRAMS=${ALL_PROGRAMS/sched-record /}
 export ROOT DATA GSN_EDF PROGRAMS ALL_PROGRAMS LC_ALL=C
 PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
 
