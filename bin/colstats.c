@@ -186,9 +186,9 @@ static void print_histogram(struct job *job, struct binned_group *group)
     if (histogram->total == 0)
         return;
     counts_sort(&histogram->counts);
-    const struct count *filled = histogram->counts.at;
+    const struct map_slot *filled = histogram->counts.slots;
     for (int64_t bin = histogram->first, next; bin <= histogram->last; bin = next) {
-        const uint64_t inside = filled->key == bin ? filled++->times : 0;
+        const uint64_t inside = (int64_t)filled->key == bin ? filled++->count : 0;
         int64_t marks = 0;
         next = histogram_next(histogram, &job->binning, bin);
         groups_labels(&job->groups, group, &job->results);

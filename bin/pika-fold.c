@@ -243,7 +243,7 @@ static void name_frames(struct job *job, const struct counted_stack *stack)
 static void print_folded(struct job *job)
 {
     const struct counted_stack *stack;
-    for (size_t place = 0; (stack = map_next(&job->stacks, &place)) != NULL;) {
+    for (size_t index = 0; (stack = map_next(&job->stacks, &index)) != NULL;) {
         if (weigh(job, stack) == 0)
             continue;
         name_frames(job, stack);

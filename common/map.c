@@ -20,13 +20,12 @@ static uint64_t hash(const struct map *map, struct slice name)
     return mix(sum) ^ pack_bytes(name.at + i, name.len - i);
 }
 
-/* The slot that holds the key, and the name if one is given, or else the free slot for it. */
-static inline struct map_slot *probe(const struct map *map, uint64_t key, const struct slice *name)
+/* The name's slot, or else the free one for it. */
+static inline struct map_slot *named_slot(const struct map *map, uint64_t key, struct slice name)
 {
     for (size_t i = map_home(map, key);; i = (i + 1) & (map->capacity - 1)) {
         struct map_slot *slot = &map->slots[i];
-        if (!slot->value ||
-            (slot->key == key && (!name || slice_equal(*name, *(struct slice *)slot->value))))
+        if (!slot->count || (slot->key == key && slice_equal(name, *(struct slice *)slot->value)))
             return slot;
     }
 }
@@ -41,71 +40,96 @@ static void grow(struct map *map)
     map->shift = 64 - __builtin_ctzll(map->capacity);
     map->slots = allocate(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++) {
-        if (!old.slots[i].value)
-            continue;
-        size_t place = map_home(map, old.slots[i].key);
-        while (map->slots[place].value)
-            place = (place + 1) & (map->capacity - 1);
-        map->slots[place] = old.slots[i];
+        size_t to = map_home(map, old.slots[i].key);
+        while (old.slots[i].count && map->slots[to].count)
+            to = (to + 1) & (map->capacity - 1);
+        if (old.slots[i].count)
+            map->slots[to] = old.slots[i];
     }
     free(old.slots);
 }
 
+/* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
+static inline void make_room(struct map *map)
+{
+    if (map->count >= map->capacity / (map->capacity < 16384 ? 4 : 2))
+        grow(map);
+}
+
+static inline struct map_slot *claim_slot(struct map *map, uint64_t key)
+{
+    make_room(map);
+    struct map_slot *slot = map_slot(map, key);
+    map->count += slot->count == 0;
+    slot->key = key;
+    return slot;
+}
+
+uint64_t *map_count(struct map *map, uint64_t key)
+{
+    return &claim_slot(map, key)->count;
+}
+
+void map_reset_counts(struct map *map)
+{
+    if (map->capacity > 16 * map->count + 64) {
+        free(map->slots);
+        *map = (struct map){0};
+    } else if (map->count > 0) {
+        memset(map->slots, 0, map->capacity * sizeof *map->slots);
+        map->count = 0;
+    }
+}
+
 void *map_find_named(const struct map *map, struct slice name)
 {
-    return map->count > 0 ? probe(map, hash(map, name), &name)->value : NULL;
+    return map->count > 0 ? named_slot(map, hash(map, name), name)->value : NULL;
 }
 
-static inline void *get(struct map *map, uint64_t number, const struct slice *name, size_t size)
+void *map_get(struct map *map, uint64_t key, size_t size)
 {
-    /* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
-    if (map->count >= map->capacity / (map->capacity < 4096 ? 8 : 2))
-        grow(map);
-    const uint64_t key = name ? hash(map, *name) : number;
-    struct map_slot *slot = probe(map, key, name);
-    if (slot->value)
-        return slot->value;
-    char *value = allocate(1, size + (name ? name->len : 0));
-    if (name)
-        *(struct slice *)value =
-            slice_between(value + size, put_bytes(value + size, name->at, name->len));
-    *slot = (struct map_slot){key, value};
-    map->count++;
-    return value;
-}
-
-void *map_get(struct map *map, uint64_t number, size_t size)
-{
-    return get(map, number, NULL, size);
+    struct map_slot *slot = claim_slot(map, key);
+    return slot->value ? slot->value : (slot->value = allocate(1, size));
 }
 
 void *map_get_named(struct map *map, struct slice name, size_t size)
 {
-    return get(map, 0, &name, size);
+    make_room(map);
+    const uint64_t key = hash(map, name);
+    struct map_slot *slot = named_slot(map, key, name);
+    if (slot->value)
+        return slot->value;
+    char *value = allocate(1, size + name.len);
+    *(struct slice *)value =
+        slice_between(value + size, put_bytes(value + size, name.at, name.len));
+    slot->key = key;
+    map->count++;
+    return slot->value = value;
 }
 
-/* Closes the gap with the later slots that were pushed past it. */
-void map_remove(struct map *map, uint64_t number, const struct slice *name)
+/* Fills the freed slot with the later ones that were pushed past it. */
+void map_remove(struct map *map, uint64_t key, const struct slice *name)
 {
-    const struct map_slot *slot = probe(map, name ? hash(map, *name) : number, name);
+    const struct map_slot *slot =
+        name ? named_slot(map, hash(map, *name), *name) : map_slot(map, key);
     const size_t mask = map->capacity - 1;
-    size_t gap = (size_t)(slot - map->slots);
+    size_t freed = (size_t)(slot - map->slots);
     free(slot->value);
-    for (size_t i = (gap + 1) & mask; map->slots[i].value; i = (i + 1) & mask) {
-        if (((i - map_home(map, map->slots[i].key)) & mask) >= ((i - gap) & mask)) {
-            map->slots[gap] = map->slots[i];
-            gap = i;
+    for (size_t i = (freed + 1) & mask; map->slots[i].count; i = (i + 1) & mask) {
+        if (((i - map_home(map, map->slots[i].key)) & mask) >= ((i - freed) & mask)) {
+            map->slots[freed] = map->slots[i];
+            freed = i;
         }
     }
-    map->slots[gap].value = NULL;
+    map->slots[freed].count = 0;
     map->count--;
 }
 
-void *map_next(const struct map *map, size_t *place)
+void *map_next(const struct map *map, size_t *index)
 {
-    while (*place < map->capacity)
-        if (map->slots[(*place)++].value)
-            return map->slots[*place - 1].value;
+    while (*index < map->capacity)
+        if (map->slots[(*index)++].value)
+            return map->slots[*index - 1].value;
     return NULL;
 }
 
@@ -120,8 +144,8 @@ void map_clear(struct map *map)
 void **map_sorted(const struct map *map, int (*compare)(const void *, const void *))
 {
     void **values = allocate(map->count, sizeof *values);
-    for (size_t i = 0, place = 0; i < map->count; i++)
-        values[i] = map_next(map, &place);
+    for (size_t i = 0, index = 0; i < map->count; i++)
+        values[i] = map_next(map, &index);
     qsort(values, map->count, sizeof *values, compare);
     return values;
 }

@@ -1,7 +1,7 @@
 /*
- * A hash table that owns its values. One map is keyed either by numbers or by names; a named
- * value starts with a struct slice, which the map points at its own copy of the name.
- * Values never move. All zeros is an empty map.
+ * A hash table, used in one of three ways: from a key to a count, from a key to a value that the
+ * map owns, or from a name to such a value. A named value starts with a struct slice, which the map
+ * points at its own copy of the name. Values never move. All zeros is an empty map.
  */
 #ifndef COMMON_MAP_H
 #define COMMON_MAP_H
@@ -11,8 +11,11 @@
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 struct map_slot {
-    uint64_t key; /* the number, or the name's hash */
-    void *value;
+    uint64_t key; /* of a name, its hash */
+    union {
+        uint64_t count; /* 0 in a free slot */
+        void *value;
+    };
 };
 
 struct map {
@@ -28,27 +31,36 @@ static inline size_t map_home(const struct map *map, uint64_t key)
     return (size_t)((key ^ map->seed) * GOLDEN_RATIO >> map->shift);
 }
 
-/* The number's value, or NULL. */
-static inline void *map_find(const struct map *map, uint64_t number)
+/* The key's slot, or else the free one for it. The map must have slots. */
+static inline struct map_slot *map_slot(const struct map *map, uint64_t key)
 {
-    if (map->count == 0)
-        return NULL;
-    size_t i = map_home(map, number);
-    while (map->slots[i].key != number && map->slots[i].value)
+    size_t i = map_home(map, key);
+    while (map->slots[i].key != key && map->slots[i].count)
         i = (i + 1) & (map->capacity - 1);
-    return map->slots[i].value;
+    return &map->slots[i];
+}
+
+/* The key's count. If that is 0 the key is new, and the caller must raise it. */
+uint64_t *map_count(struct map *map, uint64_t key) NEVER_NULL;
+/* Empties a map of counts, in a time that follows how many it had. */
+void map_reset_counts(struct map *map);
+
+/* The key's or the name's value, or NULL. */
+static inline void *map_find(const struct map *map, uint64_t key)
+{
+    return map->count > 0 ? map_slot(map, key)->value : NULL;
 }
 
 void *map_find_named(const struct map *map, struct slice name);
-/* The number's or the name's value. If it has none yet, a new one of `size` zeroed bytes. */
-void *map_get(struct map *map, uint64_t number, size_t size) NEVER_NULL;
+/* The same, but if there is none, a new one of `size` zeroed bytes. */
+void *map_get(struct map *map, uint64_t key, size_t size) NEVER_NULL;
 void *map_get_named(struct map *map, struct slice name, size_t size) NEVER_NULL;
-/* Frees the value of the name or, without one, of the number. It must be in the map. */
-void map_remove(struct map *map, uint64_t number, const struct slice *name);
+/* Frees the value of the name or, without one, of the key. It must be in the map. */
+void map_remove(struct map *map, uint64_t key, const struct slice *name);
 void map_clear(struct map *map);
 
-/* Gives each value in turn, in no order, and then NULL. *place starts at 0. */
-void *map_next(const struct map *map, size_t *place);
+/* Gives each value in turn, in no order, and then NULL. *index starts at 0. */
+void *map_next(const struct map *map, size_t *index);
 /* The map->count values, for the caller to free. `compare` is given pointers to the pointers. */
 void **map_sorted(const struct map *map, int (*compare)(const void *, const void *));
 int map_by_name(const void *a, const void *b);

@@ -71,7 +71,7 @@ static void trim_history(struct places *places)
     const struct task *task;
     for (size_t i = 0; i < history->cpus.len; i++)
         history->cpus.at[i].needed_from = UINT64_MAX;
-    for (size_t place = 0; (task = map_next(&places->timeline->tasks, &place)) != NULL;) {
+    for (size_t index = 0; (task = map_next(&places->timeline->tasks, &index)) != NULL;) {
         const struct wait *wait = task->account;
         if (!timeline_is_waiting(places->timeline, task))
             continue;

@@ -15,15 +15,13 @@ struct share {
 /* All zeros is an empty set. */
 struct shares {
     ARRAY(struct share) list;
-    /* A hash table of places in the list. A slot is in use only if its share points back to it. */
-    uint32_t *places;
-    ARRAY(uint32_t) slots;
-    size_t mask;
+    struct map numbers; /* of the shares in the list, from 1, by CPU and holder */
 };
 
 static inline void shares_clear(struct shares *shares)
 {
-    shares->list.len = shares->slots.len = 0;
+    shares->list.len = 0;
+    map_reset_counts(&shares->numbers);
 }
 
 /* Time of zero length is left out. */

@@ -17,7 +17,7 @@ struct reader {
 static void clear_nodes(struct map *nodes)
 {
     struct kstats_node *node;
-    for (size_t place = 0; (node = map_next(nodes, &place)) != NULL;)
+    for (size_t index = 0; (node = map_next(nodes, &index)) != NULL;)
         free(node->description.at);
     map_clear(nodes);
 }
@@ -149,7 +149,7 @@ const struct map *kstats_total(struct kstats_log *log)
     const struct map *block;
     const struct kstats_node *node;
     for (size_t thread = 0; (block = map_next(&log->threads, &thread)) != NULL;)
-        for (size_t place = 0; (node = map_next(block, &place)) != NULL;)
+        for (size_t index = 0; (node = map_next(block, &index)) != NULL;)
             add_node(log, &log->headless, node);
     return &log->headless;
 }
@@ -158,7 +158,7 @@ void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
 {
     const struct map *block;
     uint64_t threads = kstats_measured(&log->headless);
-    for (size_t place = 0; (block = map_next(&log->threads, &place)) != NULL;)
+    for (size_t index = 0; (block = map_next(&log->threads, &index)) != NULL;)
         if (__builtin_add_overflow(threads, kstats_measured(block), &threads))
             threads = UINT64_MAX;
     if (kstats_measured(&log->processes) > 0 && threads > kstats_measured(&log->processes))
@@ -173,7 +173,7 @@ void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
 void kstats_clear(struct kstats_log *log)
 {
     struct map *block;
-    for (size_t place = 0; (block = map_next(&log->threads, &place)) != NULL;)
+    for (size_t index = 0; (block = map_next(&log->threads, &index)) != NULL;)
         clear_nodes(block);
     map_clear(&log->threads);
     clear_nodes(&log->processes);

@@ -58,7 +58,7 @@ static void find_missing_cpus(struct timeline *timeline)
 static struct task *longest_waiter(struct timeline *timeline)
 {
     struct task *longest = NULL, *task;
-    for (size_t place = 0; (task = map_next(&timeline->tasks, &place)) != NULL;) {
+    for (size_t index = 0; (task = map_next(&timeline->tasks, &index)) != NULL;) {
         if (!filter_keeps_task(timeline->filter, &task->id) ||
             !timeline_is_waiting(timeline, task) || task->since > timeline->now ||
             task->since < timeline->last_break)
@@ -115,7 +115,7 @@ static void analyse(void *context, struct input *input)
         filter_report(&analysis->filter, input->name);
     }
     struct task *task;
-    for (size_t place = 0; listener->on_end && (task = map_next(&timeline->tasks, &place)) != NULL;)
+    for (size_t index = 0; listener->on_end && (task = map_next(&timeline->tasks, &index)) != NULL;)
         listener->on_end(listener->context, task);
     if (has_result || listener->on_retract)
         timeline_release_all(timeline);

@@ -1,23 +1,15 @@
-/* How often each key has come, at 16 bytes for each key that is different. */
+/* How often each signed number has come: a map of counts, which can be turned into a list. */
 #ifndef STATS_COUNTS_H
 #define STATS_COUNTS_H
 
 #include "common/map.h"
 
-struct count {
-    int64_t key;
-    uint64_t times; /* 0 in a free slot */
-};
+static inline void counts_add(struct map *counts, int64_t number, uint64_t times)
+{
+    *map_count(counts, (uint64_t)number) += times;
+}
 
-/* A hash table. All zeros is an empty one. */
-struct counts {
-    struct count *at;
-    size_t len, capacity;
-};
-
-void counts_add(struct counts *counts, int64_t key, uint64_t times);
-/* Turns the table into a list of `len` in the order of their keys. Nothing can be added after that.
- */
-void counts_sort(struct counts *counts);
+/* Moves the slots in use to the front, the lowest number first. Nothing can be added after that. */
+void counts_sort(struct map *counts);
 
 #endif

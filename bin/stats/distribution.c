@@ -12,7 +12,7 @@ struct counted {
     uint64_t count;
     int64_t least, greatest;
     struct moments moments;
-    struct counts counts;
+    struct map counts;
 };
 
 void distribution_keep_counts(struct distribution *values, int digits)
@@ -34,14 +34,15 @@ static void begin_floating(struct distribution *values, bool *exact)
         values->keys.at[i] = to_floating(values->keys.at[i], exact);
     if (!counted)
         return;
-    const struct counts old = counted->counts;
-    counted->counts = (struct counts){0};
+    const struct map old = counted->counts;
+    counted->counts = (struct map){0};
     counted->least = to_floating(counted->least, exact);
     counted->greatest = to_floating(counted->greatest, exact);
     for (size_t i = 0; i < old.capacity; i++)
-        if (old.at[i].times > 0)
-            counts_add(&counted->counts, to_floating(old.at[i].key, exact), old.at[i].times);
-    free(old.at);
+        if (old.slots[i].count > 0)
+            counts_add(&counted->counts, to_floating((int64_t)old.slots[i].key, exact),
+                       old.slots[i].count);
+    free(old.slots);
 }
 
 static inline void count_key(struct counted *counted, int64_t key, bool floating, uint64_t weight)
@@ -87,29 +88,29 @@ void distribution_sort(struct distribution *values)
         keys_order(values->keys.at, values->keys.len, 0, values->keys.len);
         return;
     }
-    struct counts *counts = &values->counted->counts;
+    struct map *counts = &values->counted->counts;
     counts_sort(counts);
-    for (size_t i = 1; i < counts->len; i++)
-        counts->at[i].times += counts->at[i - 1].times;
+    for (size_t i = 1; i < counts->count; i++)
+        counts->slots[i].count += counts->slots[i - 1].count;
 }
 
-static const struct count *count_at(const struct counts *counts, uint64_t rank)
+static const struct map_slot *count_at(const struct map *counts, uint64_t rank)
 {
-    size_t low = 0, high = counts->len - 1;
+    size_t low = 0, high = counts->count - 1;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (counts->at[middle].times <= rank)
+        if (counts->slots[middle].count <= rank)
             low = middle + 1;
         else
             high = middle;
     }
-    return &counts->at[low];
+    return &counts->slots[low];
 }
 
 /* Rounding up must not pass the greatest value. */
 static int64_t counted_key(const struct counted *counted, uint64_t rank)
 {
-    const int64_t key = count_at(&counted->counts, rank)->key;
+    const int64_t key = (int64_t)count_at(&counted->counts, rank)->key;
     return key < counted->greatest ? key : counted->greatest;
 }
 
@@ -147,7 +148,7 @@ uint64_t distribution_count_to(struct distribution *values, uint64_t rank)
 {
     distribution_sort(values);
     if (values->counted)
-        return count_at(&values->counted->counts, rank)->times;
+        return count_at(&values->counted->counts, rank)->count;
     size_t end = (size_t)rank + 1;
     while (end < values->keys.len && values->keys.at[end] == values->keys.at[rank])
         end++;

@@ -197,8 +197,8 @@ void **groups_sorted(const struct groups *groups)
 {
     const size_t count = groups->map.count;
     struct sorted *list = allocate(count + count / 2, sizeof *list);
-    for (size_t i = 0, place = 0; i < count; i++)
-        list[i].group = map_next(&groups->map, &place);
+    for (size_t i = 0, index = 0; i < count; i++)
+        list[i].group = map_next(&groups->map, &index);
     for (size_t i = 0; i < count; i++) {
         char head[8] = {0};
         put_bytes(head, list[i].group->at, list[i].group->len < 8 ? list[i].group->len : 8);

@@ -15,7 +15,7 @@ struct binning {
 
 /* All zeros is an empty one. */
 struct histogram {
-    struct counts counts; /* by the bin's number */
+    struct map counts; /* by the bin's number */
     uint64_t total;
     int64_t first, last;
     bool has_decade;
