@@ -79,7 +79,7 @@ static void take_option(struct job *job, int option)
         choose_statistics(job, optarg);
         break;
     case OPTION_BIN:
-        if (!key_admits(job->binning.width = option_positive("--bin")))
+        if (!key_admits(job->binning.width = option_positive("--bin", optarg)))
             report_usage("--bin takes a width from 1e-40 to below 1e20, not \"%s\"", optarg);
         break;
     case OPTION_HIST:

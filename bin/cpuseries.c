@@ -81,9 +81,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     };
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_INTERVAL)
-            job->interval = (int64_t)option_time("--interval", 1);
+            job->interval = (int64_t)option_time("--interval", optarg, 1);
         else if (option == OPTION_ORIGIN)
-            job->origin = (int64_t)option_whole("--origin", INT64_MAX);
+            job->origin = (int64_t)option_whole("--origin", optarg, INT64_MAX);
         else if (option == OPTION_BY)
             job->by = optarg;
         job->has_origin |= option == OPTION_ORIGIN;

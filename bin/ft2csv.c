@@ -78,7 +78,7 @@ static void take_option(struct job *job, int option)
         job->mode = option == 'l' ? LIST : ALL_EVENTS;
         break;
     case OPTION_MHZ:
-        if (!decimal_to_whole(option_positive("--mhz"), 9, &job->millihertz))
+        if (!decimal_to_whole(option_positive("--mhz", optarg), 9, &job->millihertz))
             report_usage("--mhz takes a clock such as 2600 or 19.2, not \"%s\"", optarg);
         break;
     case OPTION_KEYS:
@@ -98,16 +98,16 @@ static void take_option(struct job *job, int option)
         job->rules.follow = option == 'e' ? FT_BY_CPU : FT_BY_PID;
         break;
     case 's':
-        job->rules.window = option_whole("-s", UINT64_MAX);
+        job->rules.window = option_whole("-s", optarg, UINT64_MAX);
         break;
     case 'a':
-        job->rules.avoided_cpu = (int)option_whole("-a", FT_CPUS - 1);
+        job->rules.avoided_cpu = (int)option_whole("-a", optarg, FT_CPUS - 1);
         break;
     case 'o':
-        job->rules.only_cpu = (int)option_whole("-o", FT_CPUS - 1);
+        job->rules.only_cpu = (int)option_whole("-o", optarg, FT_CPUS - 1);
         break;
     case OPTION_MAX:
-        job->rules.bound = option_whole("--max", UINT64_MAX);
+        job->rules.bound = option_whole("--max", optarg, UINT64_MAX);
         job->rules.bound_given = true;
         break;
     case 'r':
@@ -307,7 +307,7 @@ static void read_trace(void *context, struct input *input)
     if (input->state == INPUT_ENDED && input_len(input) > 0)
         report_warning(file, "byte %" PRIu64 ": the last record is partial, and was passed over",
                        input_offset(input));
-    else if (input->end_offset == 0 && !job->quiet)
+    else if (input_received(input) == 0 && !job->quiet)
         report_note(file, "the input is empty: no event was recorded");
 }
 

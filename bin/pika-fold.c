@@ -64,7 +64,7 @@ struct job {
 static struct bound option_bound(const char *option)
 {
     return *optarg == '#' ? (struct bound){optarg + 1, UINT64_MAX}
-                          : (struct bound){NULL, option_time(option, 0)};
+                          : (struct bound){NULL, option_time(option, optarg, 0)};
 }
 
 /* Returns the file. */

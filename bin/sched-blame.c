@@ -41,10 +41,10 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     };
     bool has_over = false;
     for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_TOP && (job->top = option_whole("--top", UINT32_MAX)) == 0)
+        if (option == OPTION_TOP && (job->top = option_whole("--top", optarg, UINT32_MAX)) == 0)
             report_usage("--top takes a number from 1; --over 0 gives every delay");
         else if (option == OPTION_OVER)
-            job->over = option_time("--over", 0);
+            job->over = option_time("--over", optarg, 0);
         else if (option != OPTION_TOP)
             analysis_option(&job->analysis, option);
         has_over |= option == OPTION_OVER;

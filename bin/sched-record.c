@@ -53,10 +53,10 @@ static void read_options(int argc, char **argv)
     };
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == 't')
-            recorder.duration = option_time("-t", 1);
+            recorder.duration = option_time("-t", optarg, 1);
         else if (option == OPTION_IRQ)
             recorder.with_interrupts = true;
-        else if ((recorder.kib = option_whole("--buffer", 1 << 22)) < LEAST_KIB)
+        else if ((recorder.kib = option_whole("--buffer", optarg, 1 << 22)) < LEAST_KIB)
             report_usage("--buffer takes at least %d KiB", LEAST_KIB);
     }
     recorder.command = optind < argc ? argv + optind : NULL;

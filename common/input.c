@@ -28,7 +28,9 @@ static bool open_input(struct input *input)
     if (S_ISDIR(status.st_mode))
         return input_fail(input, 0, "%s; name the files in it", strerror(EISDIR));
     input->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-    input->is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+    input->kind = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) ? INPUT_PIPE
+                  : input->size > 0                                    ? INPUT_FILE
+                                                                       : INPUT_DEVICE;
     interrupt_catch();
     return true;
 }
@@ -36,7 +38,8 @@ static bool open_input(struct input *input)
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context)
 {
-    /* Every read lands at the same aligned place, and what was left unread moves to just before. */
+    /* Every read lands at the same aligned address, and what was left unread moves to just before.
+     */
     char *buffer = allocate(1, 2 * PAGE + INPUT_LIMIT + READ_SIZE + SLACK + 2);
     char *landing = buffer + PAGE + INPUT_LIMIT + PAGE - (uintptr_t)buffer % PAGE;
     for (; *paths && !interrupt_ends_input(false); paths++) {
@@ -51,6 +54,15 @@ void input_each(const char *const *paths, void (*read)(void *context, struct inp
         close(input.fd);
     }
     free(buffer);
+}
+
+struct input input_of_bytes(struct slice bytes)
+{
+    return (struct input){.at = bytes.at,
+                          .end = slice_end(bytes),
+                          .end_offset = bytes.len,
+                          .size = bytes.len,
+                          .state = INPUT_ENDED};
 }
 
 bool input_fail(struct input *input, uint64_t line, const char *format, ...)
@@ -72,11 +84,11 @@ static size_t read_once(struct input *input)
 {
     while (input->state == INPUT_READING) {
         /* Devices do not all answer poll truthfully, so any read of a live input may be a pause. */
-        if (input->size == 0 && input->on_pause)
+        if (input_is_live(input) && input->on_pause)
             input->on_pause(input->context);
-        if (input->size == 0)
+        if (input_is_live(input))
             output_flush();
-        if (interrupt_ends_input(input->is_pipe)) {
+        if (interrupt_ends_input(input->kind == INPUT_PIPE)) {
             input->state = INPUT_STOPPED;
             break;
         }
@@ -106,6 +118,30 @@ bool input_more(struct input *input)
     for (size_t i = 0; i < len && input->head_len < sizeof input->head; i++)
         input->head[input->head_len++] = input->landing[i];
     return len > 0;
+}
+
+bool input_seek(struct input *input, uint64_t offset)
+{
+    input->at = input->end;
+    input->end_offset = offset;
+    if (input->state == INPUT_ENDED)
+        input->state = INPUT_READING;
+    return lseek(input->fd, (off_t)offset, SEEK_SET) >= 0 ||
+           input_fail(input, 0, "%s", strerror(errno));
+}
+
+size_t input_read_at(struct input *input, uint64_t offset, char *to, size_t len)
+{
+    size_t done = 0;
+    if (input->state != INPUT_FAILED && interrupt_ends_input(false))
+        input->state = INPUT_STOPPED;
+    for (ssize_t got = 1; done < len && got != 0 && !input_is_over(input);) {
+        if ((got = pread(input->fd, to + done, len - done, (off_t)(offset + done))) >= 0)
+            done += (size_t)got;
+        else if (errno != EINTR)
+            input_fail(input, 0, "%s", strerror(errno));
+    }
+    return done;
 }
 
 const char *input_complete_line(struct input *input)

@@ -15,16 +15,23 @@ enum input_state {
     INPUT_FAILED,  /* and the reason has been given */
 };
 
+enum input_kind {
+    INPUT_FILE,   /* it has a size, and can be read at any offset */
+    INPUT_PIPE,   /* or a socket */
+    INPUT_DEVICE, /* or a file of the kernel's, which states no size */
+};
+
 struct input {
     const char *path, *name; /* as it was given, and for messages */
     const char *at, *end;    /* the unread bytes; a newline and the slack follow them */
     uint64_t line;           /* of the line last handed out */
     uint64_t end_offset;
-    uint64_t size; /* 0 for a pipe, a device, or a kernel's file that has no size */
+    enum input_kind kind;
+    uint64_t size; /* of a file */
     enum input_state state;
     bool unterminated; /* the line last handed out had no newline */
-    bool skips_long_lines, is_pipe;
-    /* If set, called before each read of an input that has no size, and at each tick in it. */
+    bool skips_long_lines;
+    /* If set, called before each read of a live input, and at each tick in it. */
     void (*on_pause)(void *context);
     void *context;
     int fd;
@@ -39,10 +46,30 @@ struct input {
  */
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context);
-/* Keeps the unread bytes, at most INPUT_LIMIT, though not in place. False if no more came. */
+/* An input that is these bytes and no more. */
+struct input input_of_bytes(struct slice bytes);
+/*
+ * Keeps the unread bytes, at most INPUT_LIMIT, though they may move. False if no more came. A live
+ * input may be long in coming, so standard output is flushed first.
+ */
 bool input_more(struct input *input);
+/* These two are for a file. The first drops what is unread, and goes on at that offset. */
+bool input_seek(struct input *input, uint64_t offset);
+/* Reads from anywhere, and returns how much. That is too little at its end, or once it is over. */
+size_t input_read_at(struct input *input, uint64_t offset, char *to, size_t len);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */
 bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);
+
+static inline bool input_is_live(const struct input *input)
+{
+    return input->kind != INPUT_FILE;
+}
+
+/* By a signal or an error, so that not even a file is to be read any further. */
+static inline bool input_is_over(const struct input *input)
+{
+    return input->state == INPUT_STOPPED || input->state == INPUT_FAILED;
+}
 
 static inline size_t input_len(const struct input *input)
 {
@@ -52,6 +79,19 @@ static inline size_t input_len(const struct input *input)
 static inline uint64_t input_offset(const struct input *input)
 {
     return input->end_offset - input_len(input);
+}
+
+/* How many bytes have come, read or not. */
+static inline uint64_t input_received(const struct input *input)
+{
+    return input->end_offset;
+}
+
+/* Reads that many of the bytes at hand. */
+static inline struct slice input_take(struct input *input, size_t len)
+{
+    input->at += len;
+    return (struct slice){input->at - len, len};
 }
 
 /* False if the input ends with fewer than `len` bytes unread. */

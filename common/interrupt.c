@@ -18,7 +18,8 @@ static SIGNAL_HANDLER void on_signal(int number)
         raise(number);
     } else if (!caught) {
         /* The ticks also wake a read that missed the flag, as it was just about to block. */
-        caught_at = (sig_atomic_t)interrupt_ticks();
+        interrupt_start_ticking();
+        caught_at = ticks;
         caught = number;
     }
     ends_pipes |= number == SIGTERM || number == SIGHUP;
@@ -31,7 +32,7 @@ static void handle(int number)
     sigaction(number, &action, NULL);
 }
 
-unsigned interrupt_ticks(void)
+void interrupt_start_ticking(void)
 {
     const struct timeval tick = {0, 1000000 / TICKS_A_SECOND};
     if (ticks == 0) {
@@ -39,6 +40,10 @@ unsigned interrupt_ticks(void)
         handle(SIGALRM);
         setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     }
+}
+
+unsigned interrupt_ticks(void)
+{
     return (unsigned)ticks;
 }
 

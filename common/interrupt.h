@@ -13,7 +13,9 @@ enum { TICKS_A_SECOND = 5 };
 void interrupt_catch(void);
 /* Ctrl-C reaches a whole pipeline at once, so a pipe is read on: its writer is finishing too. */
 bool interrupt_ends_input(bool is_pipe);
-/* Counts ticks from its first call on. Each tick makes a call that blocks fail with EINTR. */
+/* Starts the process's one timer. From then on, each tick makes a call that blocks fail with EINTR.
+ */
+void interrupt_start_ticking(void);
 unsigned interrupt_ticks(void);
 /* Dies by the signal that came, if one did. */
 void interrupt_pass_on(void);

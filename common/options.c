@@ -69,39 +69,39 @@ char *option_next_item(char **rest)
     return item;
 }
 
-uint64_t option_whole(const char *option, uint64_t most)
+uint64_t option_whole(const char *option, const char *text, uint64_t most)
 {
     struct decimal value;
     uint64_t whole = 0;
-    if (!parse_decimal(slice_of(optarg), &value) || value.negative ||
+    if (!parse_decimal(slice_of(text), &value) || value.negative ||
         !decimal_to_whole(value, 0, &whole) || whole > most)
         report_usage("%s takes a whole number from 0 to %" PRIu64 ", not \"%s\"", option, most,
-                     optarg);
+                     text);
     return whole;
 }
 
-struct decimal option_positive(const char *option)
+struct decimal option_positive(const char *option, const char *text)
 {
     struct decimal value;
-    if (!parse_decimal(slice_of(optarg), &value) || value.negative || value.digits == 0 ||
+    if (!parse_decimal(slice_of(text), &value) || value.negative || value.digits == 0 ||
         value.rounded)
-        report_usage("%s takes a number above 0, not \"%s\"", option, optarg);
+        report_usage("%s takes a number above 0, not \"%s\"", option, text);
     return value;
 }
 
-uint64_t option_time(const char *option, uint64_t least)
+uint64_t option_time(const char *option, const char *text, uint64_t least)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    const struct slice text = slice_of(strcmp(optarg, "0") == 0 ? "0s" : optarg);
+    const struct slice time = slice_of(strcmp(text, "0") == 0 ? "0s" : text);
     for (size_t i = 0; i < COUNT(units); i++) {
         struct decimal count;
         uint64_t nsec = 0;
-        if (slice_ends(text, slice_of(units[i])) &&
-            parse_decimal((struct slice){text.at, text.len - strlen(units[i])}, &count) &&
+        if (slice_ends(time, slice_of(units[i])) &&
+            parse_decimal((struct slice){time.at, time.len - strlen(units[i])}, &count) &&
             !count.negative && decimal_to_whole(count, 3 * (int)i, &nsec) && nsec >= least &&
             nsec <= power_of_ten[18])
             return nsec;
     }
     report_usage("%s takes a time from %" PRIu64 "ns to 1e9s, such as 250ms, not \"%s\"", option,
-                 least, optarg);
+                 least, text);
 }

@@ -44,10 +44,10 @@ const char *const *command_files(const struct command *command, bool many);
 
 /* Cuts the next item off a list with commas between. *rest is NULL after the last. */
 char *option_next_item(char **rest);
-/* These read optarg, or end the program with a usage error. */
-uint64_t option_whole(const char *option, uint64_t most);
-struct decimal option_positive(const char *option);
+/* These read the text of an option's value, or end the program with a usage error. */
+uint64_t option_whole(const char *option, const char *text, uint64_t most);
+struct decimal option_positive(const char *option, const char *text);
 /* In nanoseconds, from a number and ns, us, ms or s. 0 needs no unit. */
-uint64_t option_time(const char *option, uint64_t least);
+uint64_t option_time(const char *option, const char *text, uint64_t least);
 
 #endif

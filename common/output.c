@@ -47,13 +47,22 @@ void output_repeat(char byte, size_t count)
 
 void output_format(const char *format, ...)
 {
-    enum { LINE_ROOM = 512 };
-    char *to = output_room(LINE_ROOM);
     va_list arguments;
+    const size_t room = OUTPUT_SIZE - output.len;
     va_start(arguments, format);
-    vsnprintf(to, LINE_ROOM, format, arguments);
+    const size_t len = (size_t)vsnprintf(output.bytes + output.len, room, format, arguments);
     va_end(arguments);
-    output_commit(to + strlen(to));
+    if (len < room) {
+        output.len += len;
+        return;
+    }
+    output_flush();
+    va_start(arguments, format);
+    if (len < OUTPUT_SIZE)
+        output.len = (size_t)vsnprintf(output.bytes, OUTPUT_SIZE, format, arguments);
+    else if (vdprintf(STDOUT_FILENO, format, arguments) < 0)
+        output.on_failure(errno);
+    va_end(arguments);
 }
 
 char *put_visible(char *to, char byte)

@@ -38,7 +38,7 @@ static inline void output_byte(char byte)
 
 void output_text(struct slice text);
 void output_repeat(char byte, size_t count);
-/* For headings and reports: a line at most. */
+/* For headings and reports, not for each row of a table. */
 void output_format(const char *format, ...) PRINTF_LIKE(1);
 
 /* Writes the byte, or \t, \n or \xNN for a control byte, and returns the end. */

@@ -182,9 +182,8 @@ static uint32_t take_records(struct ft_pairing *pairing, struct slice records, u
 void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
 {
     for (uint32_t due = 0; input_need(input, FT_RECORD_SIZE);) {
-        const struct slice records = {input->at,
-                                      input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE};
-        input->at += records.len;
+        const struct slice records =
+            input_take(input, input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE);
         due = take_records(pairing, records, due);
         pairing->total += records.len / FT_RECORD_SIZE;
     }

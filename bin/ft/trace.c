@@ -54,7 +54,7 @@ static size_t judge(const struct input *input, struct ft_format *format)
 static bool is_settled(const struct input *input, const struct ft_format *format, size_t rises)
 {
     const size_t count = count_records(input);
-    return count == WINDOW || (input->size == 0 && count >= CONVINCING && rises == count - 1 &&
+    return count == WINDOW || (input_is_live(input) && count >= CONVINCING && rises == count - 1 &&
                                (format->layout_given || format->layout == FT_CURRENT));
 }
 

@@ -105,7 +105,9 @@ static void analyse(void *context, struct input *input)
     *timeline = (struct timeline){.listener = *listener,
                                   .filter = &analysis->filter,
                                   .era = 1,
-                                  .hold.is_live = input->size == 0 && !listener->on_retract};
+                                  .hold.is_live = input_is_live(input) && !listener->on_retract};
+    if (timeline->hold.is_live)
+        interrupt_start_ticking();
     const bool has_result = trace_read(input, &sink);
     if (has_result) {
         timeline_release_all(timeline);

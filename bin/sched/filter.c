@@ -10,8 +10,8 @@ void filter_read_list(filter_list *list, const char *option, uint64_t most)
 {
     list->len = 0;
     for (char *rest = optarg; rest;) {
-        optarg = option_next_item(&rest);
-        APPEND(*list) = (struct filter_value){(uint32_t)option_whole(option, most), false};
+        const uint64_t number = option_whole(option, option_next_item(&rest), most);
+        APPEND(*list) = (struct filter_value){(uint32_t)number, false};
     }
 }
 

@@ -14,7 +14,7 @@ struct layout {
 void groups_option(struct groups *groups, int option)
 {
     if (option == OPTION_SCALE) {
-        groups->scale = scale_of(option_positive("--scale"));
+        groups->scale = scale_of(option_positive("--scale", optarg));
         if (!key_admits(groups->scale.factor))
             report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
         return;

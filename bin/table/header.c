@@ -315,7 +315,7 @@ static bool begins_with_hash(struct search *search)
 {
     struct table_reader *table = search->table;
     struct input *input = table->input;
-    const uint64_t reach = input->end_offset;
+    const uint64_t reach = input_received(input);
     struct slice line;
     while (
         input_offset(input) < reach && peek(input, 0, &search->first) &&

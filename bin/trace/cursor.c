@@ -1,9 +1,6 @@
 /* Reading the headers of a binary file, field by field. */
 #include "bin/trace/cursor.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 static bool need(struct cursor *cursor, uint64_t len)
 {
     cursor->failed |= len > cursor->left || len > INPUT_LIMIT;
@@ -16,9 +13,8 @@ struct slice cursor_bytes(struct cursor *cursor, uint64_t len)
 {
     if (!need(cursor, len))
         return (struct slice){cursor->input->at, 0};
-    cursor->input->at += len;
     cursor->left -= len;
-    return (struct slice){cursor->input->at - len, (size_t)len};
+    return input_take(cursor->input, (size_t)len);
 }
 
 struct slice cursor_string(struct cursor *cursor)
@@ -57,14 +53,6 @@ bool cursor_check(struct cursor *cursor, uint64_t offset, uint64_t len)
 
 void cursor_seek(struct cursor *cursor, uint64_t offset, uint64_t len)
 {
-    struct input *input = cursor->input;
-    if (!cursor_check(cursor, offset, len))
-        return;
     cursor->left = len;
-    input->at = input->end;
-    input->end_offset = offset;
-    if (input->state == INPUT_ENDED)
-        input->state = INPUT_READING;
-    if (lseek(input->fd, (off_t)offset, SEEK_SET) < 0)
-        cursor->failed = !input_fail(input, 0, "%s", strerror(errno));
+    cursor->failed = !cursor_check(cursor, offset, len) || !input_seek(cursor->input, offset);
 }

@@ -24,7 +24,7 @@ uint64_t cursor_number(struct cursor *cursor, size_t size);
 void cursor_skip(struct cursor *cursor, uint64_t len);
 /* Fails, as cut, unless those bytes lie within the file. */
 bool cursor_check(struct cursor *cursor, uint64_t offset, uint64_t len);
-/* Goes to a part of the file. The input must have a size. */
+/* Goes to a part of the file. The input must be one. */
 void cursor_seek(struct cursor *cursor, uint64_t offset, uint64_t len);
 
 #endif

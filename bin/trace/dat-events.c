@@ -34,7 +34,7 @@ static bool turn_page(struct reader *reader, struct stream *stream)
     if (dat_next_page(&reader->dat, stream->cpu, &stream->bytes))
         return ring_open(&stream->page, &reader->dat.formats, stream->bytes) ||
                damaged(reader, stream);
-    reader->stopped = reader->dat.input->state >= INPUT_STOPPED;
+    reader->stopped = input_is_over(reader->dat.input);
     return false;
 }
 

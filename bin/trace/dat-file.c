@@ -266,8 +266,7 @@ static struct cursor unpack_section(struct headers *headers, struct cursor packe
     packed.failed |=
         !zstd_finish(&zstd, headers->place) || headers->unpacked.len != headers->unpacked_size;
     const struct slice bytes = buffer_slice(&headers->unpacked);
-    headers->unpacked_input =
-        (struct input){.at = bytes.at, .end = slice_end(bytes), .state = INPUT_ENDED};
+    headers->unpacked_input = input_of_bytes(bytes);
     return (struct cursor){&headers->unpacked_input, bytes.len, packed.order, packed.failed, false};
 }
 
@@ -355,7 +354,7 @@ static bool read_version_7(struct headers *headers)
 static bool read_any_version(struct headers *headers)
 {
     struct dat *dat = headers->dat;
-    if (dat->input->size == 0)
+    if (input_is_live(dat->input))
         return refuse(headers, "its CPUs lie one after another, so it cannot come through a pipe; "
                                "name the file, or pipe in trace-cmd report -t");
     headers->start = tracing_read_start(&headers->file);

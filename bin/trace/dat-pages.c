@@ -4,11 +4,6 @@
  */
 #include "bin/trace/dat.h"
 
-#include "common/interrupt.h"
-
-#include <errno.h>
-#include <unistd.h>
-
 enum { PLAIN_WINDOW = 1 << 16, ALL_WINDOWS = 1 << 23, WORTH_ASKING = 1 << 19 };
 
 struct batch {
@@ -25,22 +20,9 @@ static bool read_on(struct dat *dat, struct dat_cpu *cpu, size_t len, struct buf
 {
     if (cpu->next > dat->input->size || len > dat->input->size - cpu->next)
         return dat_fail(dat, cpu->next, true, "a CPU's data");
-    if (interrupt_ends_input(false) && dat->input->state != INPUT_FAILED) {
-        dat->input->state = INPUT_STOPPED;
-        return false;
-    }
-    RESERVE(*to, len + SLACK);
-    for (to->len = 0; to->len < len;) {
-        const ssize_t got =
-            pread(dat->input->fd, to->at + to->len, len - to->len, (off_t)cpu->next);
-        if (got == 0)
-            return dat_fail(dat, cpu->next, true, "a CPU's data");
-        if (got < 0 && errno != EINTR)
-            return input_fail(dat->input, 0, "%s", strerror(errno));
-        to->len += got > 0 ? (size_t)got : 0;
-        cpu->next += got > 0 ? (uint64_t)got : 0;
-    }
-    return true;
+    to->len = input_read_at(dat->input, cpu->next, RESERVE(*to, len + SLACK), len);
+    cpu->next += to->len;
+    return to->len == len || dat_fail(dat, cpu->next, true, "a CPU's data");
 }
 
 static size_t share_of(const struct dat *dat, const struct dat_cpu *cpu)

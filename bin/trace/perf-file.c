@@ -63,7 +63,7 @@ static uint32_t features_at(const char *bytes, enum byte_order order)
 
 static bool read_file(struct perf *perf, struct cursor *cursor)
 {
-    if (perf->input->size == 0)
+    if (input_is_live(perf->input))
         return perf_refuse(perf, "its formats follow its data, so it cannot come through a pipe; "
                                  "name the file, or record with perf record -o -");
     const uint64_t entry_size = cursor_number(cursor, 8);

@@ -172,7 +172,7 @@ static bool take_records(struct perf *perf, uint64_t end)
         if (size < RECORD_HEADER_SIZE || size > end - perf->place || !input_need(input, size))
             return end_in_record(perf);
         const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
-        input->at += size;
+        input_take(input, size);
         if (!(type < RECORD_FIRST_OF_PERF ? take_kernel_record(perf, type, body)
                                           : take_own_record(perf, type, body)))
             return false;

@@ -21,10 +21,10 @@ static void pause_live(void *context)
 {
     enum { NEARLY_A_PAGE = 3072 };
     struct live *live = context;
-    const uint64_t got = live->input->end_offset - live->offset;
-    live->offset = live->input->end_offset;
+    const uint64_t got = input_received(live->input) - live->offset;
+    live->offset = input_received(live->input);
     live->sink->pause(live->sink->context);
-    if (!live->input->is_pipe && got > 0 && got < NEARLY_A_PAGE) {
+    if (live->input->kind == INPUT_DEVICE && got > 0 && got < NEARLY_A_PAGE) {
         output_flush();
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     }
