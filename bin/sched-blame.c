@@ -58,8 +58,8 @@ static void take_event(void *context, const struct event *event)
 {
     struct job *job = context;
     /* The delays that kept others out may be withdrawn now. */
-    if (event->kind == EVENT_GAP ||
-        (event->kind < FIRST_CAUSE && event->time < job->analysis.timeline.now))
+    if (event->kind == EVENT_MARKER ||
+        (kind_is(event->kind, TIMELINE_CLASSES) && event->time < job->analysis.timeline.now))
         ranking_clear(&job->candidates);
     places_take(&job->places, event);
 }
@@ -86,7 +86,7 @@ static void explain(void *context, struct task *task, const struct interval *del
     }
     if (job->top > 0)
         ranking_add(&job->candidates, delay->duration, NULL);
-    const struct subject subject = {task->id.tid, task->id.prio, identity_name(&task->id)};
+    const struct subject subject = {identity_name(&task->id), task->id.tid, task->id.prio};
     const struct holder waker = places_explain(&job->places, task, delay, &job->shares);
     const size_t count = job->shares.list.len, size = count * sizeof(struct share);
     struct explanation *explanation = hold_add(&job->analysis.timeline.hold, delay->state,

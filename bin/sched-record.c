@@ -28,7 +28,7 @@ enum { MSEC = 1000000, SHORTEST_REST = 100 * MSEC, LONGEST_REST = 200 * MSEC };
 /* A process has one, and must undo it however it exits. */
 static struct recorder {
     uint64_t duration, kib;
-    bool with_interrupts;
+    unsigned classes;
     char **command; /* or NULL */
     pid_t child;    /* while the command runs */
     struct instance instance;
@@ -55,7 +55,7 @@ static void read_options(int argc, char **argv)
         if (option == 't')
             recorder.duration = option_time("-t", optarg, 1);
         else if (option == OPTION_IRQ)
-            recorder.with_interrupts = true;
+            recorder.classes |= CLASS_INTERRUPT;
         else if ((recorder.kib = option_whole("--buffer", optarg, 1 << 22)) < LEAST_KIB)
             report_usage("--buffer takes at least %d KiB", LEAST_KIB);
     }
@@ -199,10 +199,11 @@ int main(int argc, char **argv)
 {
     program_start("sched-record");
     recorder.kib = 2048;
+    recorder.classes = CLASS_SWITCH | CLASS_WAKE | CLASS_SCHEDULING;
     read_options(argc, argv);
     catch_signals();
     atexit(clean_up);
-    instance_make(&recorder.instance, recorder.kib, recorder.with_interrupts);
+    instance_make(&recorder.instance, recorder.kib, recorder.classes);
     recorder.page = allocate(1, recorder.instance.texts.parsed.page_size + SLACK);
     perf_write_start(&recorder.instance.texts);
     record();

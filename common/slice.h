@@ -61,14 +61,18 @@ static inline bool slice_ends(struct slice text, struct slice tail)
            slice_equal((struct slice){slice_end(text) - tail.len, tail.len}, tail);
 }
 
-/* Moves past `literal` if it stands at *at. */
+/* Moves past the text if it stands at *at. */
+ALWAYS_INLINE bool take_slice(const char **at, struct slice text)
+{
+    if (memcmp(*at, text.at, text.len) != 0)
+        return false;
+    *at += text.len;
+    return true;
+}
+
 ALWAYS_INLINE bool take_literal(const char **at, const char *literal)
 {
-    const size_t len = strlen(literal);
-    if (memcmp(*at, literal, len) != 0)
-        return false;
-    *at += len;
-    return true;
+    return take_slice(at, slice_of(literal));
 }
 
 static inline bool is_space(char byte)

@@ -95,9 +95,9 @@ static void take_switch(struct history *history, struct cpu_history *cpu, const 
     const bool was_in_doubt = cpu->tenure_in_doubt;
     const uint64_t start = start_of(cpu, event);
     const bool is_broken =
-        cpu->tenure_in_doubt || (cpu->has_switched && cpu->task.tid != event->task.tid);
+        cpu->tenure_in_doubt || (cpu->has_switched && cpu->task.tid != event->switched.prev.tid);
     const struct holder leaving =
-        is_broken ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->task);
+        is_broken ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->switched.prev);
     for (uint64_t i = cpu->tenure > cpu->first ? cpu->tenure : cpu->first; i < cpu->count; i++) {
         struct holder *holder = &stretch_at(cpu, i)->holder;
         if (holder_is_task(holder) || holder->tid == NOBODY_KNOWN)
@@ -107,8 +107,8 @@ static void take_switch(struct history *history, struct cpu_history *cpu, const 
     cpu->tenure_in_doubt &= !was_in_doubt;
     cpu->has_switched = true;
     cpu->tenure = cpu->count;
-    cpu->task =
-        cpu->tenure_in_doubt ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->next);
+    cpu->task = cpu->tenure_in_doubt ? UNKNOWN_HOLDER
+                                     : holder_of_task(&history->names, &event->switched.next);
     /* Real-time kernels preempt softirqs. */
     cpu->soft = cpu->hard = UNKNOWN_HOLDER;
     add_stretch(cpu, start);
@@ -122,11 +122,12 @@ static struct holder interrupt_of(struct history *history, const struct event *e
     buffer_set(&history->name,
                entry->kind == EVENT_HARD_ENTRY ? SLICE("hardirq:") : SLICE("softirq:"));
     if (entry->kind == EVENT_HARD_ENTRY)
-        buffer_add(&history->name, entry->task.name);
-    else if (entry->number < COUNT(vectors))
-        buffer_add(&history->name, slice_of(vectors[entry->number]));
+        buffer_add(&history->name, entry->hardirq.name);
+    else if (entry->softirq.vector < COUNT(vectors))
+        buffer_add(&history->name, slice_of(vectors[entry->softirq.vector]));
     else
-        buffer_add(&history->name, slice_between(number, put_unsigned(number, entry->number)));
+        buffer_add(&history->name,
+                   slice_between(number, put_unsigned(number, entry->softirq.vector)));
     return holder_of_interrupt(&history->names, buffer_slice(&history->name));
 }
 
@@ -140,7 +141,7 @@ static void take_interrupt(struct history *history, struct cpu_history *cpu,
     cpu->hard = event->kind == EVENT_HARD_ENTRY && history->has_hard_exits
                     ? interrupt_of(history, event)
                     : UNKNOWN_HOLDER;
-    if (event->kind >= EVENT_SOFT_ENTRY)
+    if (event->kind == EVENT_SOFT_ENTRY || event->kind == EVENT_SOFT_EXIT)
         cpu->soft = event->kind == EVENT_SOFT_ENTRY && history->has_soft_exits
                         ? interrupt_of(history, event)
                         : UNKNOWN_HOLDER;
@@ -151,9 +152,9 @@ void history_take(struct history *history, const struct event *event)
 {
     if (event->kind == EVENT_SWITCH)
         take_switch(history, find_cpu(history, event->cpu), event);
-    else if (event->kind >= EVENT_HARD_ENTRY && event->kind <= EVENT_SOFT_EXIT)
+    else if (kind_is(event->kind, CLASS_INTERRUPT))
         take_interrupt(history, find_cpu(history, event->cpu), event);
-    else if (event->kind >= EVENT_GAP && event->kind != EVENT_RING_FULL)
+    else if (kind_is(event->kind, CLASS_DAMAGE) && event->kind != EVENT_RING_FULL)
         for (size_t i = 0; i < history->cpus.len; i++)
             forget(&history->cpus.at[i]);
 }
@@ -246,7 +247,7 @@ void history_trim(struct history *history, uint64_t time)
 
 void history_reset(struct history *history)
 {
-    history_take(history, &(struct event){.kind = EVENT_JOIN});
+    history_take(history, &(struct event){.kind = EVENT_SEAM});
     history->cpus.len = 0;
     history->has_hard_exits = history->has_soft_exits = false;
 }

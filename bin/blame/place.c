@@ -32,7 +32,8 @@ void places_step(struct places *places, struct task *task, enum step step,
         wait->waker = history_waker(&places->history, event);
     if (step == STEP_WOKEN_EARLY || (step == STEP_WAKE_CONFIRMED && !wait->is_guess))
         return;
-    wait->cpu = step == STEP_LEAVES || event->target_cpu == NO_CPU ? event->cpu : event->target_cpu;
+    wait->cpu = step == STEP_LEAVES || event->wake.target_cpu == NO_CPU ? event->cpu
+                                                                        : event->wake.target_cpu;
     wait->is_guess = event->kind == EVENT_WAKING;
     wait->waking_cpu = wait->is_guess ? event->cpu : NO_CPU;
     wait->moves.len = 0;
@@ -42,18 +43,18 @@ void places_step(struct places *places, struct task *task, enum step step,
 
 static void take_move(struct places *places, const struct event *event)
 {
-    const struct task *task = map_find(&places->timeline->tasks, event->task.tid);
+    const struct task *task = map_find(&places->timeline->tasks, event->move.task.tid);
     places->has_moves = true;
-    if (!task || !timeline_is_waiting(places->timeline, task) || event->target_cpu == NO_CPU)
+    if (!task || !timeline_is_waiting(places->timeline, task) || event->move.to_cpu == NO_CPU)
         return;
     struct wait *wait = task->account;
     wait->is_guess = false;
     /* A move that follows the waking at once is the waker's choice of a CPU. */
     if (wait->waking_cpu == event->cpu && *last_waking(places, event->cpu) == task->id.tid) {
-        wait->cpu = event->target_cpu;
+        wait->cpu = event->move.to_cpu;
         wait->moves.len = 0;
     } else {
-        APPEND(wait->moves) = (struct move){event->time, event->target_cpu};
+        APPEND(wait->moves) = (struct move){event->time, event->move.to_cpu};
     }
 }
 
@@ -96,7 +97,7 @@ void places_take(struct places *places, const struct event *event)
     history_take(&places->history, event);
     if (event->kind == EVENT_MOVE)
         take_move(places, event);
-    if (event->kind <= EVENT_MOVE)
+    if (kind_is(event->kind, CLASS_SWITCH | CLASS_WAKE) || event->kind == EVENT_MOVE)
         *last_waking(places, event->cpu) = IDLE_TID;
 }
 

@@ -15,14 +15,6 @@
 
 enum { PATH_ROOM = 384, NOT_OPEN = -1 };
 
-static const char *const events[TRACEPOINTS] = {
-    [EVENT_SWITCH] = "sched/sched_switch",      [EVENT_WAKING] = "sched/sched_waking",
-    [EVENT_WAKEUP] = "sched/sched_wakeup",      [EVENT_WAKEUP_NEW] = "sched/sched_wakeup_new",
-    [EVENT_MOVE] = "sched/sched_migrate_task",  [EVENT_HARD_ENTRY] = "irq/irq_handler_entry",
-    [EVENT_HARD_EXIT] = "irq/irq_handler_exit", [EVENT_SOFT_ENTRY] = "irq/softirq_entry",
-    [EVENT_SOFT_EXIT] = "irq/softirq_exit",
-};
-
 static _Noreturn void fail(const char *path, const char *remedy)
 {
     const bool is_denied = errno == EACCES || errno == EPERM;
@@ -121,26 +113,26 @@ static void make_folder(struct instance *instance)
 /* False if the kernel lacks the event. */
 static bool enable(struct instance *instance, enum event_kind kind)
 {
+    const struct tracepoint *row = &tracepoints[kind];
     char name[64];
-    snprintf(name, sizeof name, "events/%s/format", events[kind]);
+    snprintf(name, sizeof name, "events/%s/%s/format", row->system.at, row->name.at);
     if (!read_text(instance, name, &instance->texts.of_kind[kind]))
         return false;
-    snprintf(name, sizeof name, "events/%s/enable", events[kind]);
+    snprintf(name, sizeof name, "events/%s/%s/enable", row->system.at, row->name.at);
     set(instance, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
     return true;
 }
 
-static void enable_events(struct instance *instance, bool with_interrupts)
+static void enable_events(struct instance *instance, unsigned classes)
 {
-    for (enum event_kind kind = 0; kind < (with_interrupts ? TRACEPOINTS : EVENT_HARD_ENTRY);
-         kind++) {
-        if (kind == EVENT_WAKEUP || kind == EVENT_CHARGE || enable(instance, kind) ||
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
+        if (!kind_is(kind, classes) || kind == EVENT_WAKEUP || enable(instance, kind) ||
             (kind == EVENT_WAKING && enable(instance, EVENT_WAKEUP)))
             continue;
         report_fatal((struct place){instance->path, 0},
-                     "there is no event %s; the kernel needs CONFIG_EVENT_TRACING, which "
+                     "there is no event %s/%s; the kernel needs CONFIG_EVENT_TRACING, which "
                      "CONFIG_ENABLE_DEFAULT_TRACERS selects",
-                     events[kind]);
+                     tracepoints[kind].system.at, tracepoints[kind].name.at);
     }
     read_text(instance, "events/header_page", &instance->texts.header_page);
     read_text(instance, "events/header_event", &instance->texts.header_event);
@@ -163,10 +155,8 @@ static void count_cpus(struct instance *instance)
         if (*at == '.' || !take_literal(&at, "cpu") || !take_number(&at, &number) ||
             number >= CPU_LIMIT)
             continue;
-        while (instance->rings.len <= number) {
-            APPEND(instance->rings) = NOT_OPEN;
-            APPEND(instance->polled) = (struct pollfd){.fd = NOT_OPEN, .events = POLLIN};
-        }
+        *ITEM(instance->rings, (size_t)number) = NOT_OPEN;
+        ITEM(instance->polled, (size_t)number)->events = POLLIN;
     }
     closedir(entries);
 }
@@ -183,7 +173,7 @@ static bool open_ring(struct instance *instance, size_t cpu)
     return instance->rings.at[cpu] >= 0;
 }
 
-void instance_make(struct instance *instance, uint64_t kib, bool with_interrupts)
+void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
 {
     static const char too_old[] = "the kernel is too old";
     char size[NUMBER_ROOM];
@@ -200,7 +190,7 @@ void instance_make(struct instance *instance, uint64_t kib, bool with_interrupts
     set(instance, "trace_clock", "mono", too_old);
     /* In the other order, older kernels would take the top level's buffer for grown, and leave it
      * tiny. */
-    enable_events(instance, with_interrupts);
+    enable_events(instance, classes);
     set(instance, "buffer_size_kb", size, "give a smaller --buffer");
     count_cpus(instance);
     for (size_t cpu = 0; cpu < instance->rings.len; cpu++)

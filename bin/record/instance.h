@@ -17,8 +17,9 @@ struct instance {
     ARRAY(struct pollfd) polled;
 };
 
-/* Makes it, with tracing off. Any failure here ends the program, with what would mend it. */
-void instance_make(struct instance *instance, uint64_t kib, bool with_interrupts);
+/* Makes it, with those classes of tracepoints and tracing off. Any failure here ends the program,
+ * with what would mend it. */
+void instance_make(struct instance *instance, uint64_t kib, unsigned classes);
 void instance_set_tracing(const struct instance *instance, bool on);
 /* Reads a page into room for texts.parsed.page_size bytes. Returns its size; 0 if the ring is
  * empty. */

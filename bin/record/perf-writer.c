@@ -26,8 +26,8 @@ struct when_and_where {
 
 bool format_texts_parse(struct format_texts *texts)
 {
-    texts->parsed = (struct formats){.order = NATIVE, .wants_causes = true};
-    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+    texts->parsed = (struct formats){.order = NATIVE, .classes = ~0U};
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         if (texts->of_kind[kind].len > 0 &&
             (!formats_read_event(&texts->parsed, buffer_slice(&texts->of_kind[kind])) ||
              !texts->parsed.of_kind[kind].known))
@@ -48,7 +48,7 @@ static void write_header(enum record_type type, size_t body_size)
 
 static uint64_t id_of(enum event_kind kind)
 {
-    return kind + 1U;
+    return kind; /* never 0, which is perf's own */
 }
 
 static void write_attr(enum event_kind kind, uint64_t tracepoint)
@@ -83,17 +83,34 @@ static void add_text(struct buffer *data, const struct buffer *text)
     buffer_add(data, buffer_slice(text));
 }
 
-static void add_system(struct buffer *data, const char *name, const struct buffer *texts,
-                       size_t kinds)
+/* How many of the kinds below `end` are recorded, and in that system. */
+static size_t count_in_system(const struct format_texts *texts, struct slice system,
+                              enum event_kind end)
 {
     size_t count = 0;
-    for (size_t i = 0; i < kinds; i++)
-        count += texts[i].len > 0;
-    add_string(data, name);
+    for (enum event_kind kind = 0; kind < end; kind++)
+        count += texts->of_kind[kind].len > 0 && slice_equal(tracepoints[kind].system, system);
+    return count;
+}
+
+static void add_systems(struct buffer *data, const struct format_texts *texts)
+{
+    struct buffer systems = {0};
+    size_t count = 0;
+    for (enum event_kind first = 0; first < EVENT_KINDS; first++) {
+        const struct slice system = tracepoints[first].system;
+        if (texts->of_kind[first].len == 0 || count_in_system(texts, system, first) > 0)
+            continue;
+        count++;
+        add_string(&systems, system.at);
+        add_count(&systems, count_in_system(texts, system, EVENT_KINDS));
+        for (enum event_kind kind = first; kind < EVENT_KINDS; kind++)
+            if (texts->of_kind[kind].len > 0 && slice_equal(tracepoints[kind].system, system))
+                add_text(&systems, &texts->of_kind[kind]);
+    }
     add_count(data, count);
-    for (size_t i = 0; i < kinds; i++)
-        if (texts[i].len > 0)
-            add_text(data, &texts[i]);
+    buffer_add(data, buffer_slice(&systems));
+    free(systems.at);
 }
 
 static void write_tracing_data(const struct format_texts *texts)
@@ -108,9 +125,7 @@ static void write_tracing_data(const struct format_texts *texts)
     add_string(&data, "header_event");
     add_text(&data, &texts->header_event);
     add_count(&data, 0); /* ftrace's own events */
-    add_count(&data, 2);
-    add_system(&data, "sched", texts->of_kind, EVENT_HARD_ENTRY);
-    add_system(&data, "irq", texts->of_kind + EVENT_HARD_ENTRY, TRACEPOINTS - EVENT_HARD_ENTRY);
+    add_systems(&data, texts);
     /* No symbols, printk formats or names by pid; and padding. */
     for (const size_t end = data.len + 4 + 4 + 8; data.len < end || data.len % 8 != 0;)
         buffer_add_byte(&data, '\0');
@@ -123,7 +138,7 @@ static void write_tracing_data(const struct format_texts *texts)
 void perf_write_start(const struct format_texts *texts)
 {
     write_bytes((uint64_t[]){PERF_MAGIC, PERF_PIPE_HEADER_SIZE}, PERF_PIPE_HEADER_SIZE);
-    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         if (texts->parsed.of_kind[kind].known)
             write_attr(kind, texts->parsed.of_kind[kind].id);
     write_tracing_data(texts);
@@ -168,10 +183,10 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
     enum { LONGEST_EVENT = 1 << 15 };
     struct ring_page page = {0};
     enum ring_record record = ring_open(&page, formats, bytes) ? ring_next(&page) : RING_DAMAGE;
-    for (; record == RING_EVENT || record == RING_GAP; record = ring_next(&page)) {
+    for (; record == RING_EVENT || record == RING_MARKER; record = ring_next(&page)) {
         const enum event_kind kind =
-            record == RING_GAP ? EVENT_GAP : formats_kind_of(formats, ring_id(&page));
-        if (kind == EVENT_GAP)
+            record == RING_MARKER ? EVENT_MARKER : formats_kind_of(formats, ring_id(&page));
+        if (kind == EVENT_MARKER)
             write_loss(cpu, page.time, page.lost);
         else if (kind != EVENT_OTHER && page.raw.len >= 8 && page.raw.len <= LONGEST_EVENT)
             write_sample(kind, cpu, &page);

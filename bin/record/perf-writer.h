@@ -9,7 +9,7 @@
 /* The kernel's own texts, which the recording passes on, and what they say. */
 struct format_texts {
     struct buffer header_page, header_event;
-    struct buffer of_kind[TRACEPOINTS]; /* empty for an event that is not recorded */
+    struct buffer of_kind[EVENT_KINDS]; /* empty for an event that is not recorded */
     struct formats parsed;
 };
 

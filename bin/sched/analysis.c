@@ -92,14 +92,24 @@ static void warn_of_starvation(struct timeline *timeline, const char *file)
                    SHOWN(name), time_text(time, wait.duration, 3));
 }
 
+static void pause_input(void *context)
+{
+    timeline_release(context);
+    output_flush();
+}
+
 static void analyse(void *context, struct input *input)
 {
     struct analysis *analysis = context;
     const struct listener *listener = &analysis->listener;
     struct timeline *timeline = &analysis->timeline;
     const bool wants_causes = listener->on_event != NULL;
-    const struct sink sink = {timeline, wants_causes ? timeline_take_with_causes : timeline_take,
-                              timeline_release, wants_causes, &timeline->has_switches};
+    struct sink sink = {wants_causes ? ~0U : TIMELINE_CLASSES,
+                        wants_causes,
+                        timeline,
+                        wants_causes ? timeline_take_with_causes : timeline_take,
+                        pause_input,
+                        {0}};
     analysis->input = input;
     analysis->has_heading = false;
     *timeline = (struct timeline){.listener = *listener,

@@ -115,8 +115,8 @@ void timeline_take_gap(struct timeline *timeline, const struct event *event)
     struct cpu unnamed = event->cpu == NO_CPU ? most_silent(timeline) : (struct cpu){0};
     struct cpu *cpu = event->cpu == NO_CPU ? &unnamed : timeline_cpu(timeline, event->cpu);
     damage_note(&damage->gaps, event);
-    damage->lost_events += event->number;
-    damage->has_uncounted_gap |= event->number == 0;
+    damage->lost_events += event->marker.lost;
+    damage->has_uncounted_gap |= event->marker.lost == 0;
     damage->longest_withdrawn =
         larger(damage->longest_withdrawn,
                hold_withdraw(&timeline->hold, cpu->gap_start, timeline->hold.next));

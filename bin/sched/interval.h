@@ -2,7 +2,7 @@
 #ifndef SCHED_INTERVAL_H
 #define SCHED_INTERVAL_H
 
-#include "bin/trace/event.h"
+#include "bin/trace/tracepoints.h"
 
 enum { IDLE_TID = 0 };
 

@@ -4,6 +4,28 @@
  */
 #include "bin/sched/timeline.h"
 
+enum leaving {
+    LEAVES_PREEMPTED,
+    LEAVES_RUNNABLE,
+    LEAVES_INTERRUPTIBLY,
+    LEAVES_UNINTERRUPTIBLY,
+    LEAVES_OTHERWISE,
+    LEAVES_FOR_GOOD
+};
+
+/* The bit that marks a preemption varies by the kernel's version. */
+static inline enum leaving leaving_of(uint64_t state)
+{
+    enum { NO_LOAD = 1024 };
+    if (state <= LEFT_INTERRUPTIBLY)
+        return state == LEFT_RUNNABLE ? LEAVES_RUNNABLE : LEAVES_INTERRUPTIBLY;
+    if (state == LEFT_PREEMPTED || state == 1024 || state == 2048 || state == 4096)
+        return LEAVES_PREEMPTED;
+    if (state & LEFT_UNINTERRUPTIBLY && !(state & NO_LOAD))
+        return LEAVES_UNINTERRUPTIBLY;
+    return state == LEFT_DEAD || state == LEFT_ZOMBIE ? LEAVES_FOR_GOOD : LEAVES_OTHERWISE;
+}
+
 void timeline_add_cpus(struct timeline *timeline, uint32_t last)
 {
     while (timeline->cpus.len <= last)
@@ -143,16 +165,17 @@ static inline void leave(struct timeline *timeline, struct task *task, const str
     const bool ran = runs_on(task, event->cpu);
     if (ran)
         end_interval(timeline, task, RUNNING, event);
-    if (event->leaving == LEAVES_FOR_GOOD) {
+    if (leaving_of(event->switched.state) == LEAVES_FOR_GOOD) {
         end_task(timeline, task);
         return;
     }
-    const bool is_ready = event->leaving <= LEAVES_RUNNABLE;
-    const enum state state = is_ready                                   ? PREEMPTED
-                             : event->leaving == LEAVES_UNINTERRUPTIBLY ? SLEEPING_UNINTERRUPTIBLY
-                                                                        : SLEEPING;
+    const bool is_ready = leaving_of(event->switched.state) <= LEAVES_RUNNABLE;
+    const enum state state = is_ready ? PREEMPTED
+                             : leaving_of(event->switched.state) == LEAVES_UNINTERRUPTIBLY
+                                 ? SLEEPING_UNINTERRUPTIBLY
+                                 : SLEEPING;
     begin_interval(task, in_order ? state : UNKNOWN, event, !is_ready && ran && task->waking);
-    task->may_be_frozen = event->leaving == LEAVES_RUNNABLE;
+    task->may_be_frozen = leaving_of(event->switched.state) == LEAVES_RUNNABLE;
     task->names_unheard = false;
     step(timeline, task, STEP_LEAVES, event);
 }
@@ -174,18 +197,17 @@ static void take_switch(struct timeline *timeline, const struct event *event)
 {
     struct cpu *cpu = timeline_cpu(timeline, event->cpu);
     const bool in_order = keep_time(timeline, cpu, event);
-    if (cpu->tid != event->task.tid && cpu->era == timeline->era)
+    if (cpu->tid != event->switched.prev.tid && cpu->era == timeline->era)
         break_chain(timeline, event, cpu->tid);
-    cpu->tid = event->next.tid;
+    cpu->tid = event->switched.next.tid;
     cpu->era = timeline->era;
-    timeline->has_switches = true;
 
-    struct task *leaving = find_task(timeline, &event->task, true);
+    struct task *leaving = find_task(timeline, &event->switched.prev, true);
     if (leaving)
         leave(timeline, leaving, event, in_order);
-    else if (event->leaving == LEAVES_INTERRUPTIBLY)
+    else if (leaving_of(event->switched.state) == LEAVES_INTERRUPTIBLY)
         damage_note(&timeline->damage.shifted_states, event);
-    struct task *arriving = find_task(timeline, &event->next, true);
+    struct task *arriving = find_task(timeline, &event->switched.next, true);
     if (arriving)
         arrive(timeline, arriving, event, in_order);
     cpu->gap_start = timeline->hold.next;
@@ -206,15 +228,15 @@ static void name_cpu(struct timeline *timeline, uint32_t number, const struct ev
  * anew. */
 static void note_target(struct timeline *timeline, struct task *task, const struct event *event)
 {
-    const bool is_unheard =
-        event->target_cpu != NO_CPU && timeline_cpu(timeline, event->target_cpu)->era == 0;
+    const bool is_unheard = event->wake.target_cpu != NO_CPU &&
+                            timeline_cpu(timeline, event->wake.target_cpu)->era == 0;
     const bool waking = event->kind == EVENT_WAKING;
     if (is_unheard && !waking)
-        name_cpu(timeline, event->target_cpu, event);
+        name_cpu(timeline, event->wake.target_cpu, event);
     if (task->names_unheard && waking)
         name_cpu(timeline, task->unheard_cpu, event);
     task->names_unheard = is_unheard && waking;
-    task->unheard_cpu = event->target_cpu;
+    task->unheard_cpu = event->wake.target_cpu;
 }
 
 static inline void wake(struct timeline *timeline, struct task *task, const struct event *event,
@@ -243,20 +265,20 @@ static void take_wake(struct timeline *timeline, const struct event *event)
     const bool in_order = keep_time(timeline, timeline_cpu(timeline, event->cpu), event);
     if (event->kind != EVENT_WAKEUP_NEW)
         timeline->damage.has_wakes = true;
-    else if (map_find(&timeline->tasks, event->task.tid))
-        end_task(timeline, map_find(&timeline->tasks, event->task.tid));
-    struct task *task = find_task(timeline, &event->task, true);
+    else if (map_find(&timeline->tasks, event->wake.task.tid))
+        end_task(timeline, map_find(&timeline->tasks, event->wake.task.tid));
+    struct task *task = find_task(timeline, &event->wake.task, true);
     if (!task)
         return;
-    if (task->names_unheard || event->target_cpu >= timeline->cpus.len ||
-        timeline->cpus.at[event->target_cpu].era == 0)
+    if (task->names_unheard || event->wake.target_cpu >= timeline->cpus.len ||
+        timeline->cpus.at[event->wake.target_cpu].era == 0)
         note_target(timeline, task, event);
     wake(timeline, task, event, in_order);
 }
 
 static void take_charge(struct timeline *timeline, const struct event *event)
 {
-    struct task *task = find_task(timeline, &event->task, false);
+    struct task *task = find_task(timeline, &event->charge.task, false);
     struct filter *filter = timeline->filter;
     timeline->has_charges = true;
     if (!task)
@@ -266,7 +288,7 @@ static void take_charge(struct timeline *timeline, const struct event *event)
         return;
     const bool keeps_place = !filter->is_set || filter_keeps_place(filter, event->cpu, event->time);
     if (!filter->is_set || (filter_keeps_task(filter, &task->id) && keeps_place))
-        timeline->listener.on_charge(timeline->listener.context, task, event->number);
+        timeline->listener.on_charge(timeline->listener.context, task, event->charge.nsec);
 }
 
 static void take_mark(struct timeline *timeline, const struct event *event)
@@ -277,9 +299,9 @@ static void take_mark(struct timeline *timeline, const struct event *event)
         return;
     }
     timeline->era++;
-    if (event->kind == EVENT_GAP) {
+    if (event->kind == EVENT_MARKER) {
         timeline_take_gap(timeline, event);
-    } else if (event->kind == EVENT_LINES_CUT) {
+    } else if (event->seam.cause == SEAM_LINES_LOST) {
         damage_note(&damage->cut_lines, event);
     } else {
         damage_note(&damage->joins, event);
@@ -293,7 +315,7 @@ static void take_mark(struct timeline *timeline, const struct event *event)
 void timeline_take(void *context, const struct event *event)
 {
     struct timeline *timeline = context;
-    if (event->kind > EVENT_CHARGE) {
+    if (kind_is(event->kind, CLASS_DAMAGE)) {
         take_mark(timeline, event);
         return;
     }
@@ -310,6 +332,6 @@ void timeline_take_with_causes(void *context, const struct event *event)
 {
     const struct timeline *timeline = context;
     timeline->listener.on_event(timeline->listener.context, event);
-    if (event->kind < FIRST_CAUSE || event->kind >= EVENT_GAP)
+    if (kind_is(event->kind, TIMELINE_CLASSES | CLASS_DAMAGE))
         timeline_take(context, event);
 }

@@ -1,6 +1,5 @@
 /* The events of a trace.dat: the pages of all CPUs of all buffers, merged by time. */
 #include "bin/trace/dat.h"
-#include "bin/trace/fields.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/read.h"
 #include "bin/trace/ring.h"
@@ -15,12 +14,14 @@ struct stream {
 
 struct reader {
     struct dat dat;
-    const struct sink *sink;
+    struct sink *sink;
     /* People record the same events twice, so each kind is taken from the buffer that has it first.
      */
-    const struct dat_cpu *first_source[TRACEPOINTS];
+    const struct dat_cpu *first_source[EVENT_KINDS];
     bool has_instances, stopped;
-    uint8_t *kinds; /* by id, EVENT_OTHER less the kind */
+    uint8_t *kinds; /* by id */
+    struct stream *streams;
+    struct event event;
 };
 
 static bool damaged(struct reader *reader, const struct stream *stream)
@@ -50,8 +51,7 @@ static inline bool advance(struct reader *reader, struct stream *stream)
                 return false;
             continue;
         }
-        stream->kind =
-            record == RING_GAP ? EVENT_GAP : EVENT_OTHER - reader->kinds[ring_id(&stream->page)];
+        stream->kind = record == RING_MARKER ? EVENT_MARKER : reader->kinds[ring_id(&stream->page)];
         if (stream->kind != EVENT_OTHER)
             return true;
     }
@@ -74,17 +74,28 @@ static bool is_first_source(struct reader *reader, const struct stream *stream)
     return reader->first_source[stream->kind]->buffer == stream->cpu->buffer;
 }
 
-static inline bool deliver(struct reader *reader, const struct stream *stream, struct event *event)
+static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
 {
+    struct reader *reader = context;
+    struct stream *stream = &reader->streams[run];
+    struct event *event = &reader->event;
+    /* Damage stops every CPU at once, since the others' delays would be false without that one. */
+    if (reader->stopped)
+        return false;
     event->kind = stream->kind;
-    if (event->kind == EVENT_GAP)
-        event->number = stream->page.lost;
-    else if (reader->has_instances && !is_first_source(reader, stream))
-        return true;
-    else if (!fields_read(&reader->dat.formats, stream->page.raw, event))
-        return damaged(reader, stream);
-    sink_take(reader->sink, event);
-    return true;
+    event->cpu = stream->cpu->number;
+    event->time = *time;
+    if (event->kind == EVENT_MARKER) {
+        event->marker.lost = stream->page.lost;
+        sink_put(reader->sink, event);
+    } else if (!reader->has_instances || is_first_source(reader, stream)) {
+        if (!formats_decode(&reader->dat.formats, stream->page.raw, event))
+            return damaged(reader, stream);
+        sink_put(reader->sink, event);
+    }
+    const bool has_more = advance(reader, stream);
+    *time = time_of(&reader->dat, stream);
+    return has_more;
 }
 
 /* False if it has no event that is wanted. */
@@ -95,48 +106,35 @@ static bool start_stream(struct reader *reader, struct stream *stream, size_t nu
     return turn_page(reader, stream) && advance(reader, stream);
 }
 
-/* Damage stops every CPU at once, since the others' delays would be false without that one. */
-static void merge_streams(struct reader *reader, struct stream *streams)
+static void merge_streams(struct reader *reader)
 {
     merge_heap heap = {0};
-    struct event event = {0};
     for (size_t i = 0; i < reader->dat.cpus.len && !reader->stopped; i++)
-        if (start_stream(reader, &streams[i], i))
-            merge_add(&heap, (struct merge_entry){time_of(&reader->dat, &streams[i]), i});
-    while (heap.len > 0 && !reader->stopped) {
-        struct stream *stream = &streams[heap.at->run];
-        const uint64_t rival = merge_rival(&heap);
-        bool has_more;
-        event.time = heap.at->time;
-        event.cpu = stream->cpu->number;
-        do
-            has_more = deliver(reader, stream, &event) && advance(reader, stream);
-        while (has_more && (event.time = time_of(&reader->dat, stream)) < rival);
-        merge_advance(&heap, has_more, event.time);
-    }
+        if (start_stream(reader, &reader->streams[i], i))
+            merge_add(&heap, (struct merge_entry){time_of(&reader->dat, &reader->streams[i]), i});
+    merge_until(&heap, UINT64_MAX, hand_on, reader);
     free(heap.at);
 }
 
-void trace_read_dat(struct input *input, const struct sink *sink)
+void trace_read_dat(struct input *input, struct sink *sink)
 {
-    struct reader reader = {.dat = {.input = input, .formats.wants_causes = sink->wants_causes},
+    struct reader reader = {.dat = {.input = input, .formats.classes = sink->classes},
                             .sink = sink};
     const bool has_headers = dat_read_headers(&reader.dat);
-    struct stream *streams = allocate(reader.dat.cpus.len, sizeof *streams);
+    reader.streams = allocate(reader.dat.cpus.len, sizeof *reader.streams);
     reader.kinds = allocate(UINT16_MAX + 1, 1);
-    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         if (reader.dat.formats.of_kind[kind].known)
-            reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] =
-                (uint8_t)(EVENT_OTHER - kind);
+            reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] = (uint8_t)kind;
     if (has_headers && reader.dat.ring_was_full)
-        sink_take(sink, &(struct event){.kind = EVENT_RING_FULL});
+        sink_put(sink, &(struct event){.kind = EVENT_RING_FULL});
     if (has_headers)
-        merge_streams(&reader, streams);
+        merge_streams(&reader);
     for (size_t i = 0; i < reader.dat.cpus.len; i++) {
         free(reader.dat.cpus.at[i].page.at);
         free(reader.dat.cpus.at[i].window.at);
     }
     free(reader.kinds);
-    free(streams);
+    free(reader.streams);
     free(reader.dat.cpus.at);
 }

@@ -1,20 +1,7 @@
-/* Parsing the kernel's format texts. */
+/* Parsing the kernel's format texts, and an event's raw data by them. */
 #include "bin/trace/formats.h"
 
 #include "common/scan.h"
-
-/* The fields that each kind of event must have. */
-static const char *const field_names[TRACEPOINTS][FIELD_ROLES] = {
-    [EVENT_SWITCH] = {"prev_comm", "prev_pid", "prev_prio", "next_comm", "next_pid", "next_prio",
-                      "prev_state"},
-    [EVENT_WAKING] = {"comm", "pid", "prio", [FIELD_NUMBER] = "target_cpu"},
-    [EVENT_WAKEUP] = {"comm", "pid", "prio", [FIELD_NUMBER] = "target_cpu"},
-    [EVENT_WAKEUP_NEW] = {"comm", "pid", "prio", [FIELD_NUMBER] = "target_cpu"},
-    [EVENT_CHARGE] = {"comm", "pid", [FIELD_NUMBER] = "runtime"},
-    [EVENT_MOVE] = {"comm", "pid", "prio", [FIELD_NUMBER] = "dest_cpu"},
-    [EVENT_HARD_ENTRY] = {"name", "irq"},
-    [EVENT_SOFT_ENTRY] = {[FIELD_NUMBER] = "vec"},
-};
 
 static bool number_after(struct slice text, const char *key, uint64_t *value)
 {
@@ -23,7 +10,7 @@ static bool number_after(struct slice text, const char *key, uint64_t *value)
 }
 
 /* The name in "field:char comm[16]; offset:8; ..." or "field:__data_loc char[] comm; ..." */
-static struct slice field_name(struct slice line)
+static struct slice declared_name(struct slice line)
 {
     const char *stop = memchr(line.at, ';', line.len), *start = stop;
     if (!stop || !slice_starts(slice_trim(line), SLICE("field:")))
@@ -34,36 +21,36 @@ static struct slice field_name(struct slice line)
 }
 
 /* The line that describes the field, or else an empty one. */
-static struct slice find_field(struct slice text, const char *name)
+static struct slice find_field(struct slice text, struct slice name)
 {
     for (const char *at = text.at, *end = slice_end(text); at < end;) {
         const struct slice line = slice_between(at, scan_near(at, end, '\n'));
-        if (slice_equal(field_name(line), slice_of(name)))
+        if (slice_equal(declared_name(line), name))
             return line;
         at = slice_end(line) + 1;
     }
     return SLICE("");
 }
 
-static bool read_field(struct slice line, enum field_role role, struct field *field)
+static bool read_field(struct slice line, bool is_text, struct raw_field *field)
 {
     uint64_t offset = 0, size = 0;
     if (!number_after(line, "offset:", &offset) || !number_after(line, "size:", &size) ||
         offset > UINT16_MAX || size > UINT16_MAX)
         return false;
-    *field = (struct field){(uint16_t)offset, (uint16_t)size,
-                            slice_find(line, SLICE("__data_loc")) != NULL};
-    if (role == FIELD_NAME || role == FIELD_NEXT_NAME)
+    *field = (struct raw_field){(uint16_t)offset, (uint16_t)size,
+                                slice_find(line, SLICE("__data_loc")) != NULL};
+    if (is_text)
         return !field->located || size == 4;
     return size == 4 || size == 8;
 }
 
 bool formats_read_header_page(struct formats *formats, struct slice text)
 {
-    const struct slice data = find_field(text, "data");
-    struct field commit;
+    const struct slice data = find_field(text, SLICE("data"));
+    struct raw_field commit;
     uint64_t offset = 0, size = 0;
-    if (!read_field(find_field(text, "commit"), FIELD_NUMBER, &commit) ||
+    if (!read_field(find_field(text, SLICE("commit")), false, &commit) ||
         !number_after(data, "offset:", &offset) || !number_after(data, "size:", &size) ||
         offset < 8U + commit.size || offset > 64 || size > INT32_MAX)
         return false;
@@ -76,26 +63,75 @@ bool formats_read_header_page(struct formats *formats, struct slice text)
 bool formats_read_event(struct formats *formats, struct slice text)
 {
     const char *at = text.at;
-    const enum event_kind kind = take_literal(&at, "name: ")
-                                     ? take_tracepoint_name(&at, formats->wants_causes)
-                                     : EVENT_OTHER;
+    const enum event_kind kind =
+        take_literal(&at, "name: ") ? take_tracepoint_name(&at, formats->classes) : EVENT_OTHER;
     if (kind == EVENT_OTHER || at >= slice_end(text) || *at != '\n')
         return true;
     struct format format = {.known = true, .size = 8}; /* the common fields */
-    for (enum field_role role = 0; role < FIELD_ROLES; role++) {
-        struct field *field = &format.fields[role];
-        if (field_names[kind][role] &&
-            !read_field(find_field(text, field_names[kind][role]), role, field))
+    for (size_t i = 0; i < MOST_FIELDS && tracepoints[kind].fields[i].type != FIELD_NONE; i++) {
+        const struct field *field = &tracepoints[kind].fields[i];
+        struct raw_field *raw = &format.fields[i];
+        if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
             return false;
-        if ((size_t)field->offset + field->size > format.size)
-            format.size = (size_t)field->offset + field->size;
-        /* Of a pid or a priority, the lower half will do. */
-        if (field->size == 8 && formats->order == BIG && role != FIELD_NUMBER &&
-            role != FIELD_NAME && role != FIELD_NEXT_NAME)
-            field->offset += 4;
+        if ((size_t)raw->offset + raw->size > format.size)
+            format.size = (size_t)raw->offset + raw->size;
+        /* Of a number that is not long, the lower half will do. */
+        if (raw->size == 8 && formats->order == BIG && !field_is_text(field) &&
+            !field_is_long(field))
+            raw->offset += 4;
     }
     if (!number_after(text, "\nID: ", &format.id))
         return false;
     formats->of_kind[kind] = format;
     return true;
+}
+
+static inline bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
+                               struct slice *text)
+{
+    size_t offset = field.offset, size = field.size;
+    if (field.located) {
+        const uint32_t location = load32(raw.at + offset, order);
+        offset = location & 0xffff;
+        size = location >> 16;
+        if (offset + size > raw.len)
+            return false;
+    }
+    const char *at = raw.at + offset;
+    /* As a constant, the usual size leaves no loop. */
+    *text = slice_between(at, size == COMM_MOST + 1 ? scan_near(at, at + COMM_MOST + 1, '\0')
+                                                    : scan_near(at, at + size, '\0'));
+    return true;
+}
+
+ALWAYS_INLINE bool decode(const struct tracepoint *row, const struct format *format,
+                          struct slice raw, enum byte_order order, struct event *event)
+{
+    FOR_EACH_FIELD (i) {
+        const struct field *field = &row->fields[i];
+        const struct raw_field from = format->fields[i];
+        if (field_is_text(field)) {
+            struct slice *text = field_in(event, field);
+            if (!decode_text(from, raw, order, text) ||
+                (field->type == FIELD_COMM && text->len > TASK_NAME_MOST))
+                return false;
+        } else if (field->type != FIELD_NONE &&
+                   !field_set(event, field,
+                              field_is_long(field) && from.size == 8
+                                  ? load64(raw.at + from.offset, order)
+                                  : load32(raw.at + from.offset, order))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool formats_decode(const struct formats *formats, struct slice raw, struct event *event)
+{
+    enum { COMMON_FLAGS_AT = 2 };
+    const struct format *format = &formats->of_kind[event->kind];
+    if (raw.len < format->size)
+        return false;
+    event->flags = (uint8_t)raw.at[COMMON_FLAGS_AT];
+    return WITH_ROW(event->kind, decode, format, raw, formats->order, event);
 }

@@ -1,8 +1,6 @@
 /* The layout of the kernel's records, as <linux/perf_event.h> gives it. */
 #include "bin/trace/perf-events.h"
 
-#include "bin/trace/fields.h"
-
 enum read_part { ENABLED = 1, RUNNING_TIME = 2, VALUE_ID = 4, GROUP = 8, VALUE_LOST = 16 };
 
 enum { WORD = 8 };
@@ -49,7 +47,7 @@ void perf_add_id(struct perf_events *events, uint64_t id)
 
 const char *perf_match_formats(struct perf_events *events)
 {
-    bool taken[EVENT_OTHER + 1] = {false};
+    bool taken[EVENT_KINDS] = {false};
     for (size_t i = 0; i < events->attrs.len; i++) {
         struct perf_attr *attr = &events->attrs.at[i];
         const enum event_kind kind =
@@ -135,16 +133,17 @@ bool perf_read_sample(const struct perf_events *events, struct slice body, struc
         return false;
     const struct slice raw = {rest.at + 4, load32(rest.at, order)};
     return raw.len <= rest.len - 4 && event->cpu < CPU_LIMIT &&
-           fields_read(&events->formats, raw, event);
+           formats_decode(&events->formats, raw, event);
 }
 
 void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,
                      struct event *event)
 {
     const enum byte_order order = events->formats.order;
-    *event = (struct event){.kind = type == RECORD_LOST ? EVENT_GAP : EVENT_OTHER, .cpu = NO_CPU};
+    *event =
+        (struct event){.kind = type == RECORD_LOST ? EVENT_MARKER : EVENT_OTHER, .cpu = NO_CPU};
     if (type == RECORD_LOST && body.len >= 2 * (size_t)WORD)
-        event->number = load64(body.at + WORD, order);
+        event->marker.lost = load64(body.at + WORD, order);
     if (events->attrs.len == 0 || events->attrs.at->time_from_end == 0)
         return;
     const struct perf_attr *attr =

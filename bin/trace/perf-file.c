@@ -100,14 +100,13 @@ static bool read_file(struct perf *perf, struct cursor *cursor)
     return true;
 }
 
-void trace_read_perf(struct input *input, const struct sink *sink)
+void trace_read_perf(struct input *input, struct sink *sink)
 {
     struct perf *perf = allocate(1, sizeof *perf);
     struct cursor cursor = {
         .input = input, .left = FILE_HEADER_SIZE, .order = *input->at == 'P' ? LITTLE : BIG};
     perf->input = input;
-    perf->events.formats =
-        (struct formats){.order = cursor.order, .wants_causes = sink->wants_causes};
+    perf->events.formats = (struct formats){.order = cursor.order, .classes = sink->classes};
     perf->order.sink = sink;
     cursor_skip(&cursor, 8);
     const uint64_t header_size = cursor_number(&cursor, 8);

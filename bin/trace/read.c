@@ -2,14 +2,13 @@
 #include "bin/trace/read.h"
 
 #include "bin/trace/tracing-data.h"
-#include "common/output.h"
 #include "common/sniff.h"
 
 #include <time.h>
 
 struct live {
     struct input *input;
-    const struct sink *sink;
+    struct sink *sink;
     uint64_t offset; /* at the last pause */
 };
 
@@ -23,11 +22,9 @@ static void pause_live(void *context)
     struct live *live = context;
     const uint64_t got = input_received(live->input) - live->offset;
     live->offset = input_received(live->input);
-    live->sink->pause(live->sink->context);
-    if (live->input->kind == INPUT_DEVICE && got > 0 && got < NEARLY_A_PAGE) {
-        output_flush();
+    live->sink->on_pause(live->sink->context);
+    if (live->input->kind == INPUT_DEVICE && got > 0 && got < NEARLY_A_PAGE)
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
-    }
 }
 
 static bool starts(struct input *input, const char *magic)
@@ -84,7 +81,7 @@ static bool sniff_wrappers(struct input *input)
     return true;
 }
 
-bool trace_read(struct input *input, const struct sink *sink)
+bool trace_read(struct input *input, struct sink *sink)
 {
     static const char lacks[] = "no sched_switch event";
     static const char remedy[] =
@@ -105,7 +102,7 @@ bool trace_read(struct input *input, const struct sink *sink)
     }
     input->on_pause = NULL;
     input->context = NULL;
-    if (*sink->has_switches)
+    if (sink->has_seen[EVENT_SWITCH])
         return true;
     if (input->state == INPUT_STOPPED)
         return input_fail(input, 0, "%s came before the signal", lacks);

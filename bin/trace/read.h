@@ -2,17 +2,17 @@
 #ifndef TRACE_READ_H
 #define TRACE_READ_H
 
-#include "bin/trace/event.h"
+#include "bin/trace/sink.h"
 #include "common/input.h"
 
 #define THREADS_REMEDY "record without --threads, or pipe in perf script --ns --show-lost-events"
 
 /* False, after an error, if the trace has no switch, and so there is nothing to report. */
-bool trace_read(struct input *input, const struct sink *sink);
+bool trace_read(struct input *input, struct sink *sink);
 
 /* The three readers. */
-void trace_read_text(struct input *input, const struct sink *sink);
-void trace_read_perf(struct input *input, const struct sink *sink);
-void trace_read_dat(struct input *input, const struct sink *sink);
+void trace_read_text(struct input *input, struct sink *sink);
+void trace_read_perf(struct input *input, struct sink *sink);
+void trace_read_dat(struct input *input, struct sink *sink);
 
 #endif

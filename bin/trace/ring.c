@@ -79,5 +79,5 @@ enum ring_record ring_next_any(struct ring_page *page)
         return record;
     page->has_gap = false;
     page->holds_event = record == RING_EVENT;
-    return RING_GAP;
+    return RING_MARKER;
 }

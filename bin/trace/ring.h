@@ -6,7 +6,7 @@
 
 enum ring_record {
     RING_EVENT,
-    RING_GAP, /* events were lost before this page; it has the time of the page's first */
+    RING_MARKER, /* events were lost before this page; it has the time of the page's first */
     RING_END,
     RING_DAMAGE,
 };

@@ -5,6 +5,7 @@
 #include "bin/trace/text-body.h"
 
 #include "bin/trace/text-number.h"
+#include "bin/trace/tracepoints.h"
 #include "common/scan.h"
 
 ALWAYS_INLINE bool take_tid(const char **at, uint32_t *tid)
@@ -32,37 +33,30 @@ static bool may_be_partial(int32_t prio)
     return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
 }
 
-static bool take_state_number(const char **at, enum leaving *leaving)
+static uint64_t state_of_letters(const char *word, const char *end)
 {
-    uint64_t number = 0;
-    /* trace-cmd prints a 32-bit kernel's long in hex. */
-    const bool taken =
-        take_literal(at, "0x") ? take_hex(at, 16, &number) > 0 : take_number(at, &number);
-    *leaving = leaving_of(number);
-    return taken;
+    const char *letter = *word ? strchr(LEAVING_LETTERS, *word == 'x' ? 'X' : *word) : NULL;
+    const bool has_no_load = *word == 'D' && scan_near(word, end, 'N') < end;
+    return letter && !has_no_load ? 1U << (letter - LEAVING_LETTERS) : LEFT_IDLE;
 }
 
-ALWAYS_INLINE bool take_state(const char **at, const char *end, enum leaving *leaving)
+ALWAYS_INLINE bool take_state(const char **at, const char *end, uint64_t *state)
 {
-    if (*at >= end)
-        return false;
     const char *word = *at;
+    if (word >= end)
+        return false;
     if (is_digit(*word)) {
-        const bool taken = take_state_number(&word, leaving);
+        /* trace-cmd prints a 32-bit kernel's long in hex. */
+        const bool taken =
+            take_literal(&word, "0x") ? take_hex(&word, 16, state) > 0 : take_number(&word, state);
         *at = word;
         return taken;
     }
     *at = scan_near(word, end, ' ');
     if (*word == 'R')
-        *leaving = (*at)[-1] == '+' ? LEAVES_PREEMPTED : LEAVES_RUNNABLE;
-    else if (*word == 'S')
-        *leaving = LEAVES_INTERRUPTIBLY;
-    else if (*word == 'D' && scan_near(word, *at, 'N') == *at)
-        *leaving = LEAVES_UNINTERRUPTIBLY;
-    else if (*word == 'X' || *word == 'Z' || *word == 'x')
-        *leaving = LEAVES_FOR_GOOD;
+        *state = (*at)[-1] == '+' ? LEFT_PREEMPTED : LEFT_RUNNABLE;
     else
-        *leaving = LEAVES_OTHERWISE;
+        *state = *word == 'S' ? LEFT_INTERRUPTIBLY : state_of_letters(word, *at);
     return *at > word;
 }
 
@@ -72,8 +66,9 @@ ALWAYS_INLINE bool take_state(const char **at, const char *end, enum leaving *le
  */
 static bool may_follow(struct slice rest)
 {
-    return *rest.at == ' ' && !slice_find(rest, SLICE(": sched_")) &&
-           !slice_find(rest, SLICE(" sched:"));
+    return *rest.at == ' ' &&
+           (scan_near(rest.at, slice_end(rest), ':') == slice_end(rest) ||
+            (!slice_find(rest, SLICE(": sched_")) && !slice_find(rest, SLICE(" sched:"))));
 }
 
 static inline bool ends(const struct text_body *body, const char *at)
@@ -114,69 +109,47 @@ ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct ev
         *name = slice_between(from, stop);
         if (fields(at, body, event))
             return name->len <= COMM_MOST ||
-                   decode_name(name, body->names[name == &event->next.name]);
+                   decode_name(name, body->names[name == &event->switched.next.name]);
     }
     return false;
 }
 
-/* The kernel's spelling: key=value. */
+/* The kernel's spelling, name=value, of the two frequent classes. */
 
 ALWAYS_INLINE bool prev_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    return take_literal(at, " prev_pid=") && take_tid(at, &event->task.tid) &&
-           take_literal(at, " prev_prio=") && take_prio(at, &event->task.prio) &&
-           take_literal(at, " prev_state=") && take_state(at, body->end, &event->leaving) &&
+    return take_literal(at, " prev_pid=") && take_tid(at, &event->switched.prev.tid) &&
+           take_literal(at, " prev_prio=") && take_prio(at, &event->switched.prev.prio) &&
+           take_literal(at, " prev_state=") && take_state(at, body->end, &event->switched.state) &&
            (take_literal(at, " ==> next_comm=") || take_literal(at, " next_comm="));
 }
 
 ALWAYS_INLINE bool next_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    return take_literal(at, " next_pid=") && take_tid(at, &event->next.tid) &&
-           take_literal(at, " next_prio=") && take_prio(at, &event->next.prio) && ends(body, *at) &&
-           !(body->may_be_cut && *at == body->end && may_be_partial(event->next.prio));
+    return take_literal(at, " next_pid=") && take_tid(at, &event->switched.next.tid) &&
+           take_literal(at, " next_prio=") && take_prio(at, &event->switched.next.prio) &&
+           ends(body, *at) &&
+           !(body->may_be_cut && *at == body->end && may_be_partial(event->switched.next.prio));
 }
 
 /* The target is the line's last number, so where the line may be cut it is left unknown. */
 ALWAYS_INLINE bool target_field(const char **at, const struct text_body *body, struct event *event,
-                                const char *key)
+                                const char *label)
 {
     uint64_t cpu = 0;
     if (take_literal(at, " success=") && !take_number(at, &cpu))
         return false;
-    if (!take_literal(at, key) || !take_short_number(at, &cpu) || cpu >= CPU_LIMIT)
+    if (!take_literal(at, label) || !take_short_number(at, &cpu) || cpu >= CPU_LIMIT)
         return false;
-    event->target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
+    event->wake.target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
     return ends(body, *at);
 }
 
 ALWAYS_INLINE bool wake_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&
-           take_literal(at, " prio=") && take_prio(at, &event->task.prio) &&
+    return take_literal(at, " pid=") && take_tid(at, &event->wake.task.tid) &&
+           take_literal(at, " prio=") && take_prio(at, &event->wake.task.prio) &&
            target_field(at, body, event, " target_cpu=");
-}
-
-/* trace-cmd report -R leaves the units out. */
-ALWAYS_INLINE bool charge_fields(const char **at, const struct text_body *body, struct event *event)
-{
-    uint64_t vruntime = 0;
-    if (!take_literal(at, " pid=") || !take_tid(at, &event->task.tid) ||
-        !take_literal(at, " runtime=") || !take_number(at, &event->number) ||
-        (body->may_be_cut && *at == body->end))
-        return false;
-    take_literal(at, " [ns]");
-    if (take_literal(at, " vruntime=") && take_number(at, &vruntime))
-        take_literal(at, " [ns]");
-    return ends(body, *at);
-}
-
-static bool move_fields(const char **at, const struct text_body *body, struct event *event)
-{
-    uint64_t origin = 0;
-    return take_literal(at, " pid=") && take_tid(at, &event->task.tid) &&
-           take_literal(at, " prio=") && take_prio(at, &event->task.prio) &&
-           take_literal(at, " orig_cpu=") && take_number(at, &origin) &&
-           target_field(at, body, event, " dest_cpu=");
 }
 
 /* An interrupt's name may hold spaces, so it runs to the line's end or to perf's address. */
@@ -192,21 +165,68 @@ static struct slice interrupt_name(const char *name, const char *end)
     return slice_between(name, end);
 }
 
-static bool parse_cause(struct text_body *body, struct event *event)
+/* Any other tracepoint, by its row. */
+
+ALWAYS_INLINE bool take_value(const char **at, const struct text_body *body, struct event *event,
+                              const struct field *field)
 {
+    uint64_t value = 0;
+    switch (field->type) {
+    case FIELD_TID:
+        return take_tid(at, field_in(event, field));
+    case FIELD_PRIO:
+        return take_prio(at, field_in(event, field));
+    case FIELD_TEXT:
+        if (*at > body->end)
+            return false;
+        *(struct slice *)field_in(event, field) = interrupt_name(*at, body->end);
+        *at = body->end;
+        return true;
+    case FIELD_HANDLED:
+        field_set(event, field, **at != 'u' && **at != '0');
+        *at = scan_near(*at, body->end, ' ');
+        return true;
+    default:
+        if (!take_number(at, &value) || !field_set(event, field, value))
+            return false;
+        if (body->may_be_cut && field->type == FIELD_CPU)
+            field_set(event, field, NO_CPU);
+        /* trace-cmd report -R leaves the unit out. */
+        return field->type != FIELD_LONG || take_literal(at, " [ns]") || !body->may_be_cut ||
+               *at < body->end;
+    }
+}
+
+/* All of the fields, but for a task's name, which comes first if there is one. */
+ALWAYS_INLINE bool take_fields(const struct tracepoint *row, const char **at,
+                               const struct text_body *body, struct event *event)
+{
+    FOR_EACH_FIELD (i) {
+        const struct field *field = &row->fields[i];
+        if (field->type == FIELD_NONE || field->type == FIELD_COMM)
+            continue;
+        const struct slice label =
+            slice_between(field->label.at + (i == 0), slice_end(field->label));
+        if (!take_slice(at, label) || !take_value(at, body, event, field))
+            return false;
+    }
+    return ends(body, *at);
+}
+
+ALWAYS_INLINE bool row_fields(const char **at, const struct text_body *body, struct event *event)
+{
+    return event->kind == EVENT_CHARGE ? take_fields(&tracepoints[EVENT_CHARGE], at, body, event)
+                                       : take_fields(&tracepoints[event->kind], at, body, event);
+}
+
+static bool parse_by_row(struct text_body *body, struct event *event)
+{
+    const struct field *first = tracepoints[event->kind].fields;
     const char *at = body->at;
-    if (event->kind == EVENT_MOVE)
-        return take_literal(&at, "comm=") &&
-               take_named(&at, body, event, &event->task.name, ' ', move_fields);
-    if (!take_literal(&at, event->kind < EVENT_SOFT_ENTRY ? "irq=" : "vec=") ||
-        !take_number(&at, &event->number))
-        return false;
-    if (event->kind != EVENT_HARD_ENTRY)
-        return ends(body, at);
-    if (!take_literal(&at, " name=") || at > body->end)
-        return false;
-    event->task.name = interrupt_name(at, body->end);
-    return true;
+    if (first->type != FIELD_COMM)
+        return take_fields(&tracepoints[event->kind], &at, body, event);
+    return take_literal(&at, "comm=") &&
+           take_named(&at, body, event, field_in(event, first), ' ', row_fields);
 }
 
 /* The spelling of libtraceevent's plugin: name:tid [prio]. */
@@ -229,19 +249,19 @@ static bool has_fields_ahead(const char *at, const char *end)
 
 static bool plugin_next_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    return take_tid_and_prio(at, &event->next) && ends(body, *at) &&
+    return take_tid_and_prio(at, &event->switched.next) && ends(body, *at) &&
            !has_fields_ahead(*at, body->end);
 }
 
 /* A name can just hold all of these, but then the rest is too long to be the other name. */
 static bool plugin_prev_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    if (!take_tid_and_prio(at, &event->task) || !take_literal(at, " ") ||
-        !take_state(at, body->end, &event->leaving) || !take_literal(at, " ==> "))
+    if (!take_tid_and_prio(at, &event->switched.prev) || !take_literal(at, " ") ||
+        !take_state(at, body->end, &event->switched.state) || !take_literal(at, " ==> "))
         return false;
     /* The plugin drops the +, so its R says nothing of a frozen task. */
-    if (event->leaving == LEAVES_RUNNABLE)
-        event->leaving = LEAVES_PREEMPTED;
+    if (event->switched.state == LEFT_RUNNABLE)
+        event->switched.state = LEFT_PREEMPTED;
     if (*at - body->at > COMM_MOST + 1)
         return true;
     const char *colon = body->end;
@@ -253,7 +273,7 @@ static bool plugin_prev_fields(const char **at, const struct text_body *body, st
 /* Some versions of the plugin complain that the kernel no longer has a success field. */
 static bool plugin_wake_fields(const char **at, const struct text_body *body, struct event *event)
 {
-    if (!take_tid_and_prio(at, &event->task))
+    if (!take_tid_and_prio(at, &event->wake.task))
         return false;
     take_literal(at, "<CANT FIND FIELD success>");
     return target_field(at, body, event, " CPU:") && !has_fields_ahead(*at, body->end);
@@ -269,25 +289,23 @@ static bool parse_plugin(struct text_body *body, struct event *event)
 {
     const char *at = body->at;
     if (event->kind == EVENT_SWITCH)
-        return take_plugin_named(&at, body, event, &event->task.name, plugin_prev_fields) &&
-               take_plugin_named(&at, body, event, &event->next.name, plugin_next_fields);
-    return take_plugin_named(&at, body, event, &event->task.name, plugin_wake_fields);
+        return take_plugin_named(&at, body, event, &event->switched.prev.name,
+                                 plugin_prev_fields) &&
+               take_plugin_named(&at, body, event, &event->switched.next.name, plugin_next_fields);
+    return take_plugin_named(&at, body, event, &event->wake.task.name, plugin_wake_fields);
 }
 
 bool text_parse_body(struct text_body *body, struct event *event)
 {
     const char *at = body->at;
-    if (event->kind >= FIRST_CAUSE)
-        return parse_cause(body, event);
-    if (event->kind == EVENT_CHARGE)
-        return take_literal(&at, "comm=") &&
-               take_named(&at, body, event, &event->task.name, ' ', charge_fields);
+    if (!kind_is(event->kind, CLASS_SWITCH | CLASS_WAKE))
+        return parse_by_row(body, event);
     if (event->kind == EVENT_SWITCH)
         return (take_literal(&at, "prev_comm=") &&
-                take_named(&at, body, event, &event->task.name, ' ', prev_fields) &&
-                take_named(&at, body, event, &event->next.name, ' ', next_fields)) ||
+                take_named(&at, body, event, &event->switched.prev.name, ' ', prev_fields) &&
+                take_named(&at, body, event, &event->switched.next.name, ' ', next_fields)) ||
                parse_plugin(body, event);
     return (take_literal(&at, "comm=") &&
-            take_named(&at, body, event, &event->task.name, ' ', wake_fields)) ||
+            take_named(&at, body, event, &event->wake.task.name, ' ', wake_fields)) ||
            parse_plugin(body, event);
 }

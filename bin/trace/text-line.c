@@ -13,7 +13,7 @@
 #include <stddef.h>
 
 struct reader {
-    const struct sink *sink;
+    struct sink *sink;
     struct text_body body;
     struct event event;
     ptrdiff_t prefix_width; /* from the CPU to the colon, in the last line */
@@ -49,15 +49,19 @@ ALWAYS_INLINE bool take_cpu(struct reader *reader, const char **at, const char *
     return true;
 }
 
-static uint32_t read_flags(const char *flags)
+static uint32_t read_flags(const char *at)
 {
     uint64_t bits = 0;
-    if (take_literal(&flags, "-0x") && take_hex(&flags, 2, &bits) > 0)
+    if (take_literal(&at, "-0x") && take_hex(&at, 2, &bits) > 0)
         return (uint32_t)bits;
-    const size_t len = strcspn(flags, " \t");
-    if (is_digit(*flags))
+    if (is_digit(*at))
         return FLAGS_UNKNOWN;
-    return strcspn(flags, "hHzZ \t") < len ? FLAGS_HARD : memchr(flags, 's', len) ? FLAGS_SOFT : 0;
+    for (; (uint8_t)*at > ' '; at++) {
+        if ((*at | 0x20) == 'h' || (*at | 0x20) == 'z')
+            return FLAGS_HARD;
+        bits |= *at == 's' ? FLAGS_SOFT : 0;
+    }
+    return (uint32_t)bits;
 }
 
 /* The decimals of a second as nanoseconds. As a rule there are six. */
@@ -112,18 +116,28 @@ ALWAYS_INLINE bool read_prefix(struct reader *reader, const char *line, const ch
            search_prefix(reader, line, colon);
 }
 
+ALWAYS_INLINE void take_system(const char **at)
+{
+    FOR_EACH_KIND (kind) {
+        const struct slice system = tracepoints[kind].system;
+        if (system.len > 0 && (*at)[system.len] == ':' && take_slice(at, system)) {
+            ++*at;
+            return;
+        }
+    }
+}
+
 /*
  * "sched_switch:", which perf may dress as "1 sched:sched_switch/k=v/:", and trace-cmd as
  * "(+185) sched_switch:". Moves to the body.
  */
-ALWAYS_INLINE enum event_kind take_event_name(const char **at, const char *end, bool wants_causes)
+ALWAYS_INLINE enum event_kind take_event_name(const char **at, const char *end, unsigned classes)
 {
     *at = scan_past_blanks(*at);
     if (**at <= '9')
         *at = scan_past_blanks(*at + strspn(*at, "(+-0123456789)"));
-    if (!take_literal(at, "sched:"))
-        take_literal(at, "irq:");
-    const enum event_kind kind = take_tracepoint_name(at, wants_causes);
+    take_system(at);
+    const enum event_kind kind = take_tracepoint_name(at, classes);
     if (kind == EVENT_OTHER || (**at != ':' && **at != '/'))
         return *at == end ? kind : EVENT_OTHER;
     *at = (*at)[1] == ' ' && (*at)[2] > ' ' ? *at + 2 : scan_past_blanks(word_end(*at, end));
@@ -134,11 +148,11 @@ static void read_perf_loss(struct reader *reader, const char *line, const char *
                            const char *rest)
 {
     struct event *event = &reader->event;
-    event->kind = EVENT_GAP;
+    event->kind = EVENT_MARKER;
     if (!search_prefix(reader, line, colon))
         event->cpu = NO_CPU;
-    if (!take_literal(&rest, " lost ") || !take_number(&rest, &event->number))
-        event->number = 0;
+    if (!take_literal(&rest, " lost ") || !take_number(&rest, &event->marker.lost))
+        event->marker.lost = 0;
 }
 
 /* Whether the colon ends a time, and one that no task's name can have mimicked. */
@@ -170,7 +184,7 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
         if (!is_blank(colon[1]))
             continue;
         const char *rest = colon + 2;
-        event->kind = take_event_name(&rest, end, reader->sink->wants_causes);
+        event->kind = take_event_name(&rest, end, reader->sink->classes);
         reader->body.at = rest;
         if (event->kind != EVENT_OTHER) {
             if (read_prefix(reader, line.at, colon) && text_parse_body(&reader->body, event))
@@ -185,7 +199,7 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
     }
     if (text_read_mark(line, event))
         return READ_EVENT;
-    event->kind = text_kind_named(line, reader->sink->wants_causes);
+    event->kind = text_kind_named(line, reader->sink->classes);
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
 }
 
@@ -202,19 +216,19 @@ static void refuse_switches(const struct reader *reader, struct input *input,
                switches->example);
 }
 
-void trace_read_text(struct input *input, const struct sink *sink)
+void trace_read_text(struct input *input, struct sink *sink)
 {
     struct reader reader = {.sink = sink};
     struct event *event = &reader.event;
     struct tally unreadable = {0}, switches = {0};
-    struct event join = {.kind = EVENT_JOIN}; /* a heading, until an event follows it */
+    uint64_t heading = 0; /* the line of one that is a seam if an event follows it */
     struct buffer usual = {0};
     bool has_events = false, in_graph = false;
     for (struct slice line; input_line(input, &line);) {
         reader.body.may_be_cut = input->unterminated;
         event->line = input->line;
-        if (*line.at == '*' && text_take_console_mark(&line, event))
-            sink_take(sink, event);
+        if (*line.at == '*' && text_read_console_mark(&line, event))
+            sink_put(sink, event);
         line = trim_end(line);
         enum reading reading;
         for (struct slice form = line; (reading = read_line(&reader, form)) == READ_BADLY &&
@@ -225,20 +239,22 @@ void trace_read_text(struct input *input, const struct sink *sink)
             in_graph |= text_is_of_graph(line);
             if (event->kind == EVENT_SWITCH)
                 tally_add(&switches, input->line, slice_trim(line));
-        } else if (reading == READ_EVENT && event->kind == EVENT_JOIN) {
-            join.line = has_events ? input->line : 0;
+        } else if (reading == READ_EVENT && event->kind == EVENT_SEAM) {
+            heading = has_events ? input->line : 0;
         } else if (reading == READ_EVENT) {
-            if (join.line > 0)
-                sink_take(sink, &join);
-            join.line = 0;
-            has_events |= event->kind < FIRST_CAUSE;
-            if (sink->wants_causes && event_is_wake(event->kind))
-                event->flags = read_flags(reader.flags);
-            sink_take(sink, event);
+            if (heading > 0)
+                sink_put(sink, &(struct event){
+                                   .kind = EVENT_SEAM, .line = heading, .seam.cause = SEAM_JOINED});
+            heading = 0;
+            has_events |= kind_is(event->kind, TIMELINE_CLASSES);
+            event->flags = sink->wants_flags && event->kind != EVENT_MARKER
+                               ? read_flags(reader.flags)
+                               : FLAGS_UNKNOWN;
+            sink_put(sink, event);
         }
     }
     free(usual.at);
-    if (!*sink->has_switches && switches.count > 0)
+    if (!sink->has_seen[EVENT_SWITCH] && switches.count > 0)
         refuse_switches(&reader, input, &switches, in_graph);
     else
         report_tally(input->name, &unreadable,

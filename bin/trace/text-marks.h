@@ -2,14 +2,15 @@
 #ifndef TRACE_TEXT_MARKS_H
 #define TRACE_TEXT_MARKS_H
 
-#include "bin/trace/event.h"
+#include "bin/trace/tracepoints.h"
 
-/* Makes the event a gap, or a join if the line is the heading of a trace. False if it is neither.
+/* Makes the event a marker, or a seam if the line is the heading of a trace. False if it is
+ * neither.
  */
 bool text_read_mark(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
-bool text_take_console_mark(struct slice *line, struct event *event);
+bool text_read_console_mark(struct slice *line, struct event *event);
 /* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
-enum event_kind text_kind_named(struct slice line, bool wants_causes);
+enum event_kind text_kind_named(struct slice line, unsigned classes);
 
 #endif

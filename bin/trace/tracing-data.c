@@ -44,8 +44,11 @@ void tracing_skip_ftrace_events(struct cursor *cursor)
 void tracing_read_systems(struct cursor *cursor, struct formats *formats)
 {
     for (uint64_t count = cursor_number(cursor, 4); count > 0 && !cursor->failed; count--) {
-        const struct slice name = cursor_string(cursor);
-        const bool wanted = slice_equal(name, SLICE("sched")) || slice_equal(name, SLICE("irq"));
+        const struct slice system = cursor_string(cursor);
+        bool wanted = false;
+        for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
+            wanted |=
+                kind_is(kind, formats->classes) && slice_equal(system, tracepoints[kind].system);
         read_events(cursor, wanted ? formats : NULL);
     }
 }

@@ -22,10 +22,6 @@ static void load(const char *folder, const char *name, struct buffer *bytes)
 
 int main(int argc, char **argv)
 {
-    static const char *const events[TRACEPOINTS] = {[EVENT_SWITCH] = "sched_switch",
-                                                    [EVENT_WAKING] = "sched_waking",
-                                                    [EVENT_WAKEUP_NEW] = "sched_wakeup_new",
-                                                    [EVENT_MOVE] = "sched_migrate_task"};
     static struct format_texts texts;
     static struct buffer pages;
     program_start("pages");
@@ -33,9 +29,9 @@ int main(int argc, char **argv)
         report_usage("name a folder");
     load(argv[1], "header_page", &texts.header_page);
     load(argv[1], "header_event", &texts.header_event);
-    for (enum event_kind kind = 0; kind < TRACEPOINTS; kind++)
-        if (events[kind])
-            load(argv[1], events[kind], &texts.of_kind[kind]);
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
+        if (tracepoints[kind].name.len > 0)
+            load(argv[1], tracepoints[kind].name.at, &texts.of_kind[kind]);
     if (!format_texts_parse(&texts))
         report_fatal(NOWHERE, "the formats cannot be read");
     /* Real pages are in their own machine's byte order. */
