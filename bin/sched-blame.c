@@ -1,7 +1,7 @@
 /* sched-blame: says why a task waited: who held the CPU meanwhile, and who woke it. */
 #include "bin/blame/explanation.h"
-#include "bin/blame/place.h"
 #include "bin/blame/ranking.h"
+#include "bin/blame/waits.h"
 
 static const char help[] =
     "usage: sched-blame [filter ...] [--top N] [--over TIME] [-H] [--csv|--tsv] [file ...]\n"

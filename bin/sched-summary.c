@@ -1,6 +1,6 @@
 /* sched-summary: says which tasks waited longest for a CPU. */
 #include "bin/sched/accounts.h"
-#include "bin/sched/analysis.h"
+#include "bin/sched/pass.h"
 
 #include <inttypes.h>
 

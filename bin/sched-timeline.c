@@ -1,5 +1,5 @@
 /* sched-timeline: writes every interval in which a task ran, waited or slept as a row. */
-#include "bin/sched/analysis.h"
+#include "bin/sched/pass.h"
 
 #include <stddef.h>
 

@@ -3,7 +3,7 @@
 #define BLAME_EXPLANATION_H
 
 #include "bin/blame/shares.h"
-#include "bin/sched/analysis.h"
+#include "bin/sched/pass.h"
 
 #define EXPLANATION_COLUMNS \
     "start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder,waker_" \

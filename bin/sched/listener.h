@@ -3,7 +3,7 @@
 #ifndef SCHED_LISTENER_H
 #define SCHED_LISTENER_H
 
-#include "bin/sched/hold.h"
+#include "bin/sched/pending.h"
 
 struct task {
     struct identity id;

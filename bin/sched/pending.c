@@ -1,5 +1,5 @@
 /* A queue of results of any size, in blocks. */
-#include "bin/sched/hold.h"
+#include "bin/sched/pending.h"
 
 #include "common/memory.h"
 

@@ -1,5 +1,5 @@
 /* A pass over each trace: reading it into the state machine, and what is said at its end. */
-#include "bin/sched/analysis.h"
+#include "bin/sched/pass.h"
 
 #include "bin/trace/read.h"
 

@@ -1,5 +1,5 @@
 /* Where each task waits. */
-#include "bin/blame/place.h"
+#include "bin/blame/waits.h"
 
 #include <inttypes.h>
 
