@@ -2,42 +2,51 @@
 #include "bin/blame/explanation.h"
 #include "bin/blame/ranking.h"
 #include "bin/blame/waits.h"
+#include "bin/sched/pass.h"
+#include "bin/sched/settings.h"
 
 static const char help[] =
     "usage: sched-blame [filter ...] [--top N] [--over TIME] [-H] [--csv|--tsv] [file ...]\n"
     "Explain the longest waits for a CPU: who held it meanwhile, and who woke the task.\n\n"
     "  --top N           explain the N longest delays; the default is 10\n"
     "  --over TIME       explain every delay at least this long, such as 2ms or 0, as it "
-    "ends\n" ANALYSIS_HELP;
+    "ends\n" SETTINGS_HELP;
 
 struct job {
-    struct analysis analysis;
+    struct settings settings;
     uint64_t over, top; /* a top of 0 prints each delay as it ends */
-    struct places places;
+};
+
+/* The work on one file. */
+struct blame {
+    struct job *job;
+    struct pass pass;
+    struct history history;
+    struct waits waits;
+    uint64_t next_trim; /* a moment */
     struct shares shares;
-    /* The longest delays that are certain, those released since, and the lengths of all, held too.
-     */
-    struct ranking secured, released, candidates;
+    /* The longest explanations that were released, and the lengths of the longest delays so far. */
+    struct ranking longest, candidates;
     bool has_printed;
 };
 
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_TOP = OPTION_AFTER_FILTERS, OPTION_OVER, DEFAULT_TOP = 10 };
+    enum { OPTION_TOP = OPTION_AFTER_SETTINGS, OPTION_OVER, DEFAULT_TOP = 10 };
     static const struct option options[] = {
         {"top", required_argument, NULL, OPTION_TOP},
         {"over", required_argument, NULL, OPTION_OVER},
-        ANALYSIS_OPTIONS,
+        SETTINGS_OPTIONS,
     };
     const struct command command = {
         .argc = argc,
         .argv = argv,
-        .letters = ANALYSIS_LETTERS,
+        .letters = SETTINGS_LETTERS,
         .options = options,
         .help = help,
         .example = "sched-record | sched-blame --proc control --over 2ms",
-        .table = &job->analysis.table,
+        .table = &job->settings.view.table,
     };
     bool has_over = false;
     for (int option; (option = command_option(&command)) != -1;) {
@@ -46,141 +55,153 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         else if (option == OPTION_OVER)
             job->over = option_time("--over", optarg, 0);
         else if (option != OPTION_TOP)
-            analysis_option(&job->analysis, option);
+            settings_option(&job->settings, option, optarg);
         has_over |= option == OPTION_OVER;
     }
     if (job->top == 0 && !has_over)
         job->top = DEFAULT_TOP;
-    return command_files(&command, true);
+    return settings_files(&job->settings, &command);
 }
 
-static void take_event(void *context, const struct event *event)
+static void on_event(void *context, const struct event *event)
 {
-    struct job *job = context;
-    /* The delays that kept others out may be withdrawn now. */
-    if (event->kind == EVENT_MARKER ||
-        (kind_is(event->kind, TIMELINE_CLASSES) && event->time < job->analysis.timeline.now))
-        ranking_clear(&job->candidates);
-    places_take(&job->places, event);
-}
-
-static void take_step(void *context, struct task *task, enum step step, const struct event *event)
-{
-    places_step(&((struct job *)context)->places, task, step, event);
-}
-
-static void forget_task(void *context, struct task *task)
-{
-    (void)context;
-    places_forget(task);
-}
-
-/* History does not last as long as the hold, so a delay is explained as it ends, if it may be
- * printed. */
-static void explain(void *context, struct task *task, const struct interval *delay)
-{
-    struct job *job = context;
-    if (delay->duration < job->over || delay->duration <= job->candidates.bar) {
-        hold_add(&job->analysis.timeline.hold, delay->state, delay->duration, 0);
+    enum { TRIM_EVERY = 16384 };
+    struct blame *blame = context;
+    const struct timeline *timeline = &blame->pass.timeline;
+    if (event->kind == EVENT_CHARGE)
         return;
+    if (timeline->moment >= blame->next_trim) {
+        waits_trim_history(&blame->waits);
+        blame->next_trim =
+            timeline->moment + TRIM_EVERY + 4 * timeline->tasks.capacity + timeline->cpus.len;
     }
+    history_add(&blame->history, event);
+    waits_add(&blame->waits, event);
+}
+
+static void on_change(void *context, const struct task *task, enum change change,
+                      const struct event *event)
+{
+    waits_change(&((struct blame *)context)->waits, task, change, event);
+}
+
+/* The delays that kept others out may be withdrawn now. */
+static void on_gap(void *context, const struct gap *gap)
+{
+    (void)gap;
+    ranking_clear(&((struct blame *)context)->candidates);
+}
+
+/* A delay may be pending for longer than the history lasts, so it is explained as it ends, if it
+ * may be printed. */
+static void on_interval(void *context, const struct task *task, const struct interval *delay)
+{
+    struct blame *blame = context;
+    struct job *job = blame->job;
+    if (!filter_keeps(&job->settings.filter, &task->id, delay) ||
+        !(is_delay(delay->state) || delay->state == STARVED))
+        return;
+    if (delay->state != STARVED)
+        waits_arrive(&blame->waits, task, delay->cpu);
+    if (delay->duration < job->over || delay->duration <= blame->candidates.bar)
+        return;
     if (job->top > 0)
-        ranking_add(&job->candidates, delay->duration, NULL);
+        ranking_add(&blame->candidates, (struct ranked){delay->duration, 0, NULL});
     const struct subject subject = {identity_name(&task->id), task->id.tid, task->id.prio};
-    const struct holder waker = places_explain(&job->places, task, delay, &job->shares);
-    const size_t count = job->shares.list.len, size = count * sizeof(struct share);
-    struct explanation *explanation = hold_add(&job->analysis.timeline.hold, delay->state,
-                                               delay->duration, sizeof *explanation + size);
-    *explanation = (struct explanation){
-        *delay, holder_of_task(&job->places.history.names, &subject), waker, count};
-    put_bytes((char *)explanation->shares, (const char *)job->shares.list.at, size);
+    const struct holder waker = waits_explain(&blame->waits, task, delay, &blame->shares);
+    const size_t count = blame->shares.list.len;
+    struct explanation *explanation =
+        pending_add(&blame->pass.pending, delay->stamp, explanation_size(count));
+    *explanation =
+        (struct explanation){*delay, holder_of_task(&blame->history.names, &subject), waker, count};
+    put_bytes((char *)explanation->shares, (const char *)blame->shares.list.at,
+              count * sizeof(struct share));
 }
 
-static void take_interval(void *context, struct task *task, const struct interval *interval)
+static void print(void *context, const void *explanation)
 {
-    struct job *job = context;
-    places_arrive(&job->places, task, interval->cpu);
-    explain(job, task, interval);
-}
-
-static void print(struct job *job, const struct explanation *explanation)
-{
-    if (job->analysis.table.style != STYLE_REPORT) {
-        analysis_header(&job->analysis, EXPLANATION_COLUMNS);
-        explanation_print_rows(&job->analysis, explanation);
+    struct blame *blame = context;
+    struct view *view = &blame->job->settings.view;
+    if (view->table.style != STYLE_REPORT) {
+        view_header(view, EXPLANATION_COLUMNS);
+        explanation_print_rows(view, explanation);
     } else {
-        analysis_heading(&job->analysis);
-        output_repeat('\n', job->has_printed);
+        if (blame->has_printed)
+            output_byte('\n');
+        else
+            view_heading(view);
         explanation_print_report(explanation);
     }
-    job->has_printed = true;
+    blame->has_printed = true;
 }
 
-static void release(void *context, const struct held *held)
+static void rank(void *context, const void *record)
 {
-    struct job *job = context;
-    if (job->top == 0)
-        print(job, (const struct explanation *)held->attachment);
-    else if (held->duration > job->released.bar)
-        ranking_add(&job->released, held->duration,
-                    memcpy(allocate(held->words, 8), held->attachment, 8 * (size_t)held->words));
+    struct ranking *longest = &((struct blame *)context)->longest;
+    const struct explanation *explanation = record;
+    const struct interval *delay = &explanation->delay;
+    const size_t size = explanation_size(explanation->count);
+    if (delay->duration >= longest->bar)
+        ranking_add(longest, (struct ranked){delay->duration, delay->stamp.moment,
+                                             memcpy(allocate(1, size), record, size)});
 }
 
-static void secure(void *context)
+static void recall(void *context, struct stamp stamp)
 {
-    struct job *job = context;
-    ranking_absorb(&job->secured, &job->released);
-}
-
-static void retract(void *context, bool all)
-{
-    struct job *job = context;
-    ranking_clear(&job->released);
-    if (all)
-        ranking_clear(&job->secured);
-}
-
-static void finish(void *context, bool has_result)
-{
-    struct job *job = context;
-    const char *file = job->analysis.input->name;
-    places_finish(&job->places, file);
-    if (job->top > 0) {
-        secure(job);
-        ranking_settle(&job->secured);
+    struct blame *blame = context;
+    ranking_settle(&blame->longest);
+    for (size_t i = 0; i < blame->longest.list.len; i++) {
+        const struct explanation *explanation = blame->longest.list.at[i].item;
+        const size_t size = explanation_size(explanation->count);
+        memcpy(pending_add(&blame->pass.pending, stamp, size), explanation, size);
     }
-    for (size_t i = 0; has_result && i < job->secured.list.len; i++)
-        print(job, job->secured.list.at[i].item);
-    if (has_result && job->analysis.table.style != STYLE_REPORT)
-        analysis_header(&job->analysis, EXPLANATION_COLUMNS);
-    else if (has_result && !job->has_printed)
+    ranking_clear(&blame->longest);
+}
+
+static void print_rest(struct blame *blame, const char *file)
+{
+    struct job *job = blame->job;
+    if (job->top > 0)
+        ranking_settle(&blame->longest);
+    for (size_t i = 0; i < blame->longest.list.len; i++)
+        print(blame, blame->longest.list.at[i].item);
+    if (job->settings.view.table.style != STYLE_REPORT)
+        view_header(&job->settings.view, EXPLANATION_COLUMNS);
+    else if (!blame->has_printed)
         report_note((struct place){file, 0}, "there is no delay%s to explain",
                     job->over > 0 ? " that long" : "");
-    retract(job, true);
-    ranking_clear(&job->candidates);
-    job->has_printed = false;
+}
+
+static void explain_trace(void *context, struct input *input)
+{
+    struct job *job = context;
+    struct blame blame = {.job = job, .longest.most = job->top, .candidates.most = job->top};
+    blame.pass = (struct pass){
+        .filter = &job->settings.filter,
+        .listener = {&blame, on_interval, on_gap, WAITS_CHANGES, on_change},
+        .more_classes = CLASS_SCHEDULING | CLASS_INTERRUPT,
+        .on_event = on_event,
+        .pending = {.mode = job->top > 0 ? PENDING_TO_END : PENDING_STREAMS,
+                    .context = &blame,
+                    .release = job->top > 0 ? rank : print,
+                    .recall = recall},
+    };
+    blame.waits = (struct waits){.timeline = &blame.pass.timeline, .history = &blame.history};
+    job->settings.view.path = input->path;
+    const bool has_result = pass_run(&blame.pass, input);
+    waits_finish(&blame.waits, input->name);
+    if (has_result)
+        print_rest(&blame, input->name);
+    ranking_free(&blame.longest);
+    ranking_free(&blame.candidates);
+    shares_free(&blame.shares);
+    history_free(&blame.history);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.analysis = ANALYSIS_INIT};
+    struct job job = {0};
     program_start("sched-blame");
-    const char *const *paths = read_options(&job, argc, argv);
-    job.secured.most = job.released.most = job.candidates.most = job.top;
-    job.places.timeline = &job.analysis.timeline;
-    job.analysis.listener = (struct listener){
-        .context = &job,
-        .states = DELAYS,
-        .on_event = take_event,
-        .on_step = take_step,
-        .on_interval = take_interval,
-        .on_starved = explain,
-        .on_end = forget_task,
-        .on_release = release,
-        .on_secure = job.top > 0 ? secure : NULL,
-        .on_retract = job.top > 0 ? retract : NULL,
-        .on_finish = finish,
-    };
-    analysis_run(&job.analysis, paths);
+    trace_each(read_options(&job, argc, argv), explain_trace, &job);
     program_finish();
 }

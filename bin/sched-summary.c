@@ -1,124 +1,73 @@
 /* sched-summary: says which tasks waited longest for a CPU. */
 #include "bin/sched/accounts.h"
 #include "bin/sched/pass.h"
+#include "bin/sched/settings.h"
 
 #include <inttypes.h>
 
 static const char help[] =
     "usage: sched-summary [filter ...] [--by-name] [-H] [--csv|--tsv] [file ...]\n"
     "Rank tasks by their longest wait for a CPU, from any recording of the scheduler.\n\n"
-    "  --by-name         make one row of all the tasks that end with one name\n" ANALYSIS_HELP;
+    "  --by-name         make one row of all the tasks that end with one name\n" SETTINGS_HELP;
 
 struct job {
-    struct analysis analysis;
+    struct settings settings;
     bool by_name;
+    /* Of the file at hand. */
+    struct input *input;
     struct accounts accounts;
-    uint64_t runtime, switches; /* of all tasks */
-};
-
-/* What is held of a delay. With no state it is the task's end, which must follow its delays. */
-struct entry {
-    struct account *account;
-    uint64_t start;
 };
 
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_BY_NAME = OPTION_AFTER_FILTERS };
+    enum { OPTION_BY_NAME = OPTION_AFTER_SETTINGS };
     static const struct option options[] = {{"by-name", no_argument, NULL, OPTION_BY_NAME},
-                                            ANALYSIS_OPTIONS};
+                                            SETTINGS_OPTIONS};
     const struct command command = {
         .argc = argc,
         .argv = argv,
-        .letters = ANALYSIS_LETTERS,
+        .letters = SETTINGS_LETTERS,
         .options = options,
         .help = help,
         .example = "sched-record -t 10s | sched-summary",
-        .table = &job->analysis.table,
+        .table = &job->settings.view.table,
     };
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_BY_NAME)
             job->by_name = true;
         else
-            analysis_option(&job->analysis, option);
+            settings_option(&job->settings, option, optarg);
     }
-    return command_files(&command, true);
-}
-
-static struct account *account_of(struct job *job, struct task *task)
-{
-    return task->account ? task->account : (task->account = accounts_open(&job->accounts));
+    return settings_files(&job->settings, &command);
 }
 
 static void report_overflow(const struct job *job)
 {
-    input_fail(job->analysis.input, job->analysis.input->line,
+    input_fail(job->input, job->input->line,
                "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
-static inline void hold_entry(struct job *job, struct account *account,
-                              const struct interval *interval)
-{
-    struct entry *entry =
-        hold_add(&job->analysis.timeline.hold, interval->state, interval->duration, sizeof *entry);
-    *entry = (struct entry){account, interval->start};
-}
-
-static void add_interval(void *context, struct task *task, const struct interval *interval)
+static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    struct account *account = account_of(job, task);
-    if (is_delay(interval->state)) {
-        hold_entry(job, account, interval);
-    } else if (accounts_add_time(&job->accounts, &job->runtime, interval->duration)) {
-        job->switches++;
-        account->runtime += interval->duration;
-        account->switches++;
-    } else {
-        report_overflow(job);
-    }
-}
-
-static void add_charge(void *context, struct task *task, uint64_t runtime)
-{
-    struct job *job = context;
-    struct account *account = account_of(job, task);
-    account->is_charged = true;
-    if (!accounts_add_time(&job->accounts, &account->charged, runtime))
+    if (filter_keeps(&job->settings.filter, &task->id, interval) &&
+        (interval->state == RUNNING || is_delay(interval->state)) &&
+        !accounts_add_interval(&job->accounts, task, interval))
         report_overflow(job);
 }
 
-static void close_account(void *context, struct task *task)
+static void on_change(void *context, const struct task *task, enum change change,
+                      const struct event *event)
 {
     struct job *job = context;
-    struct account *account = task->account;
-    if (account)
-        account->id = task->id;
-    if (account && job->by_name)
-        hold_entry(job, account, &(struct interval){.state = UNKNOWN});
-}
-
-static void release(void *context, const struct held *held)
-{
-    struct job *job = context;
-    const struct entry *entry = (const struct entry *)held->attachment;
-    const struct delays delay = {1, held->duration, held->duration, entry->start,
-                                 held->state == WOKEN ? held->duration : 0};
-    if (held->state == UNKNOWN)
-        accounts_fold(&job->accounts, entry->account);
-    else
-        accounts_add_delays(&job->accounts, &entry->account->delays, &delay);
-}
-
-static void secure(void *context)
-{
-    accounts_secure(&((struct job *)context)->accounts);
-}
-
-static void retract(void *context, bool all)
-{
-    accounts_retract(&((struct job *)context)->accounts, all);
+    if (change == TASK_ENDED)
+        accounts_end_task(&job->accounts, task);
+    else if ((!job->settings.filter.is_set ||
+              filter_matches(&job->settings.filter, &task->id,
+                             &(struct interval){.start = event->time, .cpu = event->cpu})) &&
+             !accounts_add_charge(&job->accounts, task, event->charge.nsec))
+        report_overflow(job);
 }
 
 /* Prints `before`, then nsec / count to the microsecond, with the point `decimals` from the end. */
@@ -148,8 +97,8 @@ static void print_rule(size_t width)
 
 static void print_report(struct job *job)
 {
-    analysis_heading(&job->analysis);
-    if (!job->analysis.table.no_header) {
+    view_heading(&job->settings.view);
+    if (!job->settings.view.table.no_header) {
         output_byte('\n');
         print_rule(111);
         output_text(SLICE("  Task                  |   Runtime ms  | Switches | Average delay ms | "
@@ -158,7 +107,7 @@ static void print_report(struct job *job)
     }
     for (size_t i = 0; i < job->accounts.list.len; i++) {
         const struct account *account = job->accounts.list.at[i];
-        const struct delays *delays = &account->secured;
+        const struct delays *delays = &account->delays;
         char label[LABEL_ROOM];
         if (account->switches == 0 && delays->count == 0)
             continue;
@@ -171,21 +120,21 @@ static void print_report(struct job *job)
         output_text(SLICE(" s\n"));
     }
     print_rule(89);
-    print_runtime(SLICE("TOTAL:"), job->runtime, job->switches);
+    print_runtime(SLICE("TOTAL:"), job->accounts.runtime, job->accounts.switches);
     output_byte('\n');
     print_rule(51);
     output_byte('\n');
 }
 
-static void print_table(struct job *job)
+static void print_table(struct job *job, bool has_charges)
 {
-    const struct table_writer *table = &job->analysis.table;
-    analysis_header(&job->analysis,
-                    "task,tid,runtime_nsec,switches,delays,delay_sum_nsec,delay_max_nsec,"
-                    "delay_max_at_nsec,woken_max_nsec,charged_nsec,prio");
+    const struct table_writer *table = &job->settings.view.table;
+    view_header(&job->settings.view,
+                "task,tid,runtime_nsec,switches,delays,delay_sum_nsec,delay_max_nsec,"
+                "delay_max_at_nsec,woken_max_nsec,charged_nsec,prio");
     for (size_t i = 0; i < job->accounts.list.len; i++) {
         const struct account *account = job->accounts.list.at[i];
-        const struct delays *delays = &account->secured;
+        const struct delays *delays = &account->delays;
         if (account->switches == 0 && delays->count == 0 && !account->is_charged)
             continue;
         table_text(table, identity_name(&account->id));
@@ -197,39 +146,41 @@ static void print_table(struct job *job)
         table_unsigned(table, delays->max);
         table_unsigned(table, delays->max_at);
         table_unsigned(table, delays->woken_max);
-        table_unsigned_if(table, job->analysis.timeline.has_charges, account->charged);
+        table_unsigned_if(table, has_charges, account->charged);
         table_prio(table, !job->by_name && account->id.has_prio, account->id.prio);
-        analysis_end_row(&job->analysis);
+        view_end_row(&job->settings.view);
     }
 }
 
-static void finish(void *context, bool has_result)
+static void summarize(void *context, struct input *input)
 {
     struct job *job = context;
+    struct pass pass = {
+        .filter = &job->settings.filter,
+        .listener = {job, on_interval, NULL, TASK_CHARGED | TASK_ENDED, on_change},
+        .pending = {.mode = PENDING_TO_END,
+                    .context = &job->accounts,
+                    .release = accounts_release,
+                    .recall = accounts_recall},
+    };
+    job->input = input;
+    job->settings.view.path = input->path;
+    job->accounts = (struct accounts){.pending = &pass.pending, .by_name = job->by_name};
+    const bool has_result = pass_run(&pass, input);
     accounts_sort(&job->accounts);
     if (job->accounts.overflowed)
         report_overflow(job);
-    if (has_result)
-        (job->analysis.table.style == STYLE_REPORT ? print_report : print_table)(job);
-    accounts_clear(&job->accounts);
-    job->runtime = job->switches = 0;
+    if (has_result && job->settings.view.table.style == STYLE_REPORT)
+        print_report(job);
+    else if (has_result)
+        print_table(job, pass.sink.has_seen[EVENT_CHARGE]);
+    accounts_free(&job->accounts);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.analysis = ANALYSIS_INIT};
+    struct job job = {0};
     program_start("sched-summary");
-    job.analysis.listener = (struct listener){
-        .context = &job,
-        .states = 1 << RUNNING | DELAYS,
-        .on_interval = add_interval,
-        .on_charge = add_charge,
-        .on_end = close_account,
-        .on_release = release,
-        .on_secure = secure,
-        .on_retract = retract,
-        .on_finish = finish,
-    };
-    analysis_run(&job.analysis, read_options(&job, argc, argv));
+    trace_each(read_options(&job, argc, argv), summarize, &job);
     program_finish();
 }

@@ -1,5 +1,6 @@
 /* sched-timeline: writes every interval in which a task ran, waited or slept as a row. */
 #include "bin/sched/pass.h"
+#include "bin/sched/settings.h"
 
 #include <stddef.h>
 
@@ -7,17 +8,23 @@ static const char help[] =
     "usage: sched-timeline [filter ...] [--state STATES] [-H] [--csv|--tsv] [file ...]\n"
     "Write a row for each interval in which a task ran, waited or slept. The default is TSV.\n\n"
     "  --state STATES    keep these of running, woken, preempted, delayed (both of those),\n"
-    "                    sleeping (both kinds) and sleeping_uninterruptibly\n" ANALYSIS_HELP;
+    "                    sleeping (both kinds) and sleeping_uninterruptibly\n" SETTINGS_HELP;
 
 static const char columns[] = "start_nsec,duration_nsec,state,cpu,tid,prio,task";
 
-/* What is held of a row, beside its state and duration. */
+struct job {
+    struct settings settings;
+    unsigned states; /* a bit for each that is wanted */
+    struct pass pass;
+};
+
+/* As it is pending. */
 struct row {
-    uint64_t start;
+    uint64_t start, duration;
     uint32_t tid;
     int32_t prio;
     uint16_t cpu;
-    uint8_t name_len;
+    uint8_t state, name_len;
     char name[];
 };
 
@@ -51,56 +58,60 @@ static unsigned option_states(void)
 }
 
 /* Returns the files. */
-static const char *const *read_options(struct analysis *analysis, int argc, char **argv)
+static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_STATE = OPTION_AFTER_FILTERS };
+    enum { OPTION_STATE = OPTION_AFTER_SETTINGS };
     static const struct option options[] = {{"state", required_argument, NULL, OPTION_STATE},
-                                            ANALYSIS_OPTIONS};
+                                            SETTINGS_OPTIONS};
     const struct command command = {
         .argc = argc,
         .argv = argv,
-        .letters = ANALYSIS_LETTERS,
+        .letters = SETTINGS_LETTERS,
         .options = options,
         .help = help,
         .example = "sched-timeline --state delayed perf.data | colstats --by task duration_nsec",
-        .table = &analysis->table,
+        .table = &job->settings.view.table,
     };
-    analysis->table.style = STYLE_TSV;
+    job->settings.view.table.style = STYLE_TSV;
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_STATE)
-            analysis->listener.states = option_states();
+            job->states = option_states();
         else
-            analysis_option(analysis, option);
+            settings_option(&job->settings, option, optarg);
     }
-    return command_files(&command, true);
+    return settings_files(&job->settings, &command);
 }
 
-static void hold_row(void *context, struct task *task, const struct interval *interval)
+static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
-    struct analysis *analysis = context;
+    struct job *job = context;
     const struct identity *id = &task->id;
-    struct row *row = hold_add(&analysis->timeline.hold, interval->state, interval->duration,
-                               offsetof(struct row, name) + id->name_len);
+    if (!filter_keeps(&job->settings.filter, id, interval) || !(job->states >> interval->state & 1))
+        return;
+    struct row *row =
+        pending_add(&job->pass.pending, interval->stamp, offsetof(struct row, name) + id->name_len);
     row->start = interval->start;
+    row->duration = interval->duration;
     row->tid = id->tid;
     row->prio = id->prio;
     row->cpu = (uint16_t)interval->cpu;
+    row->state = (uint8_t)interval->state;
     row->name_len = id->name_len;
     put_bytes(row->name, id->name, id->name_len);
 }
 
-static void print_row(void *context, const struct held *held)
+static void print_row(void *context, const void *record)
 {
-    struct analysis *analysis = context;
-    const struct table_writer *table = &analysis->table;
-    const struct row *row = (const struct row *)held->attachment;
-    if (!analysis->has_header)
-        analysis_header(analysis, columns);
+    struct view *view = context;
+    const struct table_writer *table = &view->table;
+    const struct row *row = record;
+    if (!view->has_begun)
+        view_header(view, columns);
     const char separator = table_separator(table);
-    const struct slice state = state_name(held->state);
+    const struct slice state = state_name(row->state);
     char *to = put_unsigned(output_room(5 * (size_t)NUMBER_ROOM), row->start);
     *to++ = separator;
-    to = put_short(to, held->duration);
+    to = put_short(to, row->duration);
     *to++ = separator;
     to = put_bytes(to, state.at, state.len);
     *to++ = separator;
@@ -109,24 +120,26 @@ static void print_row(void *context, const struct held *held)
     table_end_cell(table, put_short(to, row->tid));
     table_prio(table, true, row->prio);
     table_text(table, (struct slice){row->name, row->name_len});
-    analysis_end_row(analysis);
+    view_end_row(view);
 }
 
-static void finish(void *context, bool has_result)
+static void print_timeline(void *context, struct input *input)
 {
-    if (has_result)
-        analysis_header(context, columns);
+    struct job *job = context;
+    job->settings.view.path = input->path;
+    job->pass = (struct pass){
+        .filter = &job->settings.filter,
+        .listener = {.context = job, .on_interval = on_interval},
+        .pending = {.mode = PENDING_STREAMS, .context = &job->settings.view, .release = print_row},
+    };
+    if (pass_run(&job->pass, input))
+        view_header(&job->settings.view, columns);
 }
 
 int main(int argc, char **argv)
 {
-    struct analysis analysis = ANALYSIS_INIT;
+    struct job job = {.states = ~(1U << STARVED)};
     program_start("sched-timeline");
-    analysis.listener = (struct listener){.context = &analysis,
-                                          .states = ~0U,
-                                          .on_interval = hold_row,
-                                          .on_release = print_row,
-                                          .on_finish = finish};
-    analysis_run(&analysis, read_options(&analysis, argc, argv));
+    trace_each(read_options(&job, argc, argv), print_timeline, &job);
     program_finish();
 }

@@ -1,14 +1,16 @@
 /* Printing a delay with its causes. */
 #include "bin/blame/explanation.h"
 
+#include "bin/sched/damage.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { COLUMNS = 80, MOST_SHOWN = 8, PHRASE_ROOM = 128 };
 
-void explanation_print_rows(const struct analysis *analysis, const struct explanation *explanation)
+void explanation_print_rows(const struct view *view, const struct explanation *explanation)
 {
-    const struct table_writer *table = &analysis->table;
+    const struct table_writer *table = &view->table;
     const struct holder *waker = &explanation->waker;
     for (size_t i = 0; i < explanation->count; i++) {
         const struct share *share = &explanation->shares[i];
@@ -16,17 +18,17 @@ void explanation_print_rows(const struct analysis *analysis, const struct explan
         table_unsigned(table, explanation->delay.start);
         table_unsigned(table, explanation->delay.duration);
         table_plain(table, state_name(explanation->delay.state));
-        table_unsigned(table, explanation->task.tid);
+        table_unsigned(table, holder_tid(&explanation->task));
         table_prio(table, true, explanation->task.prio);
         table_text(table, holder_name(&explanation->task));
         table_unsigned(table, share->nsec);
         table_unsigned(table, share->cpu);
-        table_unsigned_if(table, holder_is_task(holder), holder->tid);
-        table_prio(table, holder_is_task(holder) && holder->tid != IDLE_TID, holder->prio);
+        table_unsigned_if(table, holder_is_task(holder), holder_tid(holder));
+        table_prio(table, holder_has_prio(holder), holder->prio);
         table_text(table, holder_name(holder));
-        table_unsigned_if(table, holder_is_task(waker), waker->tid);
+        table_unsigned_if(table, holder_is_task(waker), holder_tid(waker));
         table_text(table, holder_name(waker));
-        analysis_end_row(analysis);
+        view_end_row(view);
     }
 }
 
@@ -34,7 +36,6 @@ void explanation_print_rows(const struct analysis *analysis, const struct explan
  */
 static size_t print_phrase(size_t column, const char *space, const char *phrase)
 {
-
     if (column + strlen(space) + strlen(phrase) > COLUMNS) {
         output_text(SLICE("\n  "));
         column = 2;
@@ -48,8 +49,8 @@ static size_t print_phrase(size_t column, const char *space, const char *phrase)
 static const char *describe(char text[PHRASE_ROOM], const char *before, const struct holder *holder,
                             bool with_prio)
 {
-    const struct slice name = holder->tid == NOBODY_KNOWN ? SLICE("unknown") : holder_name(holder);
-    const bool is_thread = holder_is_task(holder) && holder->tid != IDLE_TID;
+    const struct slice name = holder->id == NOBODY_KNOWN ? SLICE("unknown") : holder_name(holder);
+    const bool is_thread = holder_has_prio(holder);
     char *to = stpcpy(text, before);
     const char *limit = to + (is_thread ? 24 : 42);
     size_t done = 0;
@@ -60,7 +61,7 @@ static const char *describe(char text[PHRASE_ROOM], const char *before, const st
     *to = '\0';
     if (is_thread)
         snprintf(to, NUMBER_ROOM + 8, with_prio ? ":%" PRIu32 " (prio %" PRId32 ")" : ":%" PRIu32,
-                 holder->tid, holder->prio);
+                 holder_tid(holder), holder->prio);
     return text;
 }
 
@@ -76,24 +77,24 @@ static void print_heading(const struct explanation *explanation)
     column = print_phrase(column, " ", phrase);
     if (delay->state != WOKEN)
         print_phrase(column, " ", delay->state == PREEMPTED ? "preempted" : "and still waits");
-    else if (waker->tid == NOBODY_KNOWN)
+    else if (waker->id == NOBODY_KNOWN)
         print_phrase(column, " ", "woken");
     else
         print_phrase(column, " ",
-                     describe(phrase, waker->tid == FIRST_INTERRUPT ? "woken by an " : "woken by ",
+                     describe(phrase, waker->id == FIRST_INTERRUPT ? "woken by an " : "woken by ",
                               waker, false));
     output_byte('\n');
 }
 
-static void print_share(uint64_t nsec, uint64_t of, const char *place, const char *who)
+static void print_share(uint64_t nsec, uint64_t of, const char *where, const char *who)
 {
     char time[NUMBER_ROOM], percent[NUMBER_ROOM], figures[PHRASE_ROOM];
     uint64_t per_mille = 0;
     scale_rounded(nsec, 1000, of, &per_mille);
     *put_fixed(percent, per_mille, 1) = '\0';
     snprintf(figures, sizeof figures, "%10s ms %5s%%  %s", time_text(time, nsec, 3), percent,
-             place);
-    print_phrase(print_phrase(0, "", figures), *place ? "  " : "", who);
+             where);
+    print_phrase(print_phrase(0, "", figures), *where ? "  " : "", who);
     output_byte('\n');
 }
 

@@ -1,6 +1,8 @@
 /* The history of each CPU, as stretches of time that each have one holder. */
 #include "bin/blame/history.h"
 
+#include "bin/trace/tracepoints.h"
+
 enum { BLOCK = 128, MOST_STRETCHES = 1 << 16, FEW_HOLDERS = BLOCK / 4 };
 
 /* It lasts until the next one starts. */
@@ -52,26 +54,16 @@ static void add_stretch(struct cpu_history *cpu, uint64_t start)
         APPEND(cpu->blocks) = allocate(1, sizeof(struct history_block));
     }
     *stretch_at(cpu, cpu->count++) =
-        (struct stretch){start, cpu->hard.tid != NOBODY_KNOWN   ? cpu->hard
-                                : cpu->soft.tid != NOBODY_KNOWN ? cpu->soft
-                                                                : cpu->task};
+        (struct stretch){start, cpu->hard.id != NOBODY_KNOWN   ? cpu->hard
+                                : cpu->soft.id != NOBODY_KNOWN ? cpu->soft
+                                                               : cpu->task};
 }
 
 static void forget(struct cpu_history *cpu)
 {
     drop_blocks(cpu, cpu->blocks.len);
     free(cpu->blocks.at);
-    *cpu = (struct cpu_history){
-        .task = UNKNOWN_HOLDER, .soft = UNKNOWN_HOLDER, .hard = UNKNOWN_HOLDER};
-}
-
-static inline struct cpu_history *find_cpu(struct history *history, uint32_t number)
-{
-    while (history->cpus.len <= number) {
-        APPEND(history->cpus) = (struct cpu_history){0};
-        forget(&history->cpus.at[history->cpus.len - 1]);
-    }
-    return &history->cpus.at[number];
+    *cpu = (struct cpu_history){0};
 }
 
 /* The time at which the event's stretch starts. Stretches must stay in order, whatever the clock
@@ -85,30 +77,31 @@ static inline uint64_t start_of(struct cpu_history *cpu, const struct event *eve
         forget(cpu);
     if (cpu->count == 0)
         add_stretch(cpu, 0);
-    cpu->tenure_in_doubt |= is_stray;
+    cpu->turn_in_doubt |= is_stray;
     return event->time < last && !is_stray ? last : event->time;
 }
 
 /* Only the switch that takes a task off says for certain who it was. */
-static void take_switch(struct history *history, struct cpu_history *cpu, const struct event *event)
+static void add_switch(struct history *history, struct cpu_history *cpu, const struct event *event)
 {
-    const bool was_in_doubt = cpu->tenure_in_doubt;
+    const bool was_in_doubt = cpu->turn_in_doubt;
     const uint64_t start = start_of(cpu, event);
     const bool is_broken =
-        cpu->tenure_in_doubt || (cpu->has_switched && cpu->task.tid != event->switched.prev.tid);
+        cpu->turn_in_doubt ||
+        (cpu->has_switched && holder_tid(&cpu->task) != event->switched.prev.tid);
     const struct holder leaving =
         is_broken ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->switched.prev);
-    for (uint64_t i = cpu->tenure > cpu->first ? cpu->tenure : cpu->first; i < cpu->count; i++) {
+    for (uint64_t i = cpu->turn > cpu->first ? cpu->turn : cpu->first; i < cpu->count; i++) {
         struct holder *holder = &stretch_at(cpu, i)->holder;
-        if (holder_is_task(holder) || holder->tid == NOBODY_KNOWN)
+        if (holder_is_task(holder) || holder->id == NOBODY_KNOWN)
             *holder = leaving;
         block_of(cpu, i)->holders = 0;
     }
-    cpu->tenure_in_doubt &= !was_in_doubt;
+    cpu->turn_in_doubt &= !was_in_doubt;
     cpu->has_switched = true;
-    cpu->tenure = cpu->count;
-    cpu->task = cpu->tenure_in_doubt ? UNKNOWN_HOLDER
-                                     : holder_of_task(&history->names, &event->switched.next);
+    cpu->turn = cpu->count;
+    cpu->task = cpu->turn_in_doubt ? UNKNOWN_HOLDER
+                                   : holder_of_task(&history->names, &event->switched.next);
     /* Real-time kernels preempt softirqs. */
     cpu->soft = cpu->hard = UNKNOWN_HOLDER;
     add_stretch(cpu, start);
@@ -132,8 +125,8 @@ static struct holder interrupt_of(struct history *history, const struct event *e
 }
 
 /* An entry counts only once an exit of its kind has shown that those are recorded too. */
-static void take_interrupt(struct history *history, struct cpu_history *cpu,
-                           const struct event *event)
+static void add_interrupt(struct history *history, struct cpu_history *cpu,
+                          const struct event *event)
 {
     const uint64_t start = start_of(cpu, event);
     history->has_hard_exits |= event->kind == EVENT_HARD_EXIT;
@@ -148,12 +141,12 @@ static void take_interrupt(struct history *history, struct cpu_history *cpu,
     add_stretch(cpu, start);
 }
 
-void history_take(struct history *history, const struct event *event)
+void history_add(struct history *history, const struct event *event)
 {
     if (event->kind == EVENT_SWITCH)
-        take_switch(history, find_cpu(history, event->cpu), event);
+        add_switch(history, ITEM(history->cpus, event->cpu), event);
     else if (kind_is(event->kind, CLASS_INTERRUPT))
-        take_interrupt(history, find_cpu(history, event->cpu), event);
+        add_interrupt(history, ITEM(history->cpus, event->cpu), event);
     else if (kind_is(event->kind, CLASS_DAMAGE) && event->kind != EVENT_RING_FULL)
         for (size_t i = 0; i < history->cpus.len; i++)
             forget(&history->cpus.at[i]);
@@ -161,12 +154,12 @@ void history_take(struct history *history, const struct event *event)
 
 struct holder history_waker(struct history *history, const struct event *wake)
 {
-    const struct cpu_history *cpu = find_cpu(history, wake->cpu);
-    if (cpu->hard.tid != NOBODY_KNOWN)
+    const struct cpu_history *cpu = ITEM(history->cpus, wake->cpu);
+    if (cpu->hard.id != NOBODY_KNOWN)
         return cpu->hard;
-    if (!(wake->flags & FLAGS_HARD) && cpu->soft.tid != NOBODY_KNOWN)
+    if (!(wake->flags & FLAGS_HARD) && cpu->soft.id != NOBODY_KNOWN)
         return cpu->soft;
-    if (wake->flags & (FLAGS_HARD | FLAGS_SOFT) || cpu->task.tid == IDLE_TID)
+    if (wake->flags & (FLAGS_HARD | FLAGS_SOFT) || cpu->task.id == IDLE_HOLDER)
         return UNNAMED_INTERRUPT;
     /* Without flags, a task cannot be told from an interrupt on top of it. */
     return wake->flags & FLAGS_UNKNOWN ? UNKNOWN_HOLDER : cpu->task;
@@ -213,7 +206,7 @@ static uint64_t stretch_after(const struct cpu_history *cpu, uint64_t time)
 void history_share(struct history *history, uint32_t number, uint64_t from, uint64_t to,
                    struct shares *shares)
 {
-    const struct cpu_history *cpu = find_cpu(history, number);
+    const struct cpu_history *cpu = ITEM(history->cpus, number);
     /* Each turn adds the stretch before `next`, which is unknown if it is no longer kept. */
     for (uint64_t next = stretch_after(cpu, from); from < to; next++) {
         const bool starts_block =
@@ -235,19 +228,32 @@ void history_share(struct history *history, uint32_t number, uint64_t from, uint
     }
 }
 
-void history_trim(struct history *history, uint64_t time)
+void history_keep(struct history *history, uint32_t number, uint64_t since)
 {
-    for (size_t i = 0; i < history->cpus.len; i++) {
+    struct cpu_history *cpu = ITEM(history->cpus, number);
+    if (!cpu->is_needed || since < cpu->needed_since)
+        cpu->needed_since = since;
+    cpu->is_needed = true;
+}
+
+void history_trim(struct history *history, uint64_t since)
+{
+    for (uint32_t i = 0; i < history->cpus.len; i++) {
         struct cpu_history *cpu = &history->cpus.at[i];
-        const uint64_t next = stretch_after(cpu, cpu->needed_from < time ? cpu->needed_from : time);
+        history_keep(history, i, since);
+        const uint64_t next = stretch_after(cpu, cpu->needed_since);
         if (next > cpu->first + BLOCK)
             drop_blocks(cpu, (size_t)((next - 1 - cpu->first) / BLOCK));
+        cpu->is_needed = false;
     }
 }
 
-void history_reset(struct history *history)
+void history_free(struct history *history)
 {
-    history_take(history, &(struct event){.kind = EVENT_SEAM});
-    history->cpus.len = 0;
-    history->has_hard_exits = history->has_soft_exits = false;
+    for (size_t i = 0; i < history->cpus.len; i++)
+        forget(&history->cpus.at[i]);
+    free(history->cpus.at);
+    free(history->name.at);
+    map_clear(&history->names);
+    shares_free(&history->scratch);
 }

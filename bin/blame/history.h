@@ -10,10 +10,11 @@ struct cpu_history {
     /* Stretches are numbered from 0. Those from `first` to `count` are kept; the last is open. */
     ARRAY(struct history_block *) blocks;
     uint64_t first, count;
-    uint64_t tenure; /* the first stretch since the last switch */
-    bool has_switched, tenure_in_doubt;
+    uint64_t turn; /* the first stretch since the last switch */
+    bool has_switched, turn_in_doubt;
     struct holder task, soft, hard; /* NOBODY_KNOWN where there is none */
-    uint64_t needed_from;           /* the caller's to set, for history_trim */
+    bool is_needed;                 /* at the next trim, from this time on: */
+    uint64_t needed_since;
 };
 
 /* All zeros is an empty one. */
@@ -25,15 +26,18 @@ struct history {
     struct shares scratch;
 };
 
-void history_take(struct history *history, const struct event *event);
+void history_add(struct history *history, const struct event *event);
 /* What ran on the CPU that logged this wake. */
 struct holder history_waker(struct history *history, const struct event *wake);
 /* Adds who held that CPU between two times. The shares come to exactly that long. */
 void history_share(struct history *history, uint32_t number, uint64_t from, uint64_t to,
                    struct shares *shares);
-/* Lets go of what ended before the time, and before its CPU's needed_from. */
-void history_trim(struct history *history, uint64_t time);
-/* Begins another trace. */
-void history_reset(struct history *history);
+/* Has the next trim keep that CPU's history from this time on. */
+void history_keep(struct history *history, uint32_t number, uint64_t since);
+/* Lets go of what ended before the time, but for what is to be kept. Only the caller knows how far
+ * back it will ask. */
+void history_trim(struct history *history, uint64_t since);
+/* Holders are valid until then. */
+void history_free(struct history *history);
 
 #endif

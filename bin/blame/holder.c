@@ -21,9 +21,9 @@ static uint32_t keep_name(struct map *names, struct slice text, struct holder *h
 
 struct holder holder_of_task(struct map *names, const struct subject *task)
 {
-    struct holder holder = {task->tid, task->prio, (uint8_t)task->name.len, ""};
+    struct holder holder = {task->tid + 1, task->prio, (uint8_t)task->name.len, ""};
     if (task->tid == IDLE_TID)
-        return (struct holder){IDLE_TID, 0, sizeof "idle" - 1, "idle"};
+        return (struct holder){IDLE_HOLDER, 0, sizeof "idle" - 1, "idle"};
     memcpy(holder.text, task->name.at, sizeof holder.text);
     if (task->name.len > sizeof holder.text)
         keep_name(names, task->name, &holder);
@@ -34,7 +34,7 @@ struct holder holder_of_interrupt(struct map *names, struct slice name)
 {
     struct holder holder = {0};
     const uint32_t number = keep_name(names, name, &holder);
-    holder.tid = FIRST_INTERRUPT + number;
+    holder.id = FIRST_INTERRUPT + number;
     return holder;
 }
 

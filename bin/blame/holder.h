@@ -5,19 +5,22 @@
 #include "bin/sched/interval.h"
 #include "common/map.h"
 
-/* Interrupts are numbered above the tids, by name. */
-#define FIRST_INTERRUPT (UINT32_C(1) << 31)
-#define NOBODY_KNOWN UINT32_MAX
+/* A task's id is 1 more than its tid. Interrupts are numbered above those, by name. */
+enum { NOBODY_KNOWN, IDLE_HOLDER };
+#define FIRST_INTERRUPT ((UINT32_C(1) << 31) + 1)
 
-/* Small, and safe to copy. A longer name is kept once, in a map, and `text` holds its address. */
+/*
+ * Small, and safe to copy; all zeros is nobody known. A longer name is kept once, in a map, and
+ * `text` has its address.
+ */
 struct holder {
-    uint32_t tid;
+    uint32_t id;
     int32_t prio;
     uint8_t len;
     char text[COMM_MOST];
 };
 
-#define UNKNOWN_HOLDER ((struct holder){.tid = NOBODY_KNOWN})
+#define UNKNOWN_HOLDER ((struct holder){0})
 #define UNNAMED_INTERRUPT ((struct holder){FIRST_INTERRUPT, 0, sizeof "interrupt" - 1, "interrupt"})
 
 /* `names` is such a map. The name needs its slack. */
@@ -25,9 +28,20 @@ struct holder holder_of_task(struct map *names, const struct subject *task);
 struct holder holder_of_interrupt(struct map *names, struct slice name);
 struct slice holder_name(const struct holder *holder);
 
+/* The idle task is one too. */
 static inline bool holder_is_task(const struct holder *holder)
 {
-    return holder->tid < FIRST_INTERRUPT;
+    return holder->id != NOBODY_KNOWN && holder->id < FIRST_INTERRUPT;
+}
+
+static inline bool holder_has_prio(const struct holder *holder)
+{
+    return holder->id > IDLE_HOLDER && holder->id < FIRST_INTERRUPT;
+}
+
+static inline uint32_t holder_tid(const struct holder *holder)
+{
+    return holder->id - 1;
 }
 
 #endif

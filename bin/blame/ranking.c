@@ -19,20 +19,11 @@ void ranking_settle(struct ranking *ranking)
         ranking->bar = ranking->list.at[ranking->list.len - 1].duration;
 }
 
-void ranking_add(struct ranking *ranking, uint64_t duration, void *item)
+void ranking_add(struct ranking *ranking, struct ranked ranked)
 {
-    APPEND(ranking->list) = (struct ranked){duration, ranking->added++, item};
+    APPEND(ranking->list) = ranked;
     if (ranking->list.len / 2 >= ranking->most)
         ranking_settle(ranking);
-}
-
-void ranking_absorb(struct ranking *ranking, struct ranking *later)
-{
-    ranking_settle(later);
-    for (size_t i = 0; i < later->list.len; i++)
-        ranking_add(ranking, later->list.at[i].duration, later->list.at[i].item);
-    later->list.len = 0;
-    later->bar = 0;
 }
 
 void ranking_clear(struct ranking *ranking)
@@ -40,4 +31,10 @@ void ranking_clear(struct ranking *ranking)
     while (ranking->list.len > 0)
         free(ranking->list.at[--ranking->list.len].item);
     ranking->bar = 0;
+}
+
+void ranking_free(struct ranking *ranking)
+{
+    ranking_clear(ranking);
+    free(ranking->list.at);
 }

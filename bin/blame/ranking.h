@@ -1,4 +1,4 @@
-/* Keeping the longest few of many things; of equal ones, those that came first. */
+/* Keeping the longest few of many things; of equal ones, those of the lowest order. */
 #ifndef BLAME_RANKING_H
 #define BLAME_RANKING_H
 
@@ -13,15 +13,13 @@ struct ranked {
 struct ranking {
     uint64_t most;
     ARRAY(struct ranked) list;
-    uint64_t added;
-    uint64_t bar; /* nothing that is no longer than this can enter */
+    uint64_t bar; /* nothing shorter than this can enter */
 };
 
-void ranking_add(struct ranking *ranking, uint64_t duration, void *item);
+void ranking_add(struct ranking *ranking, struct ranked ranked);
 /* Sorts the list, and cuts it to the most. */
 void ranking_settle(struct ranking *ranking);
-/* Empties `later` into the ranking. */
-void ranking_absorb(struct ranking *ranking, struct ranking *later);
 void ranking_clear(struct ranking *ranking);
+void ranking_free(struct ranking *ranking);
 
 #endif

@@ -5,7 +5,7 @@ void shares_add(struct shares *shares, uint32_t cpu, const struct holder *holder
 {
     if (nsec == 0)
         return;
-    uint64_t *number = map_count(&shares->numbers, (uint64_t)cpu << 32 | holder->tid);
+    uint64_t *number = map_count(&shares->numbers, (uint64_t)cpu << 32 | holder->id);
     if (*number == 0) {
         *number = shares->list.len + 1;
         APPEND(shares->list) = (struct share){.cpu = cpu, .order = (uint32_t)*number};

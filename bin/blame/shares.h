@@ -24,6 +24,12 @@ static inline void shares_clear(struct shares *shares)
     map_reset_counts(&shares->numbers);
 }
 
+static inline void shares_free(struct shares *shares)
+{
+    free(shares->list.at);
+    free(shares->numbers.slots);
+}
+
 /* Time of zero length is left out. */
 void shares_add(struct shares *shares, uint32_t cpu, const struct holder *holder, uint64_t nsec);
 /* The longest first, and equal ones as they appeared. After this, only clear them. */

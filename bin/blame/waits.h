@@ -1,33 +1,50 @@
 /* Where each task waits, and who woke it: with the CPUs' history, that explains a delay. */
-#ifndef BLAME_PLACE_H
-#define BLAME_PLACE_H
+#ifndef BLAME_WAITS_H
+#define BLAME_WAITS_H
 
 #include "bin/blame/history.h"
 #include "bin/sched/timeline.h"
 
-/* Set the timeline, and leave the rest zero. Each task's account is used here. */
-struct places {
-    struct timeline *timeline;
-    struct history history;
+struct move {
+    uint64_t time;
+    uint32_t cpu;
+};
+
+struct wait {
+    uint32_t cpu; /* at its start */
+    /* A sched_waking names the CPU on which the task last ran, before another may be chosen. */
+    bool is_guess;
+    uint32_t waking_cpu; /* that logged the sched_waking, or NO_CPU */
+    ARRAY(struct move) moves;
+    struct holder waker;
+};
+
+/* Set the first two, and leave the rest zero. */
+struct waits {
+    const struct timeline *timeline;
+    struct history *history;
+    ARRAY(struct wait) of_slot;
     ARRAY(uint32_t)
-    last_waking; /* by CPU: the tid, if its last switch, wake or move was a waking */
-    size_t events_since_trim;
+    last_waking; /* by CPU: the tid, if a waking was its last switch, wake or move */
     bool has_moves;
     uint64_t unseen_moves;
 };
 
-/* A listener's on_event, on_step and on_end. */
-void places_take(struct places *places, const struct event *event);
-void places_step(struct places *places, struct task *task, enum step step,
-                 const struct event *event);
-void places_forget(struct task *task);
+enum { WAITS_CHANGES = TASK_LEFT | TASK_WOKEN | TASK_WOKEN_EARLY | TASK_WAKE_CONFIRMED };
+
+/* Every event comes here before the timeline has it. */
+void waits_add(struct waits *waits, const struct event *event);
+void waits_change(struct waits *waits, const struct task *task, enum change change,
+                  const struct event *event);
+/* Trims the history to what the open waits need. */
+void waits_trim_history(struct waits *waits);
 
 /* Notes where the delay has ended. This comes before it is explained. */
-void places_arrive(struct places *places, struct task *task, uint32_t cpu);
+void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu);
 /* Sets the shares to who held the task's CPUs during the delay, and returns its waker. */
-struct holder places_explain(struct places *places, const struct task *task,
-                             const struct interval *delay, struct shares *shares);
-/* Warns if moves went unseen, and begins another trace. */
-void places_finish(struct places *places, const char *file);
+struct holder waits_explain(struct waits *waits, const struct task *task,
+                            const struct interval *delay, struct shares *shares);
+/* Warns if moves went unseen, and frees the memory. */
+void waits_finish(struct waits *waits, const char *file);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef SCHED_ACCOUNTS_H
 #define SCHED_ACCOUNTS_H
 
-#include "bin/sched/interval.h"
+#include "bin/sched/listener.h"
+#include "bin/sched/pending.h"
 #include "common/map.h"
-#include "common/memory.h"
 
 struct delays {
     uint64_t count, sum, max, max_at, woken_max;
@@ -14,50 +14,40 @@ struct account {
     struct identity id;
     uint64_t runtime, switches, charged;
     bool is_charged;
-    struct delays delays;
-    struct delays secured; /* earlier ones, which only a CPU that is new can take back */
-    size_t place;          /* in accounts.list */
+    struct delays delays; /* those that have been released */
+    struct account *heir; /* that of its name, which takes its delays once the task has ended */
 };
 
-/* All zeros is an empty set. */
+typedef ARRAY(struct account *) account_list;
+
+/* Set the first two, and leave the rest zero. */
 struct accounts {
-    ARRAY(struct account *) list;
-    struct map by_name;
-    bool overflowed; /* a sum passed 64 bits, and was left as it was */
+    struct pending *pending;
+    bool by_name;
+
+    account_list list;          /* one for each row */
+    uint64_t runtime, switches; /* of all tasks */
+    bool overflowed;            /* a sum passed 64 bits, and was left as it was */
+
+    account_list of_slot, with_delays;
+    struct map names;
+    account_list
+        bequeathed; /* those with an heir, which records from before this recall may point to: */
+    uint64_t recalls;
 };
 
-struct account *accounts_open(struct accounts *accounts) NEVER_NULL;
-/* Adds the account to that of its name, and frees it. */
-void accounts_fold(struct accounts *accounts, struct account *account);
-/* As a listener's on_secure and on_retract. */
-void accounts_secure(struct accounts *accounts);
-void accounts_retract(struct accounts *accounts, bool all);
-/* Leaves each one's delays whole in `secured`, and sorts by the longest, then tid, age and name. */
+/* Each is false if a sum would overflow. */
+bool accounts_add_interval(struct accounts *accounts, const struct task *task,
+                           const struct interval *interval);
+bool accounts_add_charge(struct accounts *accounts, const struct task *task, uint64_t nsec);
+void accounts_end_task(struct accounts *accounts, const struct task *task);
+
+/* For the pending, with the accounts as its context. */
+void accounts_release(void *context, const void *record);
+void accounts_recall(void *context, struct stamp stamp);
+
+/* By the longest delay, then tid, age and name. */
 void accounts_sort(struct accounts *accounts);
-void accounts_clear(struct accounts *accounts);
-
-/* False if that would overflow. */
-static inline bool accounts_add_time(struct accounts *accounts, uint64_t *sum, uint64_t time)
-{
-    const bool fits = time <= UINT64_MAX - *sum;
-    accounts->overflowed |= !fits;
-    *sum += fits ? time : 0;
-    return fits;
-}
-
-static inline void accounts_add_delays(struct accounts *accounts, struct delays *sum,
-                                       const struct delays *more)
-{
-    if (more->count == 0 || !accounts_add_time(accounts, &sum->sum, more->sum))
-        return;
-    if (sum->count == 0 || more->max > sum->max ||
-        (more->max == sum->max && more->max_at < sum->max_at)) {
-        sum->max = more->max;
-        sum->max_at = more->max_at;
-    }
-    sum->count += more->count;
-    if (more->woken_max > sum->woken_max)
-        sum->woken_max = more->woken_max;
-}
+void accounts_free(struct accounts *accounts);
 
 #endif

@@ -18,13 +18,20 @@ void damage_note(struct tally *tally, const struct event *event)
     tally_add(tally, event->line, slice_between(time, end));
 }
 
-static void report_gaps(const struct damage *damage, const char *file)
+void damage_note_doubt(struct damage *damage, uint64_t from, uint64_t to)
+{
+    if (damage->doubt_to == 0 || from < damage->doubt_from)
+        damage->doubt_from = from;
+    damage->doubt_to = to > 0 ? to : 1;
+}
+
+static void report_losses(const struct damage *damage, const char *file)
 {
     char count[64] = "", withdrawn[128] = "", doubt[192] = "", warning[512];
     char one[NUMBER_ROOM], other[NUMBER_ROOM];
     if (damage->lost_events > 0)
         snprintf(count, sizeof count, ", %s%" PRIu64 " in all",
-                 damage->has_uncounted_gap ? "over " : "", damage->lost_events);
+                 damage->has_uncounted_loss ? "over " : "", damage->lost_events);
     if (damage->longest_withdrawn > 0)
         snprintf(withdrawn, sizeof withdrawn, "; the longest, %s ms, may have been real",
                  time_text(one, damage->longest_withdrawn, 3));
@@ -35,18 +42,18 @@ static void report_gaps(const struct damage *damage, const char *file)
              "events were lost%s, so any delay that touches a gap was withdrawn%s%s; record with a "
              "larger buffer",
              count, withdrawn, doubt);
-    report_tally(file, &damage->gaps, warning);
+    report_tally(file, &damage->markers, warning);
 }
 
 void damage_report(const struct damage *damage, const char *file)
 {
     const struct place place = {file, 0};
-    report_gaps(damage, file);
+    report_losses(damage, file);
     if (damage->ring_was_full)
         report_warning(place, "events were lost where a ring stopped when full, which nothing "
                               "marks, so delays may be false; record with a larger buffer");
     report_tally(
-        file, &damage->cut_lines,
+        file, &damage->lost_lines,
         "the console lost lines, and the intervals open then were dropped; raise log_buf_len");
     report_tally(file, &damage->joins,
                  "traces were joined, and the intervals open at the seam were dropped; give each "

@@ -1,30 +1,9 @@
-/* The options that choose intervals. */
+/* Choosing intervals. */
 #include "bin/sched/filter.h"
 
-#include "common/options.h"
 #include "common/program.h"
 
 #include <inttypes.h>
-
-void filter_read_list(filter_list *list, const char *option, uint64_t most)
-{
-    list->len = 0;
-    for (char *rest = optarg; rest;) {
-        const uint64_t number = option_whole(option, option_next_item(&rest), most);
-        APPEND(*list) = (struct filter_value){(uint32_t)number, false};
-    }
-}
-
-uint64_t filter_read_seconds(const char *option)
-{
-    struct decimal seconds;
-    uint64_t nsec = 0;
-    if (!parse_decimal(slice_of(optarg), &seconds) || seconds.negative ||
-        !decimal_to_whole(seconds, 9, &nsec))
-        report_usage("%s takes seconds of the trace's clock, such as 116.25, not \"%s\"", option,
-                     optarg);
-    return nsec;
-}
 
 static bool list_keeps(const filter_list *list, uint32_t number)
 {
@@ -35,7 +14,7 @@ static bool list_keeps(const filter_list *list, uint32_t number)
     return kept;
 }
 
-bool filter_keeps_task(struct filter *filter, const struct identity *id)
+bool filter_matches_task(struct filter *filter, const struct identity *id)
 {
     char label[LABEL_ROOM];
     const bool by_name =
@@ -44,11 +23,16 @@ bool filter_keeps_task(struct filter *filter, const struct identity *id)
     return list_keeps(&filter->tids, id->tid) && by_name;
 }
 
-bool filter_keeps_place(struct filter *filter, uint32_t cpu, uint64_t start)
+bool filter_matches(struct filter *filter, const struct identity *id,
+                    const struct interval *interval)
 {
-    const bool by_time = start >= filter->from && (start < filter->to || filter->to == UINT64_MAX);
+    const bool by_time =
+        interval->start >= filter->from && (!filter->has_to || interval->start < filter->to);
+    if (interval->state == STARVED)
+        return by_time;
+    const bool by_cpu = list_keeps(&filter->cpus, interval->cpu);
     filter->time_matched |= by_time;
-    return list_keeps(&filter->cpus, cpu) && by_time;
+    return filter_matches_task(filter, id) && by_cpu && by_time;
 }
 
 static void report_list(const filter_list *list, const char *option, struct place file)
@@ -70,7 +54,7 @@ void filter_report(struct filter *filter, const char *file)
             filter->proc.at);
     report_list(&filter->tids, "--tid", place);
     report_list(&filter->cpus, "-C", place);
-    if ((filter->from > 0 || filter->to < UINT64_MAX) && !filter->time_matched)
+    if ((filter->from > 0 || filter->has_to) && !filter->time_matched)
         report_note(place, "nothing starts between --from and --to; they take the trace's own "
                            "clock, as \"max at\" does");
     filter->proc_matched = filter->time_matched = false;

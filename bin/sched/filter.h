@@ -1,4 +1,4 @@
-/* The options that choose intervals: by task, and by place and time. */
+/* Choosing intervals: by task, by CPU and by time. */
 #ifndef SCHED_FILTER_H
 #define SCHED_FILTER_H
 
@@ -12,22 +12,33 @@ struct filter_value {
 
 typedef ARRAY(struct filter_value) filter_list;
 
-/* Set `to` to UINT64_MAX, and leave the rest zero, to keep everything. */
+/* All zeros keeps everything. */
 struct filter {
     bool is_set;
     filter_list cpus, tids;
     struct slice proc;
     uint64_t from, to;
+    bool has_to;
     bool proc_matched, time_matched;
 };
 
-/* These read optarg. */
-void filter_read_list(filter_list *list, const char *option, uint64_t most);
-uint64_t filter_read_seconds(const char *option);
+/* These four note which values have matched. */
+bool filter_matches_task(struct filter *filter, const struct identity *id);
+bool filter_matches(struct filter *filter, const struct identity *id,
+                    const struct interval *interval);
 
-/* Each notes which values have matched. */
-bool filter_keeps_task(struct filter *filter, const struct identity *id);
-bool filter_keeps_place(struct filter *filter, uint32_t cpu, uint64_t start);
+static inline bool filter_keeps_task(struct filter *filter, const struct identity *id)
+{
+    return !filter->is_set || filter_matches_task(filter, id);
+}
+
+/* A wait that is STARVED is kept whatever its CPU. */
+static inline bool filter_keeps(struct filter *filter, const struct identity *id,
+                                const struct interval *interval)
+{
+    return !filter->is_set || filter_matches(filter, id, interval);
+}
+
 /* Names the values that matched nothing in the file, and forgets the matches. */
 void filter_report(struct filter *filter, const char *file);
 

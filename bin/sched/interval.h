@@ -2,7 +2,8 @@
 #ifndef SCHED_INTERVAL_H
 #define SCHED_INTERVAL_H
 
-#include "bin/trace/tracepoints.h"
+#include "bin/sched/gap.h"
+#include "bin/trace/event.h"
 
 enum { IDLE_TID = 0 };
 
@@ -14,6 +15,7 @@ struct interval {
     uint64_t start, duration;
     enum state state;
     uint32_t cpu;
+    struct stamp stamp;
 };
 
 /* Who a task is, as its latest event says. */
@@ -33,7 +35,7 @@ static inline bool is_delay(enum state state)
 
 static inline bool is_sleep(enum state state)
 {
-    return state >= SLEEPING;
+    return state == SLEEPING || state == SLEEPING_UNINTERRUPTIBLY;
 }
 
 static inline struct slice state_name(enum state state)

@@ -1,68 +1,169 @@
-/* A queue of results of any size, in blocks. */
+/* A queue of records of any size, in blocks. */
 #include "bin/sched/pending.h"
 
-#include "common/memory.h"
+enum {
+    BLOCK_WORDS = 1 << 10,
+    /* The most that wait for a CPU that has stopped switching, or has yet to appear. */
+    MOST_RECORDS = 200000,
+    MOST_WORDS = 1 << 22,
+    /* Recalling costs little for each record if this many new words or moments come first. */
+    RECALL_AFTER = 1 << 14,
+};
 
-enum { BLOCK_WORDS = 1 << 12 };
+struct position {
+    struct pending_block *block; /* NULL at the end */
+    size_t word;
+};
 
-void hold_add_block(struct hold *hold, size_t words)
+static struct position start_of(struct pending_block *block)
 {
-    struct hold_block *block = hold->spare;
-    if (block && block->words >= words) {
-        hold->spare = NULL;
-        *block = (struct hold_block){.words = block->words};
+    return (struct position){block, block ? block->first : 0};
+}
+
+static inline struct pending_header *header_at(struct position position)
+{
+    return (void *)(position.block->words + position.word);
+}
+
+static inline void advance(struct position *position)
+{
+    if ((position->word += header_at(*position)->words) == position->block->end)
+        *position = start_of(position->block->newer);
+}
+
+void pending_add_block(struct pending *pending, size_t words)
+{
+    const size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
+    struct pending_block *block = capacity == BLOCK_WORDS ? pending->spares : NULL;
+    if (block)
+        pending->spares = block->newer;
+    else
+        block = allocate(1, sizeof *block + 8 * capacity);
+    *block = (struct pending_block){.older = pending->newest, .capacity = capacity};
+    *(pending->newest ? &pending->newest->newer : &pending->oldest) = block;
+    pending->newest = block;
+}
+
+/* Returns the next newer one. */
+static struct pending_block *drop_block(struct pending *pending, struct pending_block *block)
+{
+    struct pending_block *newer = block->newer;
+    if (block->capacity == BLOCK_WORDS) {
+        block->newer = pending->spares;
+        pending->spares = block;
     } else {
-        words = words > BLOCK_WORDS ? words : BLOCK_WORDS;
-        block = allocate(1, sizeof *block + 8 * words);
-        block->words = words;
-    }
-    if (hold->newest)
-        hold->newest->end = hold->next;
-    *(hold->newest ? &hold->newest->next : &hold->oldest) = block;
-    hold->newest = block;
-}
-
-void hold_drop_blocks(struct hold *hold)
-{
-    while (hold->oldest->taken == hold->oldest->used) {
-        free(hold->spare);
-        hold->spare = hold->oldest;
-        hold->oldest = hold->oldest->next;
-    }
-}
-
-bool hold_is_overdue(struct hold *hold)
-{
-    if (hold->next - hold->first > HOLD_RESULTS || hold->bytes > HOLD_BYTES)
-        return true;
-    return hold->is_live &&
-           (uint16_t)(interrupt_ticks() - hold_oldest(hold)->tick) >= TICKS_A_SECOND - 1;
-}
-
-uint64_t hold_withdraw(struct hold *hold, uint64_t from, uint64_t to)
-{
-    uint64_t position = hold->first, longest = 0;
-    for (struct hold_block *block = hold->oldest; block && position < to; block = block->next) {
-        if (block->next && block->end <= from) {
-            position = block->end;
-            continue;
-        }
-        for (size_t place = block->taken; place < block->used && position < to; position++) {
-            struct held *held = (struct held *)(block->data + place);
-            place += held_words(held);
-            held->withdrawn |= position >= from && (is_delay(held->state) || is_sleep(held->state));
-            if (position >= from && is_delay(held->state) && held->duration > longest)
-                longest = held->duration;
-        }
-    }
-    return longest;
-}
-
-void hold_free(struct hold *hold)
-{
-    for (struct hold_block *block = hold->oldest, *next; block; block = next) {
-        next = block->next;
         free(block);
     }
-    free(hold->spare);
+    return newer;
+}
+
+static inline void release_oldest(struct pending *pending)
+{
+    const struct pending_header *header = header_at(start_of(pending->oldest));
+    if (!header->is_withdrawn) {
+        pending->released[header->risk] = header->moment;
+        pending->release(pending->context, header + 1);
+    }
+    pending->count--;
+    pending->words -= header->words;
+    if ((pending->oldest->first += header->words) < pending->oldest->end)
+        return;
+    pending->oldest = drop_block(pending, pending->oldest);
+    *(pending->oldest ? &pending->oldest->older : &pending->newest) = NULL;
+}
+
+bool pending_withdraw(struct pending *pending, const struct gap *gap,
+                      void (*visit)(void *context, const void *record))
+{
+    struct pending_block *block = pending->newest;
+    while (block && block->older && header_at(start_of(block))->moment >= gap->first)
+        block = block->older;
+    for (struct position at = start_of(block); at.block && header_at(at)->moment <= gap->last;
+         advance(&at)) {
+        struct pending_header *header = header_at(at);
+        if (header->moment < gap->first || header->risk < gap->risk || header->is_withdrawn)
+            continue;
+        header->is_withdrawn = true;
+        if (visit)
+            visit(pending->context, header + 1);
+    }
+    bool is_whole = true;
+    for (enum risk risk = gap->risk; risk < RISKS; risk++)
+        is_whole &= pending->released[risk] < gap->first;
+    return is_whole;
+}
+
+static void release_due(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count)
+{
+    /* At the start a CPU may yet appear for the first time. */
+    uint64_t certain = pending->added < MOST_RECORDS ? 0 : now;
+    for (size_t i = 0; i < count; i++)
+        certain = edges[i] < certain ? edges[i] : certain;
+    while (pending->oldest) {
+        const struct pending_header *oldest = header_at(start_of(pending->oldest));
+        if (oldest->moment > certain && pending->count <= MOST_RECORDS &&
+            pending->words <= MOST_WORDS &&
+            (pending->mode != PENDING_LIVE ||
+             (uint16_t)(interrupt_ticks() - oldest->tick) < TICKS_A_SECOND - 1))
+            break;
+        release_oldest(pending);
+    }
+}
+
+/* Releases and recalls the records up to that moment, one risk at a time. Returns their end. */
+static struct position recall_until(struct pending *pending, struct position start, uint64_t last)
+{
+    struct position at = start;
+    for (unsigned risks = 1U << (RISKS - 1), risk = RISKS; risk-- > 0;) {
+        if (!(risks >> risk & 1))
+            continue;
+        for (at = start; at.block && header_at(at)->moment <= last; advance(&at)) {
+            const struct pending_header *header = header_at(at);
+            risks |= 1U << header->risk;
+            if (header->risk == risk && !header->is_withdrawn)
+                pending->release(pending->context, header + 1);
+        }
+        pending->recall(pending->context, (struct stamp){last, risk});
+    }
+    return at;
+}
+
+static int compare_moments(const void *left, const void *right)
+{
+    const uint64_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+static void recall_all(struct pending *pending, uint64_t now, uint64_t *edges, size_t count)
+{
+    struct pending_block *old = pending->oldest;
+    struct position at = start_of(old);
+    pending->oldest = pending->newest = NULL;
+    pending->count = pending->words = 0;
+    if (count > 1)
+        qsort(edges, count, sizeof *edges, compare_moments);
+    for (size_t i = 0; i <= count && at.block; i++)
+        at = recall_until(pending, at, i < count ? edges[i] : now);
+    while (old)
+        old = drop_block(pending, old);
+    pending->recalls++;
+    pending->recall_moment = now;
+    pending->recalled_words = pending->words;
+}
+
+void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count)
+{
+    const size_t enough = RECALL_AFTER + 3 * pending->recalled_words;
+    if (pending->mode != PENDING_TO_END)
+        release_due(pending, now, edges, count);
+    else if (pending->words > enough || now - pending->recall_moment > enough)
+        recall_all(pending, now, edges, count);
+}
+
+void pending_finish(struct pending *pending)
+{
+    while (pending->oldest)
+        release_oldest(pending);
+    for (struct pending_block *spare; (spare = pending->spares) != NULL; free(spare))
+        pending->spares = spare->newer;
 }

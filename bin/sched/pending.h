@@ -1,86 +1,91 @@
 /*
- * Holding results back. A marker of loss stands at the end of its gap, so a delay is known to be
- * true only once every CPU has switched after it. Until then it waits here, in order, with whatever
- * the analysis attaches to it. Results are counted from 0, and that count is their position.
+ * Results that a gap may yet withdraw. A marker stands at the end of its gap, so a delay is known
+ * to be true only once every CPU has switched after it. Until then its record waits here, in order,
+ * as bytes that only the program understands.
  */
-#ifndef SCHED_HOLD_H
-#define SCHED_HOLD_H
+#ifndef SCHED_PENDING_H
+#define SCHED_PENDING_H
 
-#include "bin/sched/interval.h"
+#include "bin/sched/gap.h"
 #include "common/interrupt.h"
+#include "common/memory.h"
 
-/* The most that wait for a CPU that is silent, or has not appeared yet. */
-enum { HOLD_RESULTS = 200000, HOLD_BYTES = 1 << 25 };
-
-struct held {
-    uint64_t duration;
-    uint32_t words; /* of the attachment */
-    uint16_t tick;  /* when it came, on a live input */
-    uint8_t state;
-    bool withdrawn;
-    uint64_t attachment[];
+enum pending_mode {
+    /* A record is released once it is certain, or when too many wait. */
+    PENDING_STREAMS,
+    /* The same, and within a second by the clock. The process must be ticking. */
+    PENDING_LIVE,
+    /*
+     * For output that comes only at the end. Now and then the records that any gap would treat
+     * alike are released, and at once recalled: the program adds what it has made of them back, as
+     * fewer records. So memory stays flat, and yet a gap withdraws all that it should, however far
+     * it reaches.
+     */
+    PENDING_TO_END,
 };
 
-struct hold_block {
-    struct hold_block *next;
-    uint64_t end; /* the position after its last result, once it is full */
-    size_t taken, used, words;
-    uint64_t data[];
+struct pending_header {
+    uint64_t moment;
+    uint32_t words; /* of the record and this header */
+    uint16_t tick;
+    uint8_t risk;
+    bool is_withdrawn;
 };
 
-/* Set is_live if no result may wait a second by the clock, and leave the rest zero. */
-struct hold {
-    bool is_live;
-    uint64_t first, next; /* the positions of the oldest, and of the one to come */
-    size_t bytes;
-    struct hold_block *oldest, *newest, *spare;
+struct pending_block {
+    struct pending_block *older, *newer;
+    size_t first, end, capacity; /* in words */
+    uint64_t words[];
 };
 
-void hold_add_block(struct hold *hold, size_t words);
-void hold_drop_blocks(struct hold *hold);
+struct pending {
+    /* The program sets these, and leaves the rest zero. */
+    enum pending_mode mode;
+    void *context;
+    void (*release)(void *context, const void *record);
+    /* Under PENDING_TO_END: adds, with that stamp, records for all that was released, and forgets
+     * it. */
+    void (*recall)(void *context, struct stamp stamp);
 
-static inline size_t held_words(const struct held *held)
+    struct pending_block *oldest, *newest, *spares;
+    size_t count, words;
+    uint64_t added,
+        released[RISKS]; /* how many ever came; the last moment that was let go, by risk */
+    /* How many times the records were recalled; and the moment and the words after the last. */
+    uint64_t recalls, recall_moment;
+    size_t recalled_words;
+};
+
+void pending_add_block(struct pending *pending, size_t words);
+
+/* Returns room for a record of that size. */
+static inline void *pending_add(struct pending *pending, struct stamp stamp, size_t size)
 {
-    return sizeof *held / 8 + held->words;
+    const size_t words = (sizeof(struct pending_header) + size + 7) / 8;
+    if (!pending->newest || pending->newest->capacity - pending->newest->end < words)
+        pending_add_block(pending, words);
+    struct pending_header *header = (void *)(pending->newest->words + pending->newest->end);
+    *header =
+        (struct pending_header){stamp.moment, (uint32_t)words,
+                                pending->mode == PENDING_LIVE ? (uint16_t)interrupt_ticks() : 0,
+                                (uint8_t)stamp.risk, false};
+    pending->newest->end += words;
+    pending->words += words;
+    pending->count++;
+    pending->added++;
+    return header + 1;
 }
 
-/* There must be one. */
-static inline const struct held *hold_oldest(struct hold *hold)
-{
-    if (hold->oldest->taken == hold->oldest->used)
-        hold_drop_blocks(hold);
-    return (const struct held *)(hold->oldest->data + hold->oldest->taken);
-}
-
-/* Returns room for an attachment of that size. */
-static inline void *hold_add(struct hold *hold, enum state state, uint64_t duration, size_t size)
-{
-    const size_t attached = (size + 7) / 8, words = sizeof(struct held) / 8 + attached;
-    if (!hold->newest || hold->newest->words - hold->newest->used < words)
-        hold_add_block(hold, words);
-    struct held *held = (struct held *)(hold->newest->data + hold->newest->used);
-    *held = (struct held){duration, (uint32_t)attached,
-                          hold->is_live ? (uint16_t)interrupt_ticks() : 0, (uint8_t)state, false};
-    hold->newest->used += words;
-    hold->bytes += 8 * words;
-    hold->next++;
-    return held->attachment;
-}
-
-/* Takes the oldest out. It is valid until the next call here. */
-static inline const struct held *hold_take(struct hold *hold)
-{
-    const struct held *held = hold_oldest(hold);
-    hold->oldest->taken += held_words(held);
-    hold->bytes -= 8 * held_words(held);
-    hold->first++;
-    return held;
-}
-
-/* Whether the oldest must go, certain or not. */
-bool hold_is_overdue(struct hold *hold);
-/* Withdraws the delays and sleeps from one position up to another. Returns the longest delay. */
-uint64_t hold_withdraw(struct hold *hold, uint64_t from, uint64_t to);
-void hold_free(struct hold *hold);
+/*
+ * Withdraws records, and shows each to `visit` unless that is NULL. False if the gap also reaches
+ * one that has been released for good.
+ */
+bool pending_withdraw(struct pending *pending, const struct gap *gap,
+                      void (*visit)(void *context, const void *record));
+/* Releases or recalls what is due, at the moment `now`. `edges` is as timeline_list_edges gives it,
+ * and may be sorted. */
+void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count);
+/* Releases everything, as no gap can come any more, and frees the memory. */
+void pending_finish(struct pending *pending);
 
 #endif

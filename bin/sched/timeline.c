@@ -4,56 +4,54 @@
  */
 #include "bin/sched/timeline.h"
 
-enum leaving {
-    LEAVES_PREEMPTED,
-    LEAVES_RUNNABLE,
-    LEAVES_INTERRUPTIBLY,
-    LEAVES_UNINTERRUPTIBLY,
-    LEAVES_OTHERWISE,
-    LEAVES_FOR_GOOD
-};
+#include "bin/trace/tracepoints.h"
 
-/* The bit that marks a preemption varies by the kernel's version. */
-static inline enum leaving leaving_of(uint64_t state)
+/* The state of a task that leaves its CPU in that one of the kernel's; UNKNOWN if it has ended. */
+static inline enum state state_after(uint64_t left)
 {
     enum { NO_LOAD = 1024 };
-    if (state <= LEFT_INTERRUPTIBLY)
-        return state == LEFT_RUNNABLE ? LEAVES_RUNNABLE : LEAVES_INTERRUPTIBLY;
-    if (state == LEFT_PREEMPTED || state == 1024 || state == 2048 || state == 4096)
-        return LEAVES_PREEMPTED;
-    if (state & LEFT_UNINTERRUPTIBLY && !(state & NO_LOAD))
-        return LEAVES_UNINTERRUPTIBLY;
-    return state == LEFT_DEAD || state == LEFT_ZOMBIE ? LEAVES_FOR_GOOD : LEAVES_OTHERWISE;
+    if (left <= LEFT_INTERRUPTIBLY)
+        return left == LEFT_RUNNABLE ? PREEMPTED : SLEEPING;
+    /* The bit that marks a preemption varies by version. */
+    if (left == LEFT_PREEMPTED || left == 1024 || left == 2048 || left == 4096)
+        return PREEMPTED;
+    if (left & LEFT_UNINTERRUPTIBLY && !(left & NO_LOAD))
+        return SLEEPING_UNINTERRUPTIBLY;
+    return left == LEFT_DEAD || left == LEFT_ZOMBIE ? UNKNOWN : SLEEPING;
 }
 
-void timeline_add_cpus(struct timeline *timeline, uint32_t last)
+struct timeline timeline_new(struct listener listener)
 {
-    while (timeline->cpus.len <= last)
-        APPEND(timeline->cpus) = (struct cpu){0};
+    return (struct timeline){.listener = listener, .resets = 1};
 }
 
-/* A task that is new, or that was last seen in another era. */
+/* Tasks. */
+
+/* A task that is new, or that was last seen before a reset. */
 static struct task *meet_task(struct timeline *timeline, uint32_t tid)
 {
     struct task *task = map_get(&timeline->tasks, tid, sizeof *task);
-    if (task->era == 0) {
+    if (task->resets == 0) {
         task->id.tid = tid;
         task->id.birth = timeline->births++;
+        task->slot = timeline->free_slots.len > 0
+                         ? timeline->free_slots.at[--timeline->free_slots.len]
+                         : (uint32_t)timeline->tasks.count - 1;
     }
-    task->era = timeline->era;
+    task->resets = timeline->resets;
     task->state = UNKNOWN;
-    task->names_unheard = false;
+    task->has_unproved_cpu = false;
     return task;
 }
 
 /* The task, brought up to date with what the event says of it. NULL for the idle task. */
-static inline struct task *find_task(struct timeline *timeline, const struct subject *subject,
+ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct subject *subject,
                                      bool has_prio)
 {
     if (subject->tid == IDLE_TID)
         return NULL;
     struct task *task = map_find(&timeline->tasks, subject->tid);
-    if (!task || task->era != timeline->era)
+    if (!task || task->resets != timeline->resets)
         task = meet_task(timeline, subject->tid);
     /* A fixed length is the quickest to copy. */
     memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
@@ -67,45 +65,34 @@ static inline struct task *find_task(struct timeline *timeline, const struct sub
     return task;
 }
 
-static void end_task(struct timeline *timeline, struct task *task)
+static inline void tell(const struct timeline *timeline, const struct task *task,
+                        enum change change, const struct event *event)
 {
-    if (timeline->listener.on_end)
-        timeline->listener.on_end(timeline->listener.context, task);
+    if (timeline->listener.changes & change)
+        timeline->listener.on_change(timeline->listener.context, task, change, event);
+}
+
+static void end_task(struct timeline *timeline, const struct task *task)
+{
+    tell(timeline, task, TASK_ENDED, NULL);
+    APPEND(timeline->free_slots) = task->slot;
     map_remove(&timeline->tasks, task->id.tid, NULL);
 }
 
-static inline void step(const struct timeline *timeline, struct task *task, enum step step,
-                        const struct event *event)
+static inline void end_interval(struct timeline *timeline, const struct task *task,
+                                enum state state, const struct event *event)
 {
-    if (timeline->listener.on_step)
-        timeline->listener.on_step(timeline->listener.context, task, step, event);
-}
-
-static void filter_interval(struct timeline *timeline, struct task *task,
-                            const struct interval *interval)
-{
-    const bool keeps_place = filter_keeps_place(timeline->filter, interval->cpu, interval->start);
-    if (!filter_keeps_task(timeline->filter, &task->id))
-        return;
-    if (keeps_place && timeline->listener.states >> interval->state & 1)
-        timeline->listener.on_interval(timeline->listener.context, task, interval);
-    else if (is_delay(interval->state))
-        hold_add(&timeline->hold, interval->state, interval->duration, 0);
-}
-
-/* Every delay of a task that is kept is held, reported or not: it takes them all to tell if one is
- * starved. */
-static inline void end_interval(struct timeline *timeline, struct task *task, enum state state,
-                                const struct event *event)
-{
-    const struct interval interval = {task->since, event->time - task->since, state,
-                                      is_sleep(state) ? task->cpu : event->cpu};
+    const struct interval interval = {
+        .start = task->since,
+        .duration = event->time - task->since,
+        .state = state,
+        .cpu = is_sleep(state) ? task->cpu : event->cpu,
+        .stamp = {timeline->moment, state == RUNNING ? RISK_NONE : RISK_ANY_GAP},
+    };
     if (event->time < task->since)
         damage_note(&timeline->damage.reversals, event);
-    else if (timeline->listener.states >> state & 1 && !timeline->filter->is_set)
+    else
         timeline->listener.on_interval(timeline->listener.context, task, &interval);
-    else if (timeline->filter->is_set || is_delay(state))
-        filter_interval(timeline, task, &interval);
 }
 
 static inline void begin_interval(struct task *task, enum state state, const struct event *event,
@@ -122,31 +109,25 @@ static bool runs_on(const struct task *task, uint32_t cpu)
     return task->state == RUNNING && task->cpu == cpu;
 }
 
-/* Only the task that was left running is in doubt: a trace of some pids is sound for those. */
-static void break_chain(struct timeline *timeline, const struct event *event, uint32_t last_tid)
-{
-    struct task *task = map_find(&timeline->tasks, last_tid);
-    if (task && runs_on(task, event->cpu))
-        task->state = UNKNOWN;
-    timeline->last_break = event->time;
-    damage_note(&timeline->damage.broken_chains, event);
-}
+/* Time. */
 
-enum { LEAP = 1000000000, MOST_ENDED = 2 };
+enum { LEAP = 1000000000 };
 
-/* Time leaps ahead, or falls back. If it does the one and then the other, the leap was the stray
+/* Time leaps ahead, or falls back. If it does the one and then the other, the leap was a stray
  * time. */
 static bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
 {
     if (event->time > cpu->time) {
         cpu->leap_from = cpu->time;
         cpu->leap_to = event->time;
-        cpu->leap_position = timeline->hold.next;
+        cpu->leap_moment = timeline->moment;
         return true;
     }
     if (cpu->time == cpu->leap_to && cpu->leap_from > 0 && event->time >= cpu->leap_from &&
         cpu->time - event->time > LEAP)
-        hold_withdraw(&timeline->hold, cpu->leap_position, cpu->leap_position + MOST_ENDED);
+        timeline->listener.on_gap(
+            timeline->listener.context,
+            &(struct gap){cpu->leap_moment, cpu->leap_moment, RISK_ANY_GAP, cpu->leap_from});
     damage_note(&timeline->damage.reversals, event);
     return false;
 }
@@ -159,25 +140,34 @@ static inline bool keep_time(struct timeline *timeline, struct cpu *cpu, const s
     return in_order;
 }
 
+/* Switches. */
+
+/* Only the task that was left running is in doubt: a trace of some pids is sound for those. */
+static void break_chain(struct timeline *timeline, const struct event *event, uint32_t last_tid)
+{
+    struct task *task = map_find(&timeline->tasks, last_tid);
+    if (task && runs_on(task, event->cpu))
+        task->state = UNKNOWN;
+    timeline->last_break = event->time;
+    damage_note(&timeline->damage.broken_chains, event);
+}
+
 static inline void leave(struct timeline *timeline, struct task *task, const struct event *event,
                          bool in_order)
 {
+    const enum state state = state_after(event->switched.state);
     const bool ran = runs_on(task, event->cpu);
     if (ran)
         end_interval(timeline, task, RUNNING, event);
-    if (leaving_of(event->switched.state) == LEAVES_FOR_GOOD) {
+    if (state == UNKNOWN) {
         end_task(timeline, task);
         return;
     }
-    const bool is_ready = leaving_of(event->switched.state) <= LEAVES_RUNNABLE;
-    const enum state state = is_ready ? PREEMPTED
-                             : leaving_of(event->switched.state) == LEAVES_UNINTERRUPTIBLY
-                                 ? SLEEPING_UNINTERRUPTIBLY
-                                 : SLEEPING;
-    begin_interval(task, in_order ? state : UNKNOWN, event, !is_ready && ran && task->waking);
-    task->may_be_frozen = leaving_of(event->switched.state) == LEAVES_RUNNABLE;
-    task->names_unheard = false;
-    step(timeline, task, STEP_LEAVES, event);
+    begin_interval(task, in_order ? state : UNKNOWN, event,
+                   state != PREEMPTED && ran && task->waking);
+    task->may_be_frozen = event->switched.state == LEFT_RUNNABLE;
+    task->has_unproved_cpu = false;
+    tell(timeline, task, TASK_LEFT, event);
 }
 
 static inline void arrive(struct timeline *timeline, struct task *task, const struct event *event,
@@ -187,38 +177,38 @@ static inline void arrive(struct timeline *timeline, struct task *task, const st
     const enum state state = is_sleep(task->state) && task->waking ? WOKEN : task->state;
     if (is_sleep(state))
         timeline->damage.sleeper_arrived = true;
-    if (state > RUNNING)
+    if (state != UNKNOWN && state != RUNNING)
         end_interval(timeline, task, state, event);
     begin_interval(task, in_order ? RUNNING : UNKNOWN, event, false);
-    task->names_unheard = false;
+    task->has_unproved_cpu = false;
 }
 
-static void take_switch(struct timeline *timeline, const struct event *event)
+static void add_switch(struct timeline *timeline, const struct event *event)
 {
-    struct cpu *cpu = timeline_cpu(timeline, event->cpu);
+    struct cpu *cpu = ITEM(timeline->cpus, event->cpu);
     const bool in_order = keep_time(timeline, cpu, event);
-    if (cpu->tid != event->switched.prev.tid && cpu->era == timeline->era)
+    if (cpu->tid != event->switched.prev.tid && cpu->resets == timeline->resets)
         break_chain(timeline, event, cpu->tid);
     cpu->tid = event->switched.next.tid;
-    cpu->era = timeline->era;
+    cpu->resets = timeline->resets;
+    cpu->sound_until = timeline->moment;
+    cpu->switch_time = event->time;
 
     struct task *leaving = find_task(timeline, &event->switched.prev, true);
     if (leaving)
         leave(timeline, leaving, event, in_order);
-    else if (leaving_of(event->switched.state) == LEAVES_INTERRUPTIBLY)
+    else if (event->switched.state == LEFT_INTERRUPTIBLY)
         damage_note(&timeline->damage.shifted_states, event);
     struct task *arriving = find_task(timeline, &event->switched.next, true);
     if (arriving)
         arrive(timeline, arriving, event, in_order);
-    cpu->gap_start = timeline->hold.next;
-    cpu->gap_time = event->time;
-    if (timeline->hold.next >= timeline->release_at)
-        timeline_release(timeline);
 }
+
+/* Wakes. */
 
 static void name_cpu(struct timeline *timeline, uint32_t number, const struct event *event)
 {
-    struct cpu *cpu = timeline_cpu(timeline, number);
+    struct cpu *cpu = ITEM(timeline->cpus, number);
     if (!cpu->is_named)
         cpu->named_line = event->line;
     cpu->is_named = true;
@@ -228,15 +218,15 @@ static void name_cpu(struct timeline *timeline, uint32_t number, const struct ev
  * anew. */
 static void note_target(struct timeline *timeline, struct task *task, const struct event *event)
 {
-    const bool is_unheard = event->wake.target_cpu != NO_CPU &&
-                            timeline_cpu(timeline, event->wake.target_cpu)->era == 0;
+    const uint32_t target = event->wake.target_cpu;
+    const bool never_switched = target != NO_CPU && ITEM(timeline->cpus, target)->resets == 0;
     const bool waking = event->kind == EVENT_WAKING;
-    if (is_unheard && !waking)
-        name_cpu(timeline, event->wake.target_cpu, event);
-    if (task->names_unheard && waking)
-        name_cpu(timeline, task->unheard_cpu, event);
-    task->names_unheard = is_unheard && waking;
-    task->unheard_cpu = event->wake.target_cpu;
+    if (never_switched && !waking)
+        name_cpu(timeline, target, event);
+    if (task->has_unproved_cpu && waking)
+        name_cpu(timeline, task->unproved_cpu, event);
+    task->has_unproved_cpu = never_switched && waking;
+    task->unproved_cpu = target;
 }
 
 static inline void wake(struct timeline *timeline, struct task *task, const struct event *event,
@@ -250,19 +240,20 @@ static inline void wake(struct timeline *timeline, struct task *task, const stru
         return;
     if (task->state == RUNNING || (task->state == WOKEN && task->waking && !waking)) {
         task->waking = waking;
-        step(timeline, task, task->state == RUNNING ? STEP_WOKEN_EARLY : STEP_WAKE_CONFIRMED,
+        tell(timeline, task, task->state == RUNNING ? TASK_WOKEN_EARLY : TASK_WAKE_CONFIRMED,
              event);
         return;
     }
     if (is_sleep(task->state))
         end_interval(timeline, task, task->state, event);
     begin_interval(task, in_order ? WOKEN : UNKNOWN, event, waking);
-    step(timeline, task, STEP_WOKEN, event);
+    tell(timeline, task, TASK_WOKEN, event);
 }
 
-static void take_wake(struct timeline *timeline, const struct event *event)
+static void add_wake(struct timeline *timeline, const struct event *event)
 {
-    const bool in_order = keep_time(timeline, timeline_cpu(timeline, event->cpu), event);
+    const bool in_order = keep_time(timeline, ITEM(timeline->cpus, event->cpu), event);
+    const uint32_t target = event->wake.target_cpu;
     if (event->kind != EVENT_WAKEUP_NEW)
         timeline->damage.has_wakes = true;
     else if (map_find(&timeline->tasks, event->wake.task.tid))
@@ -270,68 +261,115 @@ static void take_wake(struct timeline *timeline, const struct event *event)
     struct task *task = find_task(timeline, &event->wake.task, true);
     if (!task)
         return;
-    if (task->names_unheard || event->wake.target_cpu >= timeline->cpus.len ||
-        timeline->cpus.at[event->wake.target_cpu].era == 0)
+    if (task->has_unproved_cpu || target >= timeline->cpus.len ||
+        timeline->cpus.at[target].resets == 0)
         note_target(timeline, task, event);
     wake(timeline, task, event, in_order);
 }
 
-static void take_charge(struct timeline *timeline, const struct event *event)
+static void add_charge(struct timeline *timeline, const struct event *event)
 {
     struct task *task = find_task(timeline, &event->charge.task, false);
-    struct filter *filter = timeline->filter;
-    timeline->has_charges = true;
     if (!task)
         return;
-    task->names_unheard = false;
-    if (!timeline->listener.on_charge)
-        return;
-    const bool keeps_place = !filter->is_set || filter_keeps_place(filter, event->cpu, event->time);
-    if (!filter->is_set || (filter_keeps_task(filter, &task->id) && keeps_place))
-        timeline->listener.on_charge(timeline->listener.context, task, event->charge.nsec);
+    task->has_unproved_cpu = false;
+    tell(timeline, task, TASK_CHARGED, event);
 }
 
-static void take_mark(struct timeline *timeline, const struct event *event)
+/* Damage. */
+
+/* A marker that names no CPU may be that of the one whose last switch is the oldest. */
+static struct cpu stalest_cpu(const struct timeline *timeline)
+{
+    struct cpu stalest = {0};
+    for (size_t i = 0; i < timeline->cpus.len; i++) {
+        const struct cpu *cpu = &timeline->cpus.at[i];
+        if (cpu->sound_until > 0 &&
+            (stalest.sound_until == 0 || cpu->sound_until < stalest.sound_until))
+            stalest = *cpu;
+    }
+    return stalest;
+}
+
+/* Its gap began at the CPU's last switch, or with the trace. Meanwhile any task may have run there
+ * unseen, and seems to wait. */
+static void add_marker(struct timeline *timeline, const struct event *event)
 {
     struct damage *damage = &timeline->damage;
-    if (event->kind == EVENT_RING_FULL) {
-        damage->ring_was_full = true;
-        return;
-    }
-    timeline->era++;
-    if (event->kind == EVENT_MARKER) {
-        timeline_take_gap(timeline, event);
-    } else if (event->seam.cause == SEAM_LINES_LOST) {
-        damage_note(&damage->cut_lines, event);
-    } else {
-        damage_note(&damage->joins, event);
-        /* Another trace has another clock. */
-        timeline->last_break = 0;
-        for (size_t i = 0; i < timeline->cpus.len; i++)
-            timeline->cpus.at[i].time = 0;
-    }
+    struct cpu unnamed = event->cpu == NO_CPU ? stalest_cpu(timeline) : (struct cpu){0};
+    struct cpu *cpu = event->cpu == NO_CPU ? &unnamed : ITEM(timeline->cpus, event->cpu);
+    damage_note(&damage->markers, event);
+    damage->lost_events += event->marker.lost;
+    damage->has_uncounted_loss |= event->marker.lost == 0;
+    timeline->listener.on_gap(
+        timeline->listener.context,
+        &(struct gap){cpu->sound_until + 1, timeline->moment, RISK_ANY_GAP, cpu->switch_time});
+    cpu->sound_until = timeline->moment;
+    timeline->resets++;
 }
 
-void timeline_take(void *context, const struct event *event)
+static void add_seam(struct timeline *timeline, const struct event *event)
 {
-    struct timeline *timeline = context;
-    if (kind_is(event->kind, CLASS_DAMAGE)) {
-        take_mark(timeline, event);
-        return;
-    }
-    timeline->now = event->time;
+    const bool joined = event->seam.cause == SEAM_JOINED;
+    damage_note(joined ? &timeline->damage.joins : &timeline->damage.lost_lines, event);
+    timeline->resets++;
+    /* Another trace has another clock. */
+    timeline->last_break = joined ? 0 : timeline->last_break;
+    for (size_t i = 0; joined && i < timeline->cpus.len; i++)
+        timeline->cpus.at[i].time = 0;
+}
+
+void timeline_add(struct timeline *timeline, const struct event *event)
+{
+    timeline->moment++;
+    if (kind_is(event->kind, TIMELINE_CLASSES))
+        timeline->now = event->time;
     if (event->kind == EVENT_SWITCH)
-        take_switch(timeline, event);
+        add_switch(timeline, event);
     else if (event->kind == EVENT_CHARGE)
-        take_charge(timeline, event);
-    else
-        take_wake(timeline, event);
+        add_charge(timeline, event);
+    else if (kind_is(event->kind, CLASS_WAKE))
+        add_wake(timeline, event);
+    else if (event->kind == EVENT_MARKER)
+        add_marker(timeline, event);
+    else if (event->kind == EVENT_SEAM)
+        add_seam(timeline, event);
+    else if (event->kind == EVENT_RING_FULL)
+        timeline->damage.ring_was_full = true;
 }
 
-void timeline_take_with_causes(void *context, const struct event *event)
+void timeline_list_edges(const struct timeline *timeline, moment_list *edges)
 {
-    const struct timeline *timeline = context;
-    timeline->listener.on_event(timeline->listener.context, event);
-    if (kind_is(event->kind, TIMELINE_CLASSES | CLASS_DAMAGE))
-        timeline_take(context, event);
+    edges->len = 0;
+    for (size_t i = 0; i < timeline->cpus.len; i++) {
+        const struct cpu *cpu = &timeline->cpus.at[i];
+        if (cpu->sound_until > 0)
+            APPEND(*edges) = cpu->sound_until;
+        /* The CPU's next event may show that the leap was a stray time. */
+        if (cpu->leap_to == cpu->time && cpu->leap_from > 0) {
+            APPEND(*edges) = cpu->leap_moment - 1;
+            APPEND(*edges) = cpu->leap_moment;
+        }
+    }
+}
+
+void timeline_finish(struct timeline *timeline)
+{
+    for (size_t i = 0; i < timeline->cpus.len; i++) {
+        const struct cpu *cpu = &timeline->cpus.at[i];
+        char name[2 * NUMBER_ROOM] = "CPU ";
+        if (cpu->is_named && cpu->resets == 0)
+            tally_add(&timeline->damage.missing_cpus, cpu->named_line,
+                      slice_between(name, put_unsigned(name + 4, i)));
+    }
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    const struct task *task;
+    for (size_t index = 0; (task = map_next(&timeline->tasks, &index)) != NULL;)
+        tell(timeline, task, TASK_ENDED, NULL);
+    map_clear(&timeline->tasks);
+    free(timeline->free_slots.at);
+    free(timeline->cpus.at);
 }

@@ -4,7 +4,9 @@
 #include "bin/trace/tracing-data.h"
 #include "common/sniff.h"
 
+#include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 struct live {
     struct input *input;
@@ -108,4 +110,24 @@ bool trace_read(struct input *input, struct sink *sink)
         return input_fail(input, 0, "%s came before the signal", lacks);
     return binary ? input_fail(input, 0, "%s in this %s; %s", lacks, binary, remedy)
                   : sniff_refuse(input, 0, lacks, remedy);
+}
+
+/* perf record --threads makes a folder, with a file for each thread. */
+static bool is_perf_folder(const char *path)
+{
+    char data[4096];
+    snprintf(data, sizeof data, "%s/data.0", path);
+    return access(data, F_OK) == 0;
+}
+
+void trace_each(const char *const *paths, void (*read)(void *context, struct input *input),
+                void *context)
+{
+    for (; *paths; paths++) {
+        if (is_perf_folder(*paths))
+            report_error((struct place){*paths, 0},
+                         "cannot read this perf.data: it is a folder; " THREADS_REMEDY);
+        else
+            input_each((const char *[]){*paths, NULL}, read, context);
+    }
 }

@@ -1,0 +1,39 @@
+/* The options that the scheduler programs share. */
+#ifndef SCHED_SETTINGS_H
+#define SCHED_SETTINGS_H
+
+#include "bin/sched/filter.h"
+#include "bin/sched/view.h"
+#include "common/options.h"
+
+enum { OPTION_PROC = OPTION_OWN, OPTION_TID, OPTION_FROM, OPTION_TO, OPTION_AFTER_SETTINGS };
+
+/* clang-format off */
+#define SETTINGS_OPTIONS \
+    {"proc", required_argument, NULL, OPTION_PROC}, \
+    {"tid", required_argument, NULL, OPTION_TID}, \
+    {"from", required_argument, NULL, OPTION_FROM}, \
+    {"to", required_argument, NULL, OPTION_TO}, \
+    TABLE_OPTIONS, \
+    COMMON_OPTIONS
+/* clang-format on */
+#define SETTINGS_LETTERS ":hHC:"
+#define SETTINGS_HELP \
+    "  -C CPUS           keep the intervals of these CPUs, such as 0,2\n" \
+    "  --proc TEXT       keep those of tasks whose name:tid contains TEXT\n" \
+    "  --tid TIDS        keep those of these threads\n" \
+    "  --from SECONDS, --to SECONDS\n" \
+    "                    keep those that start in this part of the trace's clock\n" \
+    "  -H                name the file, as is done when there are several\n"
+
+/* All zeros is what no option has changed. */
+struct settings {
+    struct filter filter;
+    struct view view;
+};
+
+void settings_option(struct settings *settings, int option, char *text);
+/* Checks the options together, and returns the files. */
+const char *const *settings_files(struct settings *settings, const struct command *command);
+
+#endif

@@ -1,0 +1,36 @@
+/* Finding the task that was still waiting when the trace ended. */
+#include "bin/sched/starvation.h"
+
+const struct task *starvation_find(const struct timeline *timeline, struct filter *filter,
+                                   struct interval *wait)
+{
+    const struct damage *damage = &timeline->damage;
+    const struct task *longest = NULL, *task;
+    for (size_t index = 0; (task = map_next(&timeline->tasks, &index)) != NULL;) {
+        if (!filter_keeps_task(filter, &task->id) || !timeline_is_waiting(timeline, task) ||
+            task->since > timeline->now || task->since < timeline->last_break)
+            continue;
+        if (!longest || task->since < longest->since ||
+            (task->since == longest->since && task->id.tid < longest->id.tid))
+            longest = task;
+    }
+    if (!longest || damage->missing_cpus.count > 0 || damage->shifted_states.count > 0 ||
+        damage->ring_was_full)
+        return NULL;
+    *wait = (struct interval){longest->since,
+                              timeline->now - longest->since,
+                              STARVED,
+                              longest->cpu,
+                              {timeline->moment, RISK_NONE}};
+    return longest;
+}
+
+void starvation_report(const struct task *task, const struct interval *wait, const char *file)
+{
+    char label[LABEL_ROOM], time[NUMBER_ROOM];
+    const struct slice name = identity_label(&task->id, label);
+    report_warning((struct place){file, 0},
+                   "%.*s was still waiting when the trace ended, after %s ms: longer than any "
+                   "delay that ended",
+                   SHOWN(name), time_text(time, wait->duration, 3));
+}
