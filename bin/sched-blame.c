@@ -27,6 +27,7 @@ struct blame {
     struct shares shares;
     /* The longest explanations that were released, and the lengths of the longest delays so far. */
     struct ranking longest, candidates;
+    uint64_t gaps; /* when the last candidate came */
     bool has_printed;
 };
 
@@ -85,13 +86,6 @@ static void on_change(void *context, const struct task *task, enum change change
     waits_change(&((struct blame *)context)->waits, task, change, event);
 }
 
-/* The delays that kept others out may be withdrawn now. */
-static void on_gap(void *context, const struct gap *gap)
-{
-    (void)gap;
-    ranking_clear(&((struct blame *)context)->candidates);
-}
-
 /* A delay may be pending for longer than the history lasts, so it is explained as it ends, if it
  * may be printed. */
 static void on_interval(void *context, const struct task *task, const struct interval *delay)
@@ -103,6 +97,10 @@ static void on_interval(void *context, const struct task *task, const struct int
         return;
     if (delay->state != STARVED)
         waits_arrive(&blame->waits, task, delay->cpu);
+    /* The delays that kept others out may have been withdrawn. */
+    if (blame->gaps != blame->pass.gaps)
+        ranking_clear(&blame->candidates);
+    blame->gaps = blame->pass.gaps;
     if (delay->duration < job->over || delay->duration <= blame->candidates.bar)
         return;
     if (job->top > 0)
@@ -178,9 +176,9 @@ static void explain_trace(void *context, struct input *input)
     struct blame blame = {.job = job, .longest.most = job->top, .candidates.most = job->top};
     blame.pass = (struct pass){
         .filter = &job->settings.filter,
-        .listener = {&blame, on_interval, on_gap, WAITS_CHANGES, on_change},
+        .listener = {&blame, filter_states(&job->settings.filter, DELAYS | 1 << STARVED),
+                     on_interval, WAITS_CHANGES, on_change, on_event},
         .more_classes = CLASS_SCHEDULING | CLASS_INTERRUPT,
-        .on_event = on_event,
         .pending = {.mode = job->top > 0 ? PENDING_TO_END : PENDING_STREAMS,
                     .context = &blame,
                     .release = job->top > 0 ? rank : print,

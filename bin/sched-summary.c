@@ -42,7 +42,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return settings_files(&job->settings, &command);
 }
 
-static void report_overflow(const struct job *job)
+static COLD void report_overflow(const struct job *job)
 {
     input_fail(job->input, job->input->line,
                "a sum of times overflows 64 bits; look for a stray time stamp");
@@ -157,7 +157,8 @@ static void summarize(void *context, struct input *input)
     struct job *job = context;
     struct pass pass = {
         .filter = &job->settings.filter,
-        .listener = {job, on_interval, NULL, TASK_CHARGED | TASK_ENDED, on_change},
+        .listener = {job, filter_states(&job->settings.filter, 1 << RUNNING | DELAYS), on_interval,
+                     TASK_CHARGED | TASK_ENDED, on_change, NULL},
         .pending = {.mode = PENDING_TO_END,
                     .context = &job->accounts,
                     .release = accounts_release,

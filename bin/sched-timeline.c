@@ -129,7 +129,9 @@ static void print_timeline(void *context, struct input *input)
     job->settings.view.path = input->path;
     job->pass = (struct pass){
         .filter = &job->settings.filter,
-        .listener = {.context = job, .on_interval = on_interval},
+        .listener = {.context = job,
+                     .states = filter_states(&job->settings.filter, job->states),
+                     .on_interval = on_interval},
         .pending = {.mode = PENDING_STREAMS, .context = &job->settings.view, .release = print_row},
     };
     if (pass_run(&job->pass, input))

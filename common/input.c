@@ -11,6 +11,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Large enough to make system calls rare, small enough to stay in the processor's cache. */
@@ -79,15 +80,20 @@ bool input_fail(struct input *input, uint64_t line, const char *format, ...)
     return false;
 }
 
-/* Returns how many bytes came. If none did, the state says why. */
-static size_t read_once(struct input *input)
+/* Returns how many bytes came, as `last` did the time before. If none did, the state says why. */
+static size_t read_once(struct input *input, size_t last)
 {
+    enum { NEARLY_A_PAGE = 3072 }; /* which a read gives that leaves more behind */
     while (input->state == INPUT_READING) {
         /* Devices do not all answer poll truthfully, so any read of a live input may be a pause. */
         if (input_is_live(input) && input->on_pause)
             input->on_pause(input->context);
         if (input_is_live(input))
             output_flush();
+        if (input->rests_when_dry && input->kind == INPUT_DEVICE && last > 0 &&
+            last < NEARLY_A_PAGE)
+            nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        last = 0;
         if (interrupt_ends_input(input->kind == INPUT_PIPE)) {
             input->state = INPUT_STOPPED;
             break;
@@ -109,9 +115,10 @@ bool input_more(struct input *input)
 {
     if (input->state != INPUT_READING)
         return false;
+    const size_t last = (size_t)(input->end - input->landing);
     input->at = memmove(input->landing - input_len(input), input->at, input_len(input));
     input->end = input->landing;
-    const size_t len = read_once(input);
+    const size_t len = read_once(input, last);
     input->landing[len] = '\n';
     input->end += len;
     input->end_offset += len;

@@ -31,6 +31,7 @@ struct input {
     enum input_state state;
     bool unterminated; /* the line last handed out had no newline */
     bool skips_long_lines;
+    bool rests_when_dry; /* for a tenth of a second, after a read has emptied a device */
     /* If set, called before each read of a live input, and at each tick in it. */
     void (*on_pause)(void *context);
     void *context;

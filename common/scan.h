@@ -95,7 +95,16 @@ static inline const char *scan_near(const char *at, const char *end, char byte)
     RETURN_FIRST(block_bits(block_equal(at, byte)), SCAN_WIDTH);
 }
 
-/* The same for one that is likely to be a line away. */
+/* strnlen, up to 16. */
+static inline size_t scan_short_string(const char *at)
+{
+    uint32_t ends = 1 << 16;
+    for (size_t i = 0; i < 16; i += SCAN_WIDTH)
+        ends |= block_bits(block_equal(at + i, '\0')) << i;
+    return (size_t)__builtin_ctz(ends);
+}
+
+/* As scan_near, for one that is likely to be a line away. */
 static inline const char *scan_far(const char *at, const char *end, char byte)
 {
     RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);

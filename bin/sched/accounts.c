@@ -6,23 +6,10 @@ struct name {
     struct account *account;
 };
 
-struct record {
-    struct account *account;
-    struct delays delays;
-};
-
-static inline bool add_time(struct accounts *accounts, uint64_t *sum, uint64_t time)
-{
-    const bool fits = time <= UINT64_MAX - *sum;
-    accounts->overflowed |= !fits;
-    *sum += fits ? time : 0;
-    return fits;
-}
-
 static inline void add_delays(struct accounts *accounts, struct delays *sum,
                               const struct delays *more)
 {
-    if (more->count == 0 || !add_time(accounts, &sum->sum, more->sum))
+    if (more->count == 0 || !accounts_add_time(accounts, &sum->sum, more->sum))
         return;
     if (sum->count == 0 || more->max > sum->max ||
         (more->max == sum->max && more->max_at < sum->max_at)) {
@@ -34,48 +21,15 @@ static inline void add_delays(struct accounts *accounts, struct delays *sum,
         sum->woken_max = more->woken_max;
 }
 
-static inline struct account *account_of(struct accounts *accounts, const struct task *task)
+struct account *accounts_open(struct accounts *accounts, const struct task *task)
 {
-    struct account **account = ITEM(accounts->of_slot, task->slot);
-    return *account ? *account : (*account = allocate(1, sizeof **account));
-}
-
-static inline void add_record(struct accounts *accounts, struct stamp stamp, struct record record)
-{
-    *(struct record *)pending_add(accounts->pending, stamp, sizeof record) = record;
-}
-
-bool accounts_add_interval(struct accounts *accounts, const struct task *task,
-                           const struct interval *interval)
-{
-    struct account *account = account_of(accounts, task);
-    const uint64_t nsec = interval->duration;
-    if (is_delay(interval->state)) {
-        add_record(
-            accounts, interval->stamp,
-            (struct record){account,
-                            {1, nsec, nsec, interval->start, interval->state == WOKEN ? nsec : 0}});
-        return true;
-    }
-    if (!add_time(accounts, &accounts->runtime, nsec))
-        return false;
-    accounts->switches++;
-    account->runtime += nsec;
-    account->switches++;
-    return true;
-}
-
-bool accounts_add_charge(struct accounts *accounts, const struct task *task, uint64_t nsec)
-{
-    struct account *account = account_of(accounts, task);
-    account->is_charged = true;
-    return add_time(accounts, &account->charged, nsec);
+    return *ITEM(accounts->of_slot, task->slot) = allocate(1, sizeof(struct account));
 }
 
 void accounts_release(void *context, const void *bytes)
 {
     struct accounts *accounts = context;
-    const struct record *record = bytes;
+    const struct account_record *record = bytes;
     struct account *account = record->account->heir ? record->account->heir : record->account;
     if (account->delays.count == 0)
         APPEND(accounts->with_delays) = account;
@@ -87,7 +41,7 @@ void accounts_recall(void *context, struct stamp stamp)
     struct accounts *accounts = context;
     while (accounts->with_delays.len > 0) {
         struct account *account = accounts->with_delays.at[--accounts->with_delays.len];
-        add_record(accounts, stamp, (struct record){account, account->delays});
+        accounts_add_record(accounts, stamp, (struct account_record){account, account->delays});
         account->delays = (struct delays){0};
     }
 }
@@ -111,7 +65,7 @@ static void bequeath(struct accounts *accounts, struct account *account)
     heir->runtime += account->runtime;
     heir->switches += account->switches;
     heir->is_charged |= account->is_charged;
-    add_time(accounts, &heir->charged, account->charged);
+    accounts_add_time(accounts, &heir->charged, account->charged);
     add_delays(accounts, &heir->delays, &account->delays);
     if (accounts->recalls != accounts->pending->recalls)
         free_each(&accounts->bequeathed);

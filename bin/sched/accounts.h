@@ -18,6 +18,12 @@ struct account {
     struct account *heir; /* that of its name, which takes its delays once the task has ended */
 };
 
+/* As they are pending. */
+struct account_record {
+    struct account *account;
+    struct delays delays;
+};
+
 typedef ARRAY(struct account *) account_list;
 
 /* Set the first two, and leave the rest zero. */
@@ -36,10 +42,7 @@ struct accounts {
     uint64_t recalls;
 };
 
-/* Each is false if a sum would overflow. */
-bool accounts_add_interval(struct accounts *accounts, const struct task *task,
-                           const struct interval *interval);
-bool accounts_add_charge(struct accounts *accounts, const struct task *task, uint64_t nsec);
+struct account *accounts_open(struct accounts *accounts, const struct task *task) COLD NEVER_NULL;
 void accounts_end_task(struct accounts *accounts, const struct task *task);
 
 /* For the pending, with the accounts as its context. */
@@ -49,5 +52,56 @@ void accounts_recall(void *context, struct stamp stamp);
 /* By the longest delay, then tid, age and name. */
 void accounts_sort(struct accounts *accounts);
 void accounts_free(struct accounts *accounts);
+
+/* These run for nearly every event. Those that return false do so if a sum would overflow. */
+
+static inline bool accounts_add_time(struct accounts *accounts, uint64_t *sum, uint64_t time)
+{
+    const bool fits = time <= UINT64_MAX - *sum;
+    accounts->overflowed |= !fits;
+    *sum += fits ? time : 0;
+    return fits;
+}
+
+static inline struct account *account_of(struct accounts *accounts, const struct task *task)
+{
+    struct account *account =
+        task->slot < accounts->of_slot.len ? accounts->of_slot.at[task->slot] : NULL;
+    return account ? account : accounts_open(accounts, task);
+}
+
+static inline void accounts_add_record(struct accounts *accounts, struct stamp stamp,
+                                       struct account_record record)
+{
+    *(struct account_record *)pending_add(accounts->pending, stamp, sizeof record) = record;
+}
+
+static inline bool accounts_add_interval(struct accounts *accounts, const struct task *task,
+                                         const struct interval *interval)
+{
+    struct account *account = account_of(accounts, task);
+    const uint64_t nsec = interval->duration;
+    if (is_delay(interval->state)) {
+        accounts_add_record(
+            accounts, interval->stamp,
+            (struct account_record){
+                account, {1, nsec, nsec, interval->start, interval->state == WOKEN ? nsec : 0}});
+        return true;
+    }
+    if (!accounts_add_time(accounts, &accounts->runtime, nsec))
+        return false;
+    accounts->switches++;
+    account->runtime += nsec;
+    account->switches++;
+    return true;
+}
+
+static inline bool accounts_add_charge(struct accounts *accounts, const struct task *task,
+                                       uint64_t nsec)
+{
+    struct account *account = account_of(accounts, task);
+    account->is_charged = true;
+    return accounts_add_time(accounts, &account->charged, nsec);
+}
 
 #endif

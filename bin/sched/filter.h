@@ -22,7 +22,7 @@ struct filter {
     bool proc_matched, time_matched;
 };
 
-/* These four note which values have matched. */
+/* These, and the two below, note which values have matched. */
 bool filter_matches_task(struct filter *filter, const struct identity *id);
 bool filter_matches(struct filter *filter, const struct identity *id,
                     const struct interval *interval);
@@ -37,6 +37,13 @@ static inline bool filter_keeps(struct filter *filter, const struct identity *id
                                 const struct interval *interval)
 {
     return !filter->is_set || filter_matches(filter, id, interval);
+}
+
+/* A value matches if any interval has it, so with a filter a program must see those of every state.
+ */
+static inline unsigned filter_states(const struct filter *filter, unsigned wanted)
+{
+    return filter->is_set ? wanted | ~(1U << STARVED) : wanted;
 }
 
 /* Names the values that matched nothing in the file, and forgets the matches. */

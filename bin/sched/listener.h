@@ -32,11 +32,21 @@ enum change {
 
 struct listener {
     void *context;
+    unsigned states; /* a bit for each that on_interval is called for */
     void (*on_interval)(void *context, const struct task *task, const struct interval *ended);
-    void (*on_gap)(void *context, const struct gap *gap);
     unsigned changes; /* that on_change is called for */
     void (*on_change)(void *context, const struct task *task, enum change change,
                       const struct event *event);
+    /* If set, it is shown each event before the timeline acts on it. */
+    void (*on_event)(void *context, const struct event *event);
+};
+
+/* What the timeline tells whoever keeps results pending. */
+struct guard {
+    void *context;
+    void (*on_delay)(void *context, const struct task *task, const struct interval *delay);
+    void (*on_gap)(void *context, const struct gap *gap);
+    void (*on_batch)(void *context); /* after every few hundred events */
 };
 
 #endif

@@ -15,19 +15,16 @@
 struct pass {
     /* The program sets these, and leaves the rest zero. */
     struct filter *filter;
-    /* Its on_gap may be NULL. The wait of a starved task comes last, as an interval that is
-     * STARVED. */
+    /* The wait of a starved task comes last, as an interval that is STARVED. */
     struct listener listener;
-    /* With more classes of tracepoints than the timeline's, each event is shown here first. */
-    unsigned more_classes;
-    void (*on_event)(void *context, const struct event *event);
+    unsigned more_classes;  /* of tracepoints than the timeline's, for the listener's on_event */
     struct pending pending; /* PENDING_STREAMS becomes PENDING_LIVE for a live input */
 
     struct sink sink;
     struct timeline timeline;
     struct census census;
     moment_list edges;
-    uint64_t next_sweep; /* a moment */
+    uint64_t gaps; /* how many there have been */
 };
 
 /* Reads the trace, gives the warnings, and releases every record. False if there is no result to

@@ -1,6 +1,8 @@
 /* A queue of records of any size, in blocks. */
 #include "bin/sched/pending.h"
 
+#include "common/interrupt.h"
+
 enum {
     BLOCK_WORDS = 1 << 10,
     /* The most that wait for a CPU that has stopped switching, or has yet to appear. */
@@ -12,17 +14,17 @@ enum {
 
 struct position {
     struct pending_block *block; /* NULL at the end */
-    size_t word;
+    uint64_t *word;
 };
 
 static struct position start_of(struct pending_block *block)
 {
-    return (struct position){block, block ? block->first : 0};
+    return (struct position){block, block ? block->first : NULL};
 }
 
 static inline struct pending_header *header_at(struct position position)
 {
-    return (void *)(position.block->words + position.word);
+    return (void *)position.word;
 }
 
 static inline void advance(struct position *position)
@@ -39,7 +41,9 @@ void pending_add_block(struct pending *pending, size_t words)
         pending->spares = block->newer;
     else
         block = allocate(1, sizeof *block + 8 * capacity);
-    *block = (struct pending_block){.older = pending->newest, .capacity = capacity};
+    *block = (struct pending_block){pending->newest, NULL, block->words, block->words,
+                                    block->words + capacity};
+    pending->words += capacity;
     *(pending->newest ? &pending->newest->newer : &pending->oldest) = block;
     pending->newest = block;
 }
@@ -48,7 +52,8 @@ void pending_add_block(struct pending *pending, size_t words)
 static struct pending_block *drop_block(struct pending *pending, struct pending_block *block)
 {
     struct pending_block *newer = block->newer;
-    if (block->capacity == BLOCK_WORDS) {
+    pending->words -= (size_t)(block->limit - block->words);
+    if (block->limit - block->words == BLOCK_WORDS) {
         block->newer = pending->spares;
         pending->spares = block;
     } else {
@@ -65,7 +70,7 @@ static inline void release_oldest(struct pending *pending)
         pending->release(pending->context, header + 1);
     }
     pending->count--;
-    pending->words -= header->words;
+    pending->gone++;
     if ((pending->oldest->first += header->words) < pending->oldest->end)
         return;
     pending->oldest = drop_block(pending, pending->oldest);
@@ -96,7 +101,7 @@ bool pending_withdraw(struct pending *pending, const struct gap *gap,
 static void release_due(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count)
 {
     /* At the start a CPU may yet appear for the first time. */
-    uint64_t certain = pending->added < MOST_RECORDS ? 0 : now;
+    uint64_t certain = pending->gone + pending->count < MOST_RECORDS ? 0 : now;
     for (size_t i = 0; i < count; i++)
         certain = edges[i] < certain ? edges[i] : certain;
     while (pending->oldest) {
@@ -104,7 +109,7 @@ static void release_due(struct pending *pending, uint64_t now, const uint64_t *e
         if (oldest->moment > certain && pending->count <= MOST_RECORDS &&
             pending->words <= MOST_WORDS &&
             (pending->mode != PENDING_LIVE ||
-             (uint16_t)(interrupt_ticks() - oldest->tick) < TICKS_A_SECOND - 1))
+             (uint16_t)(pending->tick - oldest->tick) < TICKS_A_SECOND - 1))
             break;
         release_oldest(pending);
     }
@@ -119,8 +124,9 @@ static struct position recall_until(struct pending *pending, struct position sta
             continue;
         for (at = start; at.block && header_at(at)->moment <= last; advance(&at)) {
             const struct pending_header *header = header_at(at);
-            risks |= 1U << header->risk;
-            if (header->risk == risk && !header->is_withdrawn)
+            if (header->risk != risk)
+                risks |= 1U << header->risk;
+            else if (!header->is_withdrawn)
                 pending->release(pending->context, header + 1);
         }
         pending->recall(pending->context, (struct stamp){last, risk});
@@ -139,7 +145,7 @@ static void recall_all(struct pending *pending, uint64_t now, uint64_t *edges, s
     struct pending_block *old = pending->oldest;
     struct position at = start_of(old);
     pending->oldest = pending->newest = NULL;
-    pending->count = pending->words = 0;
+    pending->count = 0;
     if (count > 1)
         qsort(edges, count, sizeof *edges, compare_moments);
     for (size_t i = 0; i <= count && at.block; i++)
@@ -154,6 +160,7 @@ static void recall_all(struct pending *pending, uint64_t now, uint64_t *edges, s
 void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count)
 {
     const size_t enough = RECALL_AFTER + 3 * pending->recalled_words;
+    pending->tick = (uint16_t)interrupt_ticks();
     if (pending->mode != PENDING_TO_END)
         release_due(pending, now, edges, count);
     else if (pending->words > enough || now - pending->recall_moment > enough)

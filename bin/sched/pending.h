@@ -7,7 +7,6 @@
 #define SCHED_PENDING_H
 
 #include "bin/sched/gap.h"
-#include "common/interrupt.h"
 #include "common/memory.h"
 
 enum pending_mode {
@@ -34,7 +33,7 @@ struct pending_header {
 
 struct pending_block {
     struct pending_block *older, *newer;
-    size_t first, end, capacity; /* in words */
+    uint64_t *first, *end, *limit; /* of its records, and of its words */
     uint64_t words[];
 };
 
@@ -48,31 +47,27 @@ struct pending {
     void (*recall)(void *context, struct stamp stamp);
 
     struct pending_block *oldest, *newest, *spares;
-    size_t count, words;
-    uint64_t added,
-        released[RISKS]; /* how many ever came; the last moment that was let go, by risk */
+    size_t count, words;            /* of the records, and of their blocks */
+    uint16_t tick;                  /* at the last sweep */
+    uint64_t gone, released[RISKS]; /* how many were let go, and by risk the moment of the last */
     /* How many times the records were recalled; and the moment and the words after the last. */
     uint64_t recalls, recall_moment;
     size_t recalled_words;
 };
 
-void pending_add_block(struct pending *pending, size_t words);
+void pending_add_block(struct pending *pending, size_t words) COLD;
 
 /* Returns room for a record of that size. */
 static inline void *pending_add(struct pending *pending, struct stamp stamp, size_t size)
 {
     const size_t words = (sizeof(struct pending_header) + size + 7) / 8;
-    if (!pending->newest || pending->newest->capacity - pending->newest->end < words)
+    if (!pending->newest || (size_t)(pending->newest->limit - pending->newest->end) < words)
         pending_add_block(pending, words);
-    struct pending_header *header = (void *)(pending->newest->words + pending->newest->end);
-    *header =
-        (struct pending_header){stamp.moment, (uint32_t)words,
-                                pending->mode == PENDING_LIVE ? (uint16_t)interrupt_ticks() : 0,
-                                (uint8_t)stamp.risk, false};
+    struct pending_header *header = (void *)pending->newest->end;
     pending->newest->end += words;
-    pending->words += words;
     pending->count++;
-    pending->added++;
+    *header = (struct pending_header){stamp.moment, (uint32_t)words, pending->tick,
+                                      (uint8_t)stamp.risk, false};
     return header + 1;
 }
 

@@ -20,17 +20,19 @@ static inline enum state state_after(uint64_t left)
     return left == LEFT_DEAD || left == LEFT_ZOMBIE ? UNKNOWN : SLEEPING;
 }
 
-struct timeline timeline_new(struct listener listener)
+struct timeline timeline_new(struct listener listener, struct guard guard)
 {
-    return (struct timeline){.listener = listener, .resets = 1};
+    return (struct timeline){.listener = listener, .guard = guard, .resets = 1};
 }
 
 /* Tasks. */
 
-/* A task that is new, or that was last seen before a reset. */
-static struct task *meet_task(struct timeline *timeline, uint32_t tid)
+/* One that is new, or was last seen before a reset, is in no state that is known. */
+static COLD struct task *meet_task(struct timeline *timeline, uint32_t tid)
 {
     struct task *task = map_get(&timeline->tasks, tid, sizeof *task);
+    if (task->resets == timeline->resets)
+        return task;
     if (task->resets == 0) {
         task->id.tid = tid;
         task->id.birth = timeline->births++;
@@ -50,9 +52,10 @@ ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct sub
 {
     if (subject->tid == IDLE_TID)
         return NULL;
-    struct task *task = map_find(&timeline->tasks, subject->tid);
-    if (!task || task->resets != timeline->resets)
-        task = meet_task(timeline, subject->tid);
+    struct task **recent = &timeline->recent[subject->tid % COUNT(timeline->recent)],
+                *task = *recent;
+    if (!task || task->id.tid != subject->tid || task->resets != timeline->resets)
+        task = *recent = meet_task(timeline, subject->tid);
     /* A fixed length is the quickest to copy. */
     memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
     if (subject->name.len > COMM_MOST)
@@ -72,14 +75,15 @@ static inline void tell(const struct timeline *timeline, const struct task *task
         timeline->listener.on_change(timeline->listener.context, task, change, event);
 }
 
-static void end_task(struct timeline *timeline, const struct task *task)
+static COLD void end_task(struct timeline *timeline, const struct task *task)
 {
     tell(timeline, task, TASK_ENDED, NULL);
     APPEND(timeline->free_slots) = task->slot;
+    timeline->recent[task->id.tid % COUNT(timeline->recent)] = NULL;
     map_remove(&timeline->tasks, task->id.tid, NULL);
 }
 
-static inline void end_interval(struct timeline *timeline, const struct task *task,
+ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *task,
                                 enum state state, const struct event *event)
 {
     const struct interval interval = {
@@ -89,9 +93,13 @@ static inline void end_interval(struct timeline *timeline, const struct task *ta
         .cpu = is_sleep(state) ? task->cpu : event->cpu,
         .stamp = {timeline->moment, state == RUNNING ? RISK_NONE : RISK_ANY_GAP},
     };
-    if (event->time < task->since)
+    if (event->time < task->since) {
         damage_note(&timeline->damage.reversals, event);
-    else
+        return;
+    }
+    if (is_delay(state))
+        timeline->guard.on_delay(timeline->guard.context, task, &interval);
+    if (timeline->listener.states >> state & 1)
         timeline->listener.on_interval(timeline->listener.context, task, &interval);
 }
 
@@ -115,7 +123,7 @@ enum { LEAP = 1000000000 };
 
 /* Time leaps ahead, or falls back. If it does the one and then the other, the leap was a stray
  * time. */
-static bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
+static COLD bool jump(struct timeline *timeline, struct cpu *cpu, const struct event *event)
 {
     if (event->time > cpu->time) {
         cpu->leap_from = cpu->time;
@@ -125,8 +133,8 @@ static bool jump(struct timeline *timeline, struct cpu *cpu, const struct event 
     }
     if (cpu->time == cpu->leap_to && cpu->leap_from > 0 && event->time >= cpu->leap_from &&
         cpu->time - event->time > LEAP)
-        timeline->listener.on_gap(
-            timeline->listener.context,
+        timeline->guard.on_gap(
+            timeline->guard.context,
             &(struct gap){cpu->leap_moment, cpu->leap_moment, RISK_ANY_GAP, cpu->leap_from});
     damage_note(&timeline->damage.reversals, event);
     return false;
@@ -142,8 +150,11 @@ static inline bool keep_time(struct timeline *timeline, struct cpu *cpu, const s
 
 /* Switches. */
 
+enum { BATCH = 512 };
+
 /* Only the task that was left running is in doubt: a trace of some pids is sound for those. */
-static void break_chain(struct timeline *timeline, const struct event *event, uint32_t last_tid)
+static COLD void break_chain(struct timeline *timeline, const struct event *event,
+                             uint32_t last_tid)
 {
     struct task *task = map_find(&timeline->tasks, last_tid);
     if (task && runs_on(task, event->cpu))
@@ -185,6 +196,7 @@ static inline void arrive(struct timeline *timeline, struct task *task, const st
 
 static void add_switch(struct timeline *timeline, const struct event *event)
 {
+    timeline->now = event->time;
     struct cpu *cpu = ITEM(timeline->cpus, event->cpu);
     const bool in_order = keep_time(timeline, cpu, event);
     if (cpu->tid != event->switched.prev.tid && cpu->resets == timeline->resets)
@@ -202,6 +214,10 @@ static void add_switch(struct timeline *timeline, const struct event *event)
     struct task *arriving = find_task(timeline, &event->switched.next, true);
     if (arriving)
         arrive(timeline, arriving, event, in_order);
+    if (timeline->moment >= timeline->batch_end) {
+        timeline->batch_end = timeline->moment + BATCH + timeline->cpus.len;
+        timeline->guard.on_batch(timeline->guard.context);
+    }
 }
 
 /* Wakes. */
@@ -216,7 +232,8 @@ static void name_cpu(struct timeline *timeline, uint32_t number, const struct ev
 
 /* A sched_waking names the CPU on which the task last ran. It ran there again only if it is woken
  * anew. */
-static void note_target(struct timeline *timeline, struct task *task, const struct event *event)
+static COLD void note_target(struct timeline *timeline, struct task *task,
+                             const struct event *event)
 {
     const uint32_t target = event->wake.target_cpu;
     const bool never_switched = target != NO_CPU && ITEM(timeline->cpus, target)->resets == 0;
@@ -252,6 +269,7 @@ static inline void wake(struct timeline *timeline, struct task *task, const stru
 
 static void add_wake(struct timeline *timeline, const struct event *event)
 {
+    timeline->now = event->time;
     const bool in_order = keep_time(timeline, ITEM(timeline->cpus, event->cpu), event);
     const uint32_t target = event->wake.target_cpu;
     if (event->kind != EVENT_WAKEUP_NEW)
@@ -269,6 +287,7 @@ static void add_wake(struct timeline *timeline, const struct event *event)
 
 static void add_charge(struct timeline *timeline, const struct event *event)
 {
+    timeline->now = event->time;
     struct task *task = find_task(timeline, &event->charge.task, false);
     if (!task)
         return;
@@ -293,7 +312,7 @@ static struct cpu stalest_cpu(const struct timeline *timeline)
 
 /* Its gap began at the CPU's last switch, or with the trace. Meanwhile any task may have run there
  * unseen, and seems to wait. */
-static void add_marker(struct timeline *timeline, const struct event *event)
+static COLD void add_marker(struct timeline *timeline, const struct event *event)
 {
     struct damage *damage = &timeline->damage;
     struct cpu unnamed = event->cpu == NO_CPU ? stalest_cpu(timeline) : (struct cpu){0};
@@ -301,14 +320,14 @@ static void add_marker(struct timeline *timeline, const struct event *event)
     damage_note(&damage->markers, event);
     damage->lost_events += event->marker.lost;
     damage->has_uncounted_loss |= event->marker.lost == 0;
-    timeline->listener.on_gap(
-        timeline->listener.context,
+    timeline->guard.on_gap(
+        timeline->guard.context,
         &(struct gap){cpu->sound_until + 1, timeline->moment, RISK_ANY_GAP, cpu->switch_time});
     cpu->sound_until = timeline->moment;
     timeline->resets++;
 }
 
-static void add_seam(struct timeline *timeline, const struct event *event)
+static COLD void add_seam(struct timeline *timeline, const struct event *event)
 {
     const bool joined = event->seam.cause == SEAM_JOINED;
     damage_note(joined ? &timeline->damage.joins : &timeline->damage.lost_lines, event);
@@ -319,11 +338,12 @@ static void add_seam(struct timeline *timeline, const struct event *event)
         timeline->cpus.at[i].time = 0;
 }
 
-void timeline_add(struct timeline *timeline, const struct event *event)
+void timeline_add(void *context, const struct event *event)
 {
+    struct timeline *timeline = context;
+    if (timeline->listener.on_event)
+        timeline->listener.on_event(timeline->listener.context, event);
     timeline->moment++;
-    if (kind_is(event->kind, TIMELINE_CLASSES))
-        timeline->now = event->time;
     if (event->kind == EVENT_SWITCH)
         add_switch(timeline, event);
     else if (event->kind == EVENT_CHARGE)

@@ -22,13 +22,15 @@ struct cpu {
 
 struct timeline {
     struct listener listener;
+    struct guard guard;
     struct map tasks;
+    struct task *recent[1024]; /* by tid, to spare most lookups the map */
     ARRAY(uint32_t) free_slots;
     ARRAY(struct cpu) cpus;
     /* Counts the start, the markers and the seams. So each forgets every open interval, and who
      * runs where, at no cost. */
     uint64_t resets;
-    uint64_t births, moment, now;
+    uint64_t births, moment, batch_end, now;
     uint64_t last_break; /* the time at which a chain last broke */
     struct damage damage;
 };
@@ -36,9 +38,10 @@ struct timeline {
 /* The moments after which a gap may yet prove to have begun or ended. */
 typedef ARRAY(uint64_t) moment_list;
 
-struct timeline timeline_new(struct listener listener);
-/* Events of other classes than TIMELINE_CLASSES and CLASS_DAMAGE change nothing. */
-void timeline_add(struct timeline *timeline, const struct event *event);
+struct timeline timeline_new(struct listener listener, struct guard guard);
+/* For a sink, with the timeline as its context. Only TIMELINE_CLASSES and CLASS_DAMAGE change
+ * anything. */
+void timeline_add(void *context, const struct event *event);
 /* Notes the damage that only the end of the input shows. */
 void timeline_finish(struct timeline *timeline);
 /* Ends every task. */

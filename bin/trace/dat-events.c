@@ -1,5 +1,6 @@
 /* The events of a trace.dat: the pages of all CPUs of all buffers, merged by time. */
 #include "bin/trace/dat.h"
+#include "bin/trace/fields.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/read.h"
 #include "bin/trace/ring.h"
@@ -24,7 +25,7 @@ struct reader {
     struct event event;
 };
 
-static bool damaged(struct reader *reader, const struct stream *stream)
+static COLD bool damaged(struct reader *reader, const struct stream *stream)
 {
     reader->stopped = true;
     return dat_fail(&reader->dat, dat_page_offset(stream->cpu, stream->bytes.len), false, "a page");
@@ -89,7 +90,7 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
         event->marker.lost = stream->page.lost;
         sink_put(reader->sink, event);
     } else if (!reader->has_instances || is_first_source(reader, stream)) {
-        if (!formats_decode(&reader->dat.formats, stream->page.raw, event))
+        if (!fields_decode(&reader->dat.formats, stream->page.raw, event))
             return damaged(reader, stream);
         sink_put(reader->sink, event);
     }

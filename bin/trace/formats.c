@@ -1,4 +1,4 @@
-/* Parsing the kernel's format texts, and an event's raw data by them. */
+/* Parsing the kernel's format texts. */
 #include "bin/trace/formats.h"
 
 #include "common/scan.h"
@@ -84,54 +84,4 @@ bool formats_read_event(struct formats *formats, struct slice text)
         return false;
     formats->of_kind[kind] = format;
     return true;
-}
-
-static inline bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
-                               struct slice *text)
-{
-    size_t offset = field.offset, size = field.size;
-    if (field.located) {
-        const uint32_t location = load32(raw.at + offset, order);
-        offset = location & 0xffff;
-        size = location >> 16;
-        if (offset + size > raw.len)
-            return false;
-    }
-    const char *at = raw.at + offset;
-    /* As a constant, the usual size leaves no loop. */
-    *text = slice_between(at, size == COMM_MOST + 1 ? scan_near(at, at + COMM_MOST + 1, '\0')
-                                                    : scan_near(at, at + size, '\0'));
-    return true;
-}
-
-ALWAYS_INLINE bool decode(const struct tracepoint *row, const struct format *format,
-                          struct slice raw, enum byte_order order, struct event *event)
-{
-    FOR_EACH_FIELD (i) {
-        const struct field *field = &row->fields[i];
-        const struct raw_field from = format->fields[i];
-        if (field_is_text(field)) {
-            struct slice *text = field_in(event, field);
-            if (!decode_text(from, raw, order, text) ||
-                (field->type == FIELD_COMM && text->len > TASK_NAME_MOST))
-                return false;
-        } else if (field->type != FIELD_NONE &&
-                   !field_set(event, field,
-                              field_is_long(field) && from.size == 8
-                                  ? load64(raw.at + from.offset, order)
-                                  : load32(raw.at + from.offset, order))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool formats_decode(const struct formats *formats, struct slice raw, struct event *event)
-{
-    enum { COMMON_FLAGS_AT = 2 };
-    const struct format *format = &formats->of_kind[event->kind];
-    if (raw.len < format->size)
-        return false;
-    event->flags = (uint8_t)raw.at[COMMON_FLAGS_AT];
-    return WITH_ROW(event->kind, decode, format, raw, formats->order, event);
 }

@@ -29,8 +29,6 @@ struct formats {
 /* These take the text of events/header_page, and of an event's format. False if it is damaged. */
 bool formats_read_header_page(struct formats *formats, struct slice text);
 bool formats_read_event(struct formats *formats, struct slice text);
-/* Fills in the event, whose kind is known, from its raw data. False if that is damaged. */
-bool formats_decode(const struct formats *formats, struct slice raw, struct event *event);
 
 /* The kind of the tracepoint with this id; EVENT_OTHER unless it is wanted. */
 static inline enum event_kind formats_kind_of(const struct formats *formats, uint64_t id)

@@ -1,6 +1,8 @@
 /* The layout of the kernel's records, as <linux/perf_event.h> gives it. */
 #include "bin/trace/perf-events.h"
 
+#include "bin/trace/fields.h"
+
 enum read_part { ENABLED = 1, RUNNING_TIME = 2, VALUE_ID = 4, GROUP = 8, VALUE_LOST = 16 };
 
 enum { WORD = 8 };
@@ -133,7 +135,7 @@ bool perf_read_sample(const struct perf_events *events, struct slice body, struc
         return false;
     const struct slice raw = {rest.at + 4, load32(rest.at, order)};
     return raw.len <= rest.len - 4 && event->cpu < CPU_LIMIT &&
-           formats_decode(&events->formats, raw, event);
+           fields_decode(&events->formats, raw, event);
 }
 
 void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,

@@ -5,29 +5,7 @@
 #include "common/sniff.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
-
-struct live {
-    struct input *input;
-    struct sink *sink;
-    uint64_t offset; /* at the last pause */
-};
-
-/*
- * The kernel wakes a reader of trace_pipe for every event, and each such wake is an event, so an
- * eager reader would measure itself. A read that leaves events behind gives nearly a page.
- */
-static void pause_live(void *context)
-{
-    enum { NEARLY_A_PAGE = 3072 };
-    struct live *live = context;
-    const uint64_t got = input_received(live->input) - live->offset;
-    live->offset = input_received(live->input);
-    live->sink->on_pause(live->sink->context);
-    if (live->input->kind == INPUT_DEVICE && got > 0 && got < NEARLY_A_PAGE)
-        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
-}
 
 static bool starts(struct input *input, const char *magic)
 {
@@ -88,10 +66,9 @@ bool trace_read(struct input *input, struct sink *sink)
     static const char lacks[] = "no sched_switch event";
     static const char remedy[] =
         "record with sched-record, perf sched record or trace-cmd record -e sched";
-    struct live live = {input, sink, 0};
     const char *binary = NULL;
-    input->on_pause = pause_live;
-    input->context = &live;
+    /* The kernel wakes a reader of trace_pipe for every event, and each such wake is an event. */
+    input->rests_when_dry = true;
     input_need(input, strlen(TRACING_MAGIC));
     if (starts(input, "PERFILE2") || starts(input, "2ELIFREP")) {
         binary = "perf.data";
@@ -102,8 +79,6 @@ bool trace_read(struct input *input, struct sink *sink)
     } else if (sniff_text(input) && sniff_wrappers(input) && sniff_lines(input)) {
         trace_read_text(input, sink);
     }
-    input->on_pause = NULL;
-    input->context = NULL;
     if (sink->has_seen[EVENT_SWITCH])
         return true;
     if (input->state == INPUT_STOPPED)

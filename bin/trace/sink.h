@@ -9,7 +9,6 @@ struct sink {
     bool wants_flags; /* which take time to read from text */
     void *context;
     void (*on_event)(void *context, const struct event *event);
-    void (*on_pause)(void *context); /* a live input is about to be waited for */
     bool has_seen[EVENT_KINDS];
 };
 
