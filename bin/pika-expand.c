@@ -38,7 +38,7 @@ static const char *const *read_options(int argc, char **argv)
 static bool next_child(struct xml *xml, struct element *element)
 {
     const bool has_child = xml_next(xml);
-    element_add(element, xml->text);
+    element_add(element, xml->tag.text);
     if (has_child)
         element_enter(element);
     return has_child;
@@ -55,29 +55,29 @@ static void write_values(const struct values *values, struct element *element, s
 
 static void expand_values(struct xml *xml, struct values *values, struct buffer *to)
 {
-    struct element element = element_open(to, xml->tag);
+    struct element element = element_open(to, xml->tag.start);
     const bool has_child = xml_next(xml);
-    element_add(&element, xml->text);
+    element_add(&element, xml->tag.text);
     values_update(values, xml, has_child);
-    write_values(values, &element, xml->name);
+    write_values(values, &element, xml->tag.name);
 }
 
 static void expand_backtrace(struct job *job)
 {
     struct xml *xml = &job->xml;
-    struct element backtrace = element_open(&job->record, xml->tag);
+    struct element backtrace = element_open(&job->record, xml->tag.start);
     bool has_thread = xml_next(xml);
-    element_add(&backtrace, xml->text);
+    element_add(&backtrace, xml->tag.text);
     for (; has_thread; has_thread = xml_next(xml))
         threads_update(&job->threads, xml);
     threads_write(&job->threads, &backtrace);
-    element_close(&backtrace, xml->name);
+    element_close(&backtrace, xml->tag.name);
 }
 
 static void expand_sample(struct job *job)
 {
     struct xml *xml = &job->xml;
-    struct element sample = element_open(&job->record, xml->tag);
+    struct element sample = element_open(&job->record, xml->tag.start);
     bool lacks_vars = true, lacks_backtrace = job->has_backtraces;
     element_enter(&sample);
     while (next_child(xml, &sample)) {
@@ -100,7 +100,7 @@ static void expand_sample(struct job *job)
         threads_write(&job->threads, &backtrace);
         element_close(&backtrace, SLICE("backtrace"));
     }
-    element_close(&sample, xml->name);
+    element_close(&sample, xml->tag.name);
 }
 
 static void keep_record(struct job *job, struct element *parent)
@@ -121,28 +121,28 @@ static void expand_addresses(struct job *job, struct element *map, bool has_entr
             element_copy(xml, &job->record);
         keep_record(job, map);
         has_entry = xml_next(xml);
-        element_add(map, xml->text);
+        element_add(map, xml->tag.text);
     }
 }
 
 static void expand_address_map(struct job *job)
 {
-    struct element map = element_open(NULL, job->xml.tag);
+    struct element map = element_open(NULL, job->xml.tag.start);
     const bool has_entry = xml_next(&job->xml);
-    element_add(&map, job->xml.text);
+    element_add(&map, job->xml.tag.text);
     expand_addresses(job, &map, has_entry);
-    element_close(&map, job->xml.name);
+    element_close(&map, job->xml.tag.name);
 }
 
 static void expand_samples(struct job *job)
 {
     struct xml *xml = &job->xml;
-    struct element samples = element_open(NULL, xml->tag);
+    struct element samples = element_open(NULL, xml->tag.start);
     job->is_log = true;
     for (bool follows_map = false;;) {
         const bool has_child = xml_next(xml);
         if (!follows_map)
-            element_add(&samples, xml->text);
+            element_add(&samples, xml->tag.text);
         if (!has_child)
             break;
         follows_map = xml_is(xml, "address-map");
@@ -154,7 +154,7 @@ static void expand_samples(struct job *job)
             element_copy(xml, &job->record);
         keep_record(job, &samples);
     }
-    element_close(&samples, xml->name);
+    element_close(&samples, xml->tag.name);
 }
 
 static bool is_nonzero_integer(struct slice text)
@@ -168,14 +168,14 @@ static bool is_nonzero_integer(struct slice text)
 static void expand_params(struct job *job)
 {
     struct xml *xml = &job->xml;
-    struct element params = element_open(NULL, xml->tag);
+    struct element params = element_open(NULL, xml->tag.start);
     while (next_child(xml, &params)) {
         const bool is_backtrace = xml_is(xml, "backtrace");
         element_copy(xml, NULL);
         if (is_backtrace)
-            job->has_backtraces = is_nonzero_integer(xml->text);
+            job->has_backtraces = is_nonzero_integer(xml->tag.text);
     }
-    element_close(&params, xml->name);
+    element_close(&params, xml->tag.name);
 }
 
 static void expand_log(void *context, struct input *input)
@@ -184,7 +184,7 @@ static void expand_log(void *context, struct input *input)
     struct xml *xml = &job->xml;
     if (!document_open(xml, input, &job->is_log))
         return;
-    struct element root = element_open(NULL, xml->tag);
+    struct element root = element_open(NULL, xml->tag.start);
     while (next_child(xml, &root)) {
         if (xml_is(xml, "samples"))
             expand_samples(job);
@@ -200,7 +200,7 @@ static void expand_log(void *context, struct input *input)
         output_text(buffer_slice(&job->addresses));
         output_text(SLICE("</address-map>"));
     }
-    element_close(&root, xml->name);
+    element_close(&root, xml->tag.name);
     document_close(xml, job->is_log);
 }
 

@@ -2,6 +2,7 @@
 #include "bin/ft/events.h"
 
 #include "common/number.h"
+#include "common/program.h"
 
 #include <stdio.h>
 

@@ -2,13 +2,17 @@
 #ifndef FT_EVENTS_H
 #define FT_EVENTS_H
 
-#include "bin/ft/trace.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+enum ft_layout { FT_CLASSIC, FT_CURRENT };
 
 enum {
     FT_LOCK = 30, /* the first event during which a task may suspend */
     FT_LOCK_SUSPEND = 38,
     FT_LOCK_RESUME = 39,
     FT_SCHED = 100, /* the first event that belongs to a CPU, not to a task */
+    FT_EVENTS = 256,
     FT_NAME_ROOM = 32,
 };
 

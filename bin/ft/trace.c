@@ -1,7 +1,6 @@
 /* Telling a Feather-Trace file's byte order and layout from its first records. */
 #include "bin/ft/trace.h"
 
-#include "bin/ft/events.h"
 #include "common/sniff.h"
 
 enum { WINDOW = 1024, CONVINCING = 16 };

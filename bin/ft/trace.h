@@ -2,11 +2,10 @@
 #ifndef FT_TRACE_H
 #define FT_TRACE_H
 
+#include "bin/ft/events.h"
 #include "common/input.h"
 
-enum { FT_RECORD_SIZE = 16, FT_EVENTS = 256, FT_CPUS = 256 };
-
-enum ft_layout { FT_CLASSIC, FT_CURRENT };
+enum { FT_RECORD_SIZE = 16, FT_CPUS = 256 };
 
 struct ft_format {
     enum byte_order order;

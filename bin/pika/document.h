@@ -11,7 +11,7 @@
 static inline bool document_open(struct xml *xml, struct input *input, bool *is_log)
 {
     const bool has_root = xml_open(xml, input, DOCUMENT_REMEDY);
-    *is_log = has_root && slice_ends(xml->name, SLICE("-performance-log"));
+    *is_log = has_root && slice_ends(xml->tag.name, SLICE("-performance-log"));
     return has_root;
 }
 

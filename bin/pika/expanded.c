@@ -88,7 +88,7 @@ static void read_marker(struct log *log)
     set_attribute(&log->time, xml, "t");
     bool has_child = xml_next(xml);
     log->text.len = 0;
-    xml_decode(xml->text, &log->text);
+    xml_decode(xml->tag.text, &log->text);
     for (; has_child; has_child = xml_next(xml))
         xml_skip(xml);
 }

@@ -41,9 +41,9 @@ static void copy_frames(struct thread_stack *to, const struct thread_stack *from
 
 static void write_start_tag(struct buffer *to, const struct xml *xml)
 {
-    buffer_set(to, (struct slice){xml->tag.at, 1 + xml->name.len});
-    for (size_t i = 0; i < xml->attribute_count; i++) {
-        const struct xml_attribute *attribute = &xml->attributes[i];
+    buffer_set(to, (struct slice){xml->tag.start.at, 1 + xml->tag.name.len});
+    for (size_t i = 0; i < xml->tag.attribute_count; i++) {
+        const struct xml_attribute *attribute = &xml->tag.attributes[i];
         /* In the normalized tag, the value stands in ` name="value"`. */
         if (!slice_equal(attribute->name, SLICE("head")) &&
             !slice_equal(attribute->name, SLICE("tail")))
@@ -63,16 +63,16 @@ static bool read_stack(struct thread_stack *stack, const struct thread_stack *pr
     stack->frames.len = 0;
     copy_frames(stack, previous, 0, head);
     bool has_frame = xml_next(xml);
-    const bool has_text = xml->text.len > 0;
+    const bool has_text = xml->tag.text.len > 0;
     while (has_frame) {
         APPEND(stack->frames) = stack->element.len;
         element_copy(xml, &stack->element);
         has_frame = xml_next(xml);
-        buffer_add(&stack->element, xml->text);
+        buffer_add(&stack->element, xml->tag.text);
     }
     copy_frames(stack, previous, known - tail, tail);
     APPEND(stack->frames) = stack->element.len;
-    element_close(&(struct element){&stack->element, true}, xml->name);
+    element_close(&(struct element){&stack->element, true}, xml->tag.name);
     buffer_add_byte(&stack->element, '\n');
     if (stack->element.len > STACK_LIMIT)
         xml_fail(xml, "a thread's stack is longer than the limit of 4 MiB");

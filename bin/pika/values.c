@@ -30,12 +30,12 @@ size_t values_update(struct values *values, struct xml *xml, bool has_child)
 {
     size_t named = 0;
     for (values->updates++; has_child; has_child = xml_next(xml)) {
-        struct value *value = find_value(values, xml->name, named);
+        struct value *value = find_value(values, xml->tag.name, named);
         named += value->update != values->updates;
         value->update = values->updates;
         /* Only the text before any grandchild counts. */
         bool has_grandchild = xml_next(xml);
-        set_text(value, xml->text);
+        set_text(value, xml->tag.text);
         for (; has_grandchild; has_grandchild = xml_next(xml))
             xml_skip(xml);
     }

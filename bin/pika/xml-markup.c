@@ -33,12 +33,11 @@ static const char *over_blanks(const char *at, const char *end)
 }
 
 /* At the end of the bytes at hand nothing is known to be wrong yet. */
-static enum xml_found stop_at(const struct xml *xml, struct xml_parse *parse, const char *at,
-                              const char *fault)
+static enum xml_found stop_at(struct xml_parse *parse, const char *at, const char *fault)
 {
     parse->at = at;
     parse->fault = fault;
-    return at < xml->input->end ? FOUND_FAULT : FOUND_TOO_LITTLE;
+    return at < parse->end ? FOUND_FAULT : FOUND_TOO_LITTLE;
 }
 
 static bool normalize(struct xml_parse *parse, struct slice raw, enum xml_context context,
@@ -55,26 +54,26 @@ static bool normalize(struct xml_parse *parse, struct slice raw, enum xml_contex
 }
 
 /* Writes the start tag anew, and points its attributes at the copy. */
-static bool normalize_tag(struct xml *xml, struct xml_parse *parse)
+static bool normalize_tag(struct xml_tag *tag, struct xml_parse *parse)
 {
-    struct buffer *tag = &xml->normalized_tag;
+    struct buffer *copy = &tag->normalized_start;
     size_t starts[XML_ATTRIBUTES];
-    buffer_set(tag, SLICE("<"));
-    buffer_add(tag, xml->name);
-    for (size_t i = 0; i < xml->attribute_count; i++) {
-        struct xml_attribute *attribute = &xml->attributes[i];
-        buffer_add_byte(tag, ' ');
-        buffer_add(tag, attribute->name);
-        buffer_add(tag, SLICE("=\""));
-        starts[i] = tag->len;
-        if (!normalize(parse, attribute->value, XML_VALUE, tag))
+    buffer_set(copy, SLICE("<"));
+    buffer_add(copy, tag->name);
+    for (size_t i = 0; i < tag->attribute_count; i++) {
+        struct xml_attribute *attribute = &tag->attributes[i];
+        buffer_add_byte(copy, ' ');
+        buffer_add(copy, attribute->name);
+        buffer_add(copy, SLICE("=\""));
+        starts[i] = copy->len;
+        if (!normalize(parse, attribute->value, XML_VALUE, copy))
             return false;
-        attribute->value.len = tag->len - starts[i];
-        buffer_add_byte(tag, '"');
+        attribute->value.len = copy->len - starts[i];
+        buffer_add_byte(copy, '"');
     }
-    for (size_t i = 0; i < xml->attribute_count; i++)
-        xml->attributes[i].value.at = tag->at + starts[i];
-    xml->tag = buffer_slice(tag);
+    for (size_t i = 0; i < tag->attribute_count; i++)
+        tag->attributes[i].value.at = copy->at + starts[i];
+    tag->start = buffer_slice(copy);
     return true;
 }
 
@@ -94,16 +93,16 @@ static const char *read_any_value(const char **stop, const char *end, struct sli
 
 static const char malformed[] = "a tag is malformed";
 
-static inline enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *parse,
+static inline enum xml_found parse_start_tag(struct xml_tag *tag, struct xml_parse *parse,
                                              const char *open)
 {
-    const char *at = open + 1, *end = xml->input->end;
+    const char *at = open + 1, *end = parse->end;
     bool plain = true;
-    xml->name = take_name(&at);
-    if (xml->name.len == 0)
-        return stop_at(xml, parse, at, malformed);
-    for (xml->attribute_count = 0;; xml->attribute_count++) {
-        xml->tag = slice_between(open, at);
+    tag->name = take_name(&at);
+    if (tag->name.len == 0)
+        return stop_at(parse, at, malformed);
+    for (tag->attribute_count = 0;; tag->attribute_count++) {
+        tag->start = slice_between(open, at);
         const char *next = *at == ' ' && !is_space(at[1]) ? at + 1 : over_blanks(at, end);
         if (*next == '>' || *next == '/') {
             at = next;
@@ -113,7 +112,7 @@ static inline enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *
         const struct slice name = next > at ? take_name(&next) : SLICE("");
         struct slice value;
         if (name.len == 0)
-            return stop_at(xml, parse, next, malformed);
+            return stop_at(parse, next, malformed);
         const char *quote =
             next[0] == '=' && next[1] == '"' ? xml_plain_end(next + 2, end, '"') : end;
         if (*quote == '"') {
@@ -122,31 +121,31 @@ static inline enum xml_found parse_start_tag(struct xml *xml, struct xml_parse *
         } else if ((at = read_any_value(&next, end, &value)) != NULL) {
             plain = false;
         } else {
-            return stop_at(xml, parse, next, malformed);
+            return stop_at(parse, next, malformed);
         }
-        for (size_t i = 0; i < xml->attribute_count; i++)
-            if (slice_equal(xml->attributes[i].name, name))
-                return stop_at(xml, parse, name.at, "an attribute is repeated");
-        if (xml->attribute_count == XML_ATTRIBUTES)
-            return stop_at(xml, parse, name.at, "a tag has more attributes than the limit of 64");
-        xml->attributes[xml->attribute_count] = (struct xml_attribute){name, value};
+        for (size_t i = 0; i < tag->attribute_count; i++)
+            if (slice_equal(tag->attributes[i].name, name))
+                return stop_at(parse, name.at, "an attribute is repeated");
+        if (tag->attribute_count == XML_ATTRIBUTES)
+            return stop_at(parse, name.at, "a tag has more attributes than the limit of 64");
+        tag->attributes[tag->attribute_count] = (struct xml_attribute){name, value};
     }
     const bool empty = *at == '/';
     if (at[empty] != '>')
-        return stop_at(xml, parse, at + empty, malformed);
-    if (!plain && !normalize_tag(xml, parse))
+        return stop_at(parse, at + empty, malformed);
+    if (!plain && !normalize_tag(tag, parse))
         return FOUND_FAULT;
     parse->at = at + empty + 1;
     return empty ? FOUND_EMPTY : FOUND_START;
 }
 
-static inline enum xml_found parse_end_tag(struct xml *xml, struct xml_parse *parse,
+static inline enum xml_found parse_end_tag(struct xml_tag *tag, struct xml_parse *parse,
                                            const char *open)
 {
     const char *at = open + 2;
-    xml->name = take_name(&at);
-    if (*at != '>' && *(at = over_blanks(at, xml->input->end)) != '>')
-        return stop_at(xml, parse, at, malformed);
+    tag->name = take_name(&at);
+    if (*at != '>' && *(at = over_blanks(at, parse->end)) != '>')
+        return stop_at(parse, at, malformed);
     parse->at = at + 1;
     return FOUND_END;
 }
@@ -168,15 +167,15 @@ static bool declares_other_encoding(struct slice instruction)
  * Gathers text that needs normalizing or is broken up by comments, instructions and CDATA.
  * Returns the < of the tag that follows; or NULL, with a fault set unless more input may help.
  */
-static const char *gather_text(struct xml *xml, struct xml_parse *parse)
+static const char *gather_text(struct xml_tag *tag, struct xml_parse *parse)
 {
-    const char *at = parse->at, *end = xml->input->end;
-    struct buffer *text = &xml->normalized_text;
+    const char *at = parse->at, *end = parse->end;
+    struct buffer *text = &tag->normalized_text;
     for (text->len = 0;;) {
         const char *open = scan_far(at, end, '<');
         if (open == end || !normalize(parse, slice_between(at, open), XML_TEXT, text))
             return NULL;
-        xml->text = buffer_slice(text);
+        tag->text = buffer_slice(text);
         if (open[1] != '!' && open[1] != '?')
             return open;
         at = open;
@@ -185,14 +184,14 @@ static const char *gather_text(struct xml *xml, struct xml_parse *parse)
                              : take_literal(&at, "<![CDATA[") ? "]]>"
                                                               : NULL;
         if (!closer && (size_t)(end - open) >= strlen("<![CDATA["))
-            stop_at(xml, parse, open, "a DOCTYPE or other declaration is not supported; remove it");
+            stop_at(parse, open, "a DOCTYPE or other declaration is not supported; remove it");
         const char *close = closer ? slice_find(slice_between(at, end), slice_of(closer)) : NULL;
         if (!close)
             return NULL;
         if (*closer == ']')
             normalize(parse, slice_between(at, close), XML_CDATA, text);
         if (*closer == '?' && declares_other_encoding(slice_between(at, close))) {
-            stop_at(xml, parse, open,
+            stop_at(parse, open,
                     "the encoding is not UTF-8; convert it with iconv, and say so here");
             return NULL;
         }
@@ -200,16 +199,16 @@ static const char *gather_text(struct xml *xml, struct xml_parse *parse)
     }
 }
 
-enum xml_found xml_parse(struct xml *xml, struct xml_parse *parse)
+enum xml_found xml_parse(struct xml_tag *tag, struct xml_parse *parse)
 {
     const char *at = parse->at;
     /* Most text is one newline. */
-    const char *open = at[0] == '\n' && at[1] == '<' && at < xml->input->end
+    const char *open = at[0] == '\n' && at[1] == '<' && at < parse->end
                            ? at + 1
-                           : xml_plain_end(at, xml->input->end, '<');
+                           : xml_plain_end(at, parse->end, '<');
     if (open[0] == '<' && open[1] != '!' && open[1] != '?')
-        xml->text = slice_between(at, open);
-    else if ((open = gather_text(xml, parse)) == NULL)
+        tag->text = slice_between(at, open);
+    else if ((open = gather_text(tag, parse)) == NULL)
         return parse->fault ? FOUND_FAULT : FOUND_TOO_LITTLE;
-    return open[1] == '/' ? parse_end_tag(xml, parse, open) : parse_start_tag(xml, parse, open);
+    return open[1] == '/' ? parse_end_tag(tag, parse, open) : parse_start_tag(tag, parse, open);
 }

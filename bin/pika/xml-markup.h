@@ -2,7 +2,23 @@
 #ifndef PIKA_XML_MARKUP_H
 #define PIKA_XML_MARKUP_H
 
-#include "bin/pika/xml.h"
+#include "common/memory.h"
+
+enum { XML_ATTRIBUTES = 64 };
+
+struct xml_attribute {
+    struct slice name, value;
+};
+
+/* All zeros is a new one. */
+struct xml_tag {
+    struct slice text; /* before it */
+    struct slice name;
+    struct slice start; /* of a start tag: from its < to the end of its attributes */
+    struct xml_attribute attributes[XML_ATTRIBUTES];
+    size_t attribute_count;
+    struct buffer normalized_text, normalized_start;
+};
 
 enum xml_found {
     FOUND_START,
@@ -13,13 +29,14 @@ enum xml_found {
 };
 
 struct xml_parse {
-    const char *at;    /* where to begin; then the tag's end, or the fault's place */
+    const char *at;    /* where to begin; then the tag's end, or where the fault is */
+    const char *end;   /* of the bytes at hand */
     const char *fault; /* its cause */
     uint64_t forbidden;
     const char *first_forbidden; /* the start of the text that holds it */
 };
 
-/* Sets the text, name, tag and attributes. It changes nothing else, so it can be tried again. */
-enum xml_found xml_parse(struct xml *xml, struct xml_parse *parse);
+/* It can be tried again once more bytes are at hand. */
+enum xml_found xml_parse(struct xml_tag *tag, struct xml_parse *parse);
 
 #endif

@@ -22,16 +22,16 @@ void element_close(const struct element *element, struct slice name)
 
 void element_copy(struct xml *xml, struct buffer *to)
 {
-    struct element element = element_open(to, xml->tag);
+    struct element element = element_open(to, xml->tag.start);
     for (size_t depth = 1; depth > 0;) {
         const bool starts = xml_next(xml);
-        element_add(&element, xml->text);
+        element_add(&element, xml->tag.text);
         if (starts) {
             element_enter(&element);
-            element = element_open(to, xml->tag);
+            element = element_open(to, xml->tag.start);
             depth++;
         } else {
-            element_close(&element, xml->name);
+            element_close(&element, xml->tag.name);
             element.has_content = true; /* now its parent */
             depth--;
         }

@@ -1,7 +1,6 @@
 /* The XML reader: feeding the parser, the nesting of elements, and the document's two ends. */
 #include "bin/pika/xml.h"
 
-#include "bin/pika/xml-markup.h"
 #include "common/number.h"
 #include "common/sniff.h"
 
@@ -55,8 +54,8 @@ static inline enum xml_found read_tag(struct xml *xml)
     struct xml_parse parse;
     enum xml_found found;
     do {
-        parse = (struct xml_parse){.at = input->at};
-        found = xml_parse(xml, &parse);
+        parse = (struct xml_parse){.at = input->at, .end = input->end};
+        found = xml_parse(&xml->tag, &parse);
     } while (found == FOUND_TOO_LITTLE && read_more(xml));
     if (found == FOUND_TOO_LITTLE)
         return found;
@@ -75,7 +74,7 @@ static inline enum xml_found read_tag(struct xml *xml)
 
 static inline void push(struct xml *xml)
 {
-    buffer_add(&xml->names, xml->name);
+    buffer_add(&xml->names, xml->tag.name);
     xml->name_starts[++xml->depth] = (uint32_t)xml->names.len;
 }
 
@@ -90,7 +89,7 @@ bool xml_next(struct xml *xml)
 {
     if (xml->empty) {
         xml->empty = false;
-        xml->text.len = 0;
+        xml->tag.text.len = 0;
         return false;
     }
     const enum xml_found found = xml->broken ? FOUND_FAULT : read_tag(xml);
@@ -104,13 +103,13 @@ bool xml_next(struct xml *xml)
         xml_fail(xml, "elements are nested deeper than the limit of 256");
     }
     const struct slice open = pop(xml);
-    if (found == FOUND_END && slice_equal(xml->name, open))
+    if (found == FOUND_END && slice_equal(xml->tag.name, open))
         return false;
     if (found == FOUND_END)
-        xml_fail(xml, "mismatched tags: </%.*s> closes <%.*s>", SHOWN(xml->name), SHOWN(open));
+        xml_fail(xml, "mismatched tags: </%.*s> closes <%.*s>", SHOWN(xml->tag.name), SHOWN(open));
     xml->broken = true;
-    xml->text = SLICE("");
-    xml->name = open;
+    xml->tag.text = SLICE("");
+    xml->tag.name = open;
     return false;
 }
 
@@ -178,6 +177,6 @@ void xml_close(struct xml *xml)
                        "the file is cut short; all that was complete has been kept");
     report_tally(input->name, &xml->forbidden, "a byte that XML forbids was replaced by U+FFFD");
     free(xml->names.at);
-    free(xml->normalized_text.at);
-    free(xml->normalized_tag.at);
+    free(xml->tag.normalized_text.at);
+    free(xml->tag.normalized_start.at);
 }

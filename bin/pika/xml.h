@@ -8,30 +8,21 @@
 #ifndef PIKA_XML_H
 #define PIKA_XML_H
 
+#include "bin/pika/xml-markup.h"
 #include "common/input.h"
-#include "common/memory.h"
 
-enum { XML_DEPTH = 256, XML_ATTRIBUTES = 64 };
-
-struct xml_attribute {
-    struct slice name, value;
-};
+enum { XML_DEPTH = 256 };
 
 /* The slices are valid until the next call of xml_next. */
 struct xml {
     struct input *input;
-    struct slice text;
-    struct slice name;
-    struct slice tag; /* of a start tag: from its < to the end of its attributes */
-    struct xml_attribute attributes[XML_ATTRIBUTES];
-    size_t attribute_count;
+    struct xml_tag tag;
     bool broken;
 
     bool empty; /* the start tag was its own end */
     size_t depth;
     uint32_t name_starts[XML_DEPTH + 1];
-    struct buffer names; /* of the open elements */
-    struct buffer normalized_text, normalized_tag;
+    struct buffer names;   /* of the open elements */
     const char *uncounted; /* input->line counts the newlines up to here */
     struct tally forbidden;
 };
@@ -51,15 +42,15 @@ void xml_fail(struct xml *xml, const char *format, ...) PRINTF_LIKE(2);
 
 static inline bool xml_is(const struct xml *xml, const char *name)
 {
-    return slice_equal(xml->name, slice_of(name));
+    return slice_equal(xml->tag.name, slice_of(name));
 }
 
 /* The value is empty, and its `at` NULL, if the start tag has no such attribute. */
 static inline struct slice xml_attribute(const struct xml *xml, const char *name)
 {
-    for (size_t i = 0; i < xml->attribute_count; i++)
-        if (slice_equal(xml->attributes[i].name, slice_of(name)))
-            return xml->attributes[i].value;
+    for (size_t i = 0; i < xml->tag.attribute_count; i++)
+        if (slice_equal(xml->tag.attributes[i].name, slice_of(name)))
+            return xml->tag.attributes[i].value;
     return (struct slice){NULL, 0};
 }
 

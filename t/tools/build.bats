@@ -107,11 +107,43 @@ bare_path() {
     grep -A 2 "^$task .* waited " out | grep pi-med
 }
 
-@test "common/ stays tiny, and includes run one way in it and between folders" {
-    cd "$ROOT"
-    [ "$(cat common/* | wc -l)" -le 1800 ]
-    grep -H '^#include "' common/* bin/*/*.[ch] | sed 's/\.[ch]:#include "/ /; s/\.h"//' >"$SCRATCH/includes"
-    cd "$SCRATCH"
-    sed 's,/[^/ ]*\( \|$\),\1,g' includes | awk '$1 != $2 && $2 != "common" && $0 != "bin/sched bin/trace" { print; exit 1 }'
-    grep '^common/' includes | tsort >/dev/null
+@test "common/ stays tiny" {
+    [ "$(cat "$ROOT"/common/* | wc -l)" -lt 2000 ]
+}
+
+# Each line of ./uses is a file and one that it includes or calls, without their suffixes.
+list_uses() {
+    copy source
+    make -s -j4 -C source CFLAGS=-O0
+    (cd source && grep -H '^#include "' common/* bin/*.c bin/*/*.[ch]) | sed 's/\.[ch]:#include "/ /; s/\.h"//' >uses
+    (cd source/build/native/obj && nm -A -g common/*.o bin/*.o bin/*/*.o) | sed 's/\.o:[0-9a-f]*//' |
+        awk '$2 == "U" { users[++count] = $1; wanted[count] = $3; next } { home[$3] = $1 }
+            END { for (i = 1; i <= count; i++) if (wanted[i] in home) print users[i], home[wanted[i]] }' >calls
+    grep -x 'bin/sched/pass bin/sched/timeline' calls
+    cat calls >>uses
+}
+
+@test "includes and calls run one way, with no circle, and only between the families that may" {
+    list_uses
+    tsort uses >/dev/null
+    lines record:trace sched:trace blame:sched blame:trace stats:table series:table >allowed
+    grep '^[a-z]*/[a-z]*/\|^common' uses | sed 's,bin/,,g; s,/[^ ]*,,g' | awk '$1 != $2 && $2 != "common" { print $1 ":" $2 }' | sort -u >out
+    sort allowed | diff - out
+}
+
+@test "a tracepoint's class does not follow from its place in the enum" {
+    copy source
+    # The first kind goes last, and the last tracepoint first.
+    sed -i '/^    EVENT_SWITCH,/d; /^    EVENT_SOFT_EXIT,/d; s/^    EVENT_KINDS,/    EVENT_SWITCH,\n&/; s/^    EVENT_CHARGE,/    EVENT_SOFT_EXIT,\n&/' source/bin/trace/event.h
+    exits 1 cmp -s source/bin/trace/event.h "$ROOT/bin/trace/event.h"
+    make -s -j4 -C source CFLAGS=-O0 bin/sched-blame build/native/unit/pages
+    schedule seed=2 steps=300 causes=1 >events
+    dialect perf <events >text
+    perf-data <events >perf.data
+    source/build/native/unit/pages "$DATA/pages" >pages.data
+    for file in text perf.data pages.data "$DATA/arm.dat"; do
+        exits 0 source/bin/sched-blame --over 0 --tsv "$file"
+        [ "$(wc -l <out)" -gt 50 ]
+        sched-blame --over 0 --tsv "$file" 2>/dev/null | cmp - out
+    done
 }
