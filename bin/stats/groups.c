@@ -129,11 +129,11 @@ static bool find_columns(struct groups *groups, struct table_reader *table, stru
     table->value_column = layout->value;
     for (size_t i = 0; i < groups->by_count; i++) {
         const char *by = groups->by[i];
-        if (may_be_file(by) && (table->header.len == 0 || !table_has_column(table, by)))
+        if (may_be_file(by) && (table->layout.header.len == 0 || !table_has_column(table, by)))
             layout->by[i] = BY_FILE;
         else if (!table_column(table, by, &layout->by[i]))
             return false;
-        if (table->header.len > 0 && groups->by_names[i].len == 0 && is_digit(*by))
+        if (table->layout.header.len > 0 && groups->by_names[i].len == 0 && is_digit(*by))
             buffer_set(&groups->by_names[i], table_word(table, layout->by[i]));
     }
     return true;

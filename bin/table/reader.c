@@ -3,71 +3,65 @@
 
 #include "common/table-writer.h"
 
-/* Each cell but the last keeps all but one of the blanks after it, as if the table were padded. */
-static void split_at_blanks(struct table_reader *table)
+bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
+                size_t count)
 {
-    const struct slice row = table->row = slice_trim(table->row);
-    for (uint32_t i = 1; i < row.len; i++)
-        if (is_space(row.at[i - 1]) && !is_space(row.at[i]))
-            table->starts.at[table->starts.len++] = i;
-    table->starts.at[table->starts.len++] = (uint32_t)row.len + 1;
+    const struct table_layout layout = header_read(input, columns, count);
+    *table =
+        (struct table_reader){.input = input,
+                              .layout = layout,
+                              .cells = {.separator = layout.separator, .quoting = layout.quoting},
+                              .unreadable = layout.stray_rows};
+    if (layout.width > 0)
+        cells_split(&table->cells, layout.first);
+    return layout.width > 0;
 }
 
-bool table_split(struct table_reader *table)
+bool table_has_column(struct table_reader *table, const char *column)
 {
-    const struct slice row = table->row;
-    bool quoted = false, may_open = table->quoting;
-    *RESERVE(table->starts, row.len + SCAN_SPAN + 2) = 0;
-    table->starts.len = 1;
-    if (table->separator == ' ') {
-        split_at_blanks(table);
-        return true;
-    }
-    for (uint32_t i = 0; i < row.len; i++) {
-        if (!quoted && row.at[i] == table->separator) {
-            table->starts.at[table->starts.len++] = i + 1;
-            may_open = table->quoting;
-        } else if (row.at[i] == '"') {
-            /* A quote in the middle of a bare cell is text; a doubled one closes and opens. */
-            quoted = !quoted && may_open;
-        } else if (!quoted && row.at[i] != ' ') {
-            may_open = false;
-        }
-    }
-    table->starts.at[table->starts.len++] = (uint32_t)row.len + 1;
-    return !quoted;
+    size_t index = 0;
+    return cells_named(&table->cells, column, &index) > 0;
 }
 
-size_t table_filled(const struct table_reader *table)
+bool table_column(struct table_reader *table, const char *column, size_t *index)
 {
-    size_t count = table->starts.len - 1;
-    while (count > 0 && table_word(table, count - 1).len == 0)
-        count--;
-    return count;
+    *index = column_number(column) - 1;
+    const size_t count = column_number(column) > 0 ? *index < table->layout.width
+                                                   : cells_named(&table->cells, column, index);
+    if (count != 1)
+        return input_fail(table->input, table->input->line, "%s column \"%s\" in \"%.*s\"; %s",
+                          count == 0 ? "no" : "more than one", column,
+                          (int)(table->cells.row.len < 300 ? table->cells.row.len : 300),
+                          table->cells.row.at,
+                          count == 0 ? "check its spelling" : "give its number");
+    if (*index > table->last_wanted)
+        table->last_wanted = *index;
+    return true;
 }
 
 static bool repeats_header(const struct table_reader *table)
 {
-    struct slice row = table->row;
+    struct slice row = table->cells.row;
     if (slice_starts(row, SLICE(BYTE_ORDER_MARK)))
         row = slice_between(row.at + strlen(BYTE_ORDER_MARK), slice_end(row));
-    return slice_equal_any_case(row, buffer_slice(&table->header));
+    return slice_equal_any_case(row, buffer_slice(&table->layout.header));
 }
 
 /* A task's name can start with #. */
 static bool is_comment(const struct table_reader *table, bool whole)
 {
     struct decimal value;
-    return !whole || table->separator == ' ' || table->starts.len - 1 < table->width ||
-           table_filled(table) > table->width ||
+    return !whole || table->cells.separator == ' ' ||
+           cells_count(&table->cells) < table->layout.width ||
+           cells_filled(&table->cells) > table->layout.width ||
            !parse_decimal(table_word(table, table->value_column), &value);
 }
 
 static void note_first_cell(struct table_reader *table)
 {
     struct decimal value;
-    if (*table->row.at == '#') {
-        tally_add(&table->hash_rows, table->input->line, table->row);
+    if (*table->cells.row.at == '#') {
+        tally_add(&table->hash_rows, table->input->line, table->cells.row);
         return;
     }
     table->rows_seen++;
@@ -78,12 +72,12 @@ static void note_first_cell(struct table_reader *table)
 /* Sorts out a row that is not plainly a good one. */
 static bool is_usable(struct table_reader *table, bool whole)
 {
-    const size_t cells = table->starts.len - 1, filled = table_filled(table);
+    const size_t cells = cells_count(&table->cells), filled = cells_filled(&table->cells);
     if ((whole && filled == 0) || repeats_header(table) ||
-        (*table->row.at == '#' && is_comment(table, whole)))
+        (*table->cells.row.at == '#' && is_comment(table, whole)))
         return false;
-    if (!whole || cells < table->width || filled > table->width) {
-        tally_add(&table->misshapen, table->input->line, table->row);
+    if (!whole || cells < table->layout.width || filled > table->layout.width) {
+        tally_add(&table->misshapen, table->input->line, table->cells.row);
         return false;
     }
     note_first_cell(table);
@@ -100,26 +94,15 @@ static bool is_usable(struct table_reader *table, bool whole)
 bool table_next_any(struct table_reader *table)
 {
     enum { CLOSELY_SEEN = 100 }; /* rows; of later ones, the first byte will do */
-    while (input_line(table->input, &table->row)) {
-        const bool may_hurry = table->separator != ' ' &&
+    for (struct slice row; input_line(table->input, &row);) {
+        const bool may_hurry = table->cells.separator != ' ' &&
                                (table->starts_with_text || table->rows_seen >= CLOSELY_SEEN);
         table->ahead =
             may_hurry ? table_marks_at(table, table->input->at) : (struct table_marks){0};
-        if (is_usable(table, table_split(table)))
+        if (is_usable(table, cells_split(&table->cells, row)))
             return true;
     }
     return false;
-}
-
-static bool in_quotes(const struct table_reader *table, struct slice cell)
-{
-    return table->quoting && cell.len >= 2 && *cell.at == '"' && cell.at[cell.len - 1] == '"';
-}
-
-struct slice table_word(const struct table_reader *table, size_t column)
-{
-    const struct slice cell = slice_trim(table_raw_cell(table, column));
-    return in_quotes(table, cell) ? slice_trim((struct slice){cell.at + 1, cell.len - 2}) : cell;
 }
 
 size_t table_keyword(const struct table_reader *table, size_t column, const struct slice *keywords,
@@ -138,13 +121,13 @@ size_t table_keyword(const struct table_reader *table, size_t column, const stru
 static bool is_padded(const struct table_reader *table, size_t column)
 {
     struct decimal value;
-    for (size_t i = 0; i < table->width && !table->padded; i++) {
+    for (size_t i = 0; i < table->layout.width && !table->layout.padded; i++) {
         const struct slice cell = table_raw_cell(table, i);
         if (i != column && slice_trim(cell).len < cell.len &&
             parse_decimal(slice_trim(cell), &value))
             return true;
     }
-    return table->padded;
+    return table->layout.padded;
 }
 
 /* The byte that the text at *at stands for. A backslash that begins no escape is itself. */
@@ -170,13 +153,13 @@ struct slice table_read_text(struct table_reader *table, size_t column)
                           scan_near(cell.at, slice_end(cell), '\\') == slice_end(cell)))
         return cell;
     const struct slice trimmed = slice_trim(cell);
-    const bool quoted = in_quotes(table, trimmed);
+    const bool quoted = cells_in_quotes(&table->cells, trimmed);
     if (quoted)
         cell = (struct slice){trimmed.at + 1, trimmed.len - 2};
     else if (trimmed.len < cell.len && is_padded(table, column))
         cell = trimmed;
     const char *at = cell.at, *end = slice_end(cell);
-    if (!is_space(table->separator) && cell.len > 1 && *at == '\'' && at[1] &&
+    if (!is_space(table->cells.separator) && cell.len > 1 && *at == '\'' && at[1] &&
         strchr(FORMULA_STARTS, at[1]))
         at++;
     for (table->text.len = 0; at < end;) {
@@ -200,7 +183,7 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
     const struct slice cell = table_word(table, column);
     if (!parse_decimal(cell, value))
         return false;
-    if (table->separator == ';' && may_be_thousands(cell))
+    if (table->cells.separator == ';' && may_be_thousands(cell))
         tally_add(&table->thousands, table->input->line, cell);
     return true;
 }
@@ -208,14 +191,14 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
 bool table_reject(struct table_reader *table, size_t column)
 {
     const struct slice cell = table_word(table, column);
-    tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->row);
+    tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->cells.row);
     return false;
 }
 
 void table_close(struct table_reader *table)
 {
     const char *name = table->input->name;
-    report_tally(name, &table->titles, "a line above the header was passed over");
+    report_tally(name, &table->layout.titles, "a line above the header was passed over");
     report_tally(name, &table->misshapen,
                  "a line that does not have the table's columns was passed over; it may be cut "
                  "short, a message, or hold a decimal comma");
@@ -229,7 +212,7 @@ void table_close(struct table_reader *table)
     report_tally(name, &table->thousands,
                  "a point was read as the decimal mark, though between semicolons it may mark "
                  "thousands; if so, remove it");
-    free(table->header.at);
-    free(table->starts.at);
+    free(table->layout.header.at);
+    free(table->cells.starts.at);
     free(table->text.at);
 }

@@ -2,8 +2,9 @@
 #ifndef TABLE_READER_H
 #define TABLE_READER_H
 
+#include "bin/table/cells.h"
 #include "bin/table/digits.h"
-#include "common/memory.h"
+#include "bin/table/header.h"
 #include "common/sniff.h"
 
 /* A bit for each of the SCAN_SPAN bytes from `at`. */
@@ -15,30 +16,20 @@ struct table_marks {
 
 struct table_reader {
     struct input *input;
-    char separator; /* a space stands for any run of blanks */
-    bool quoting;   /* cells may be in quotes */
-    bool padded;    /* the header has spaces around its names */
-
-    struct buffer header;
-    size_t width;
-    struct slice row;
-    ARRAY(uint32_t) starts; /* of the row's cells, and of one more after the last */
-    size_t last_wanted;     /* the highest column that table_column gave */
-    size_t value_column;    /* the caller's to set: a line that starts with # is a row only with a
-                               number there */
+    struct table_layout layout;
+    struct cells cells;  /* of the row at hand */
+    size_t last_wanted;  /* the highest column that table_column gave */
+    size_t value_column; /* the caller's to set: a line that starts with # is a row only with a
+                            number there */
     struct buffer text;
     struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
     /* Whether rows start with numbers, which makes one that starts with # look like a comment. */
     uint64_t rows_seen;
     bool starts_with_text;
-    struct tally titles, misshapen, unreadable, hash_rows, thousands;
+    struct tally misshapen, unreadable, hash_rows, thousands;
 };
 
-/*
- * Finds the header: the first line that has one of the `count` columns, each a name or a number
- * from 1. If all are numbers, and the first of them holds a number, there is no header.
- * False if there is no table, which is an error unless the input is empty.
- */
+/* Finds the header, as header_read does. False if there is no table. */
 bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
                 size_t count);
 /* Gives the warnings. */
@@ -51,7 +42,7 @@ bool table_next_any(struct table_reader *table);
 
 static inline struct table_marks table_marks_at(const struct table_reader *table, const char *at)
 {
-    return (struct table_marks){at, scan_span(at, table->separator, table->separator),
+    return (struct table_marks){at, scan_span(at, table->cells.separator, table->cells.separator),
                                 scan_span(at, '\n', '"')};
 }
 
@@ -60,7 +51,8 @@ static inline bool table_next(struct table_reader *table)
 {
     struct input *input = table->input;
     const char *row = input->at;
-    uint32_t *start = table->starts.at + 1, *const last = table->starts.at + table->width;
+    uint32_t *start = table->cells.starts.at + 1, *const last =
+                                                      table->cells.starts.at + table->layout.width;
     struct table_marks marks = table->ahead;
     uint32_t len = 0;
     if (marks.at != row)
@@ -80,14 +72,15 @@ static inline bool table_next(struct table_reader *table)
         len--;
     /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment or the
      * header. */
-    if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' || *row == table->separator ||
-        (len == table->header.len && (*row | 0x20) == (*table->header.at | 0x20)))
+    if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' ||
+        *row == table->cells.separator ||
+        (len == table->layout.header.len && (*row | 0x20) == (*table->layout.header.at | 0x20)))
         return table_next_any(table);
     table->ahead = table_marks_at(table, next);
     table->starts_with_text |= *row > '9';
     *last = len + 1;
-    table->starts.len = table->width + 1;
-    table->row = (struct slice){row, len};
+    table->cells.starts.len = table->layout.width + 1;
+    table->cells.row = (struct slice){row, len};
     input->at = next;
     input->line++;
     return true;
@@ -95,12 +88,13 @@ static inline bool table_next(struct table_reader *table)
 
 static inline struct slice table_raw_cell(const struct table_reader *table, size_t column)
 {
-    const uint32_t *start = table->starts.at + column;
-    return (struct slice){table->row.at + start[0], start[1] - start[0] - 1};
+    return cells_raw(&table->cells, column);
 }
 
-/* A number or a keyword, without the spaces and quotes around it. */
-struct slice table_word(const struct table_reader *table, size_t column);
+static inline struct slice table_word(const struct table_reader *table, size_t column)
+{
+    return cells_word(&table->cells, column);
+}
 
 /* Which of the `count` keywords the cell is, in any letter case; `count` if it is none. */
 size_t table_keyword(const struct table_reader *table, size_t column, const struct slice *keywords,
@@ -121,10 +115,5 @@ static inline bool table_digits(const struct table_reader *table, size_t column,
     *value = (int64_t)digits;
     return read && digits <= INT64_MAX;
 }
-
-/* Splits table->row, for the header's sake too. False if a quote is not closed. */
-bool table_split(struct table_reader *table);
-/* How many cells the row has, less the empty ones at its end. */
-size_t table_filled(const struct table_reader *table);
 
 #endif
