@@ -1,5 +1,6 @@
 /* colcompare: says whether a column got worse between two runs. Higher is worse. */
 #include "bin/stats/groups.h"
+#include "bin/stats/name-sort.h"
 
 static const char help[] =
     "usage: colcompare [--by COLUMNS] [--stat STAT] [--tolerance 10%|AMOUNT] [--scale FACTOR]\n"
@@ -78,7 +79,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         if (option == OPTION_TOLERANCE)
             option_tolerance(job);
         else if (option != OPTION_STAT)
-            groups_option(&job->groups, option);
+            grouping_option(&job->groups.grouping, option);
         else if (!statistic_parse(optarg, &job->statistic) || job->statistic.kind == STAT_STDDEV)
             report_usage(
                 "--stat takes one of count, min, max, sum, mean and p0 to p100, not \"%s\"",
@@ -86,7 +87,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     }
     if (!has_tolerance)
         job->share = big_of(1, -1);
-    groups_take_column(&job->groups, argc, argv);
+    grouping_read_column(&job->groups.grouping, argc, argv);
     if (argc - optind != SIDES ||
         (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0))
         report_usage("name two files, OLD and NEW, of which one may be -");
@@ -102,7 +103,8 @@ static bool add_value(void *context, void *group, struct decimal value, uint64_t
 /* False if the group has no value on that side. */
 static bool measure(struct job *job, struct group *group, enum side side, struct run *run)
 {
-    run->figures = (struct figures){&group->values[side], &job->groups.scale, &run->moments, false};
+    run->figures =
+        (struct figures){&group->values[side], &job->groups.grouping.scale, &run->moments, false};
     run->count = distribution_count(&group->values[side]);
     if (run->count > 0)
         run->figure = figure_exact(&run->figures, &job->statistic);
@@ -214,7 +216,7 @@ static enum verdict judge(struct job *job, struct group *group)
     if (!measure(job, group, OLD, &runs[OLD]))
         return APPEARED;
     if (!measure(job, group, NEW, &runs[NEW])) {
-        tally_add(&job->gone, 0, groups_name(&job->groups, group));
+        tally_add(&job->gone, 0, groups_name(&job->groups, group->key));
         return GONE;
     }
     job->in_common++;
@@ -235,7 +237,7 @@ static void print_row(struct job *job, struct group *group)
     struct results *results = &job->results;
     struct run runs[SIDES];
     char text[BIG_ROOM];
-    groups_labels(&job->groups, group, results);
+    labels_write(group->key, job->groups.grouping.by_count, results);
     for (enum side side = OLD; side < SIDES; side++)
         results_number(results,
                        big_whole(measure(job, group, side, &runs[side]) ? runs[side].count : 0));
@@ -290,7 +292,7 @@ static void warn_of_doubts(struct job *job)
     report_tally(NULL, &job->gone, "a group of the old run is gone from the new one");
     if (job->unsure_rises == 0)
         return;
-    const struct slice name = groups_name(&job->groups, job->largest_rise);
+    const struct slice name = groups_name(&job->groups, job->largest_rise->key);
     *big_put(rise, job->largest) = '\0';
     report_warning(NOWHERE,
                    "unsure of a rise past the tolerance (groups: %zu; the largest: \"%.*s\", by "
@@ -310,7 +312,7 @@ int main(int argc, char **argv)
     /* A gate must not pass, or fail a change, on the part of a run that could be read. */
     if (program.worst >= SEVERITY_ERROR)
         program_finish();
-    void **groups = groups_sorted(&job.groups);
+    void **groups = sort_by_name(&job.groups.map);
     for (size_t i = 0; i < job.groups.map.count; i++)
         if ((((struct group *)groups[i])->verdict = judge(&job, groups[i])) == WORSE)
             program.verdict = STATUS_WORSE;

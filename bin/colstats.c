@@ -1,6 +1,7 @@
 /* colstats: the distribution of one column of a table, by group. */
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
+#include "bin/stats/name-sort.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
@@ -69,7 +70,7 @@ static void take_option(struct job *job, int option)
 {
     switch (option) {
     case OPTION_WEIGHT:
-        job->groups.weight_column = optarg;
+        job->groups.grouping.weight_column = optarg;
         break;
     case OPTION_DIGITS:
         if (strlen(optarg) != 1 || (job->digits = *optarg - '0') < 1 || job->digits > 6)
@@ -87,7 +88,7 @@ static void take_option(struct job *job, int option)
         choose_view(job, option == OPTION_HIST ? VIEW_HISTOGRAM : VIEW_CDF);
         break;
     default:
-        groups_option(&job->groups, option);
+        grouping_option(&job->groups.grouping, option);
     }
 }
 
@@ -121,7 +122,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         choose_statistics(job, memcpy(usual, USUAL_STATISTICS, sizeof usual));
     if (job->view == VIEW_CDF && job->results.table.style == STYLE_REPORT)
         job->results.table.style = STYLE_CSV;
-    groups_take_column(&job->groups, argc, argv);
+    grouping_read_column(&job->groups.grouping, argc, argv);
     return command_files(&command, true);
 }
 
@@ -129,7 +130,7 @@ static bool add_value(void *context, void *group, struct decimal value, uint64_t
 {
     const struct job *job = context;
     struct distribution *values = &((struct group *)group)->values;
-    if (!values->counted && (job->digits > 0 || job->groups.weight_column))
+    if (!values->counted && (job->digits > 0 || job->groups.grouping.weight_column))
         distribution_keep_counts(values, job->digits);
     return distribution_add(values, value, weight);
 }
@@ -147,9 +148,9 @@ static bool add_to_bin(void *context, void *group, struct decimal value, uint64_
 static void print_figures(struct job *job, struct group *group)
 {
     struct moments moments;
-    struct figures figures = {&group->values, &job->groups.scale, &moments, false};
+    struct figures figures = {&group->values, &job->groups.grouping.scale, &moments, false};
     char text[BIG_ROOM];
-    groups_labels(&job->groups, group, &job->results);
+    labels_write(group->key, job->groups.grouping.by_count, &job->results);
     for (size_t i = 0; i < job->statistics.len; i++)
         results_figure(&job->results,
                        slice_between(text, figure_put(text, &figures, &job->statistics.at[i])));
@@ -159,7 +160,7 @@ static void print_figures(struct job *job, struct group *group)
 /* Values that are shown alike make one row. */
 static void print_cdf(struct job *job, struct group *group)
 {
-    struct figures figures = {&group->values, &job->groups.scale, NULL, false};
+    struct figures figures = {&group->values, &job->groups.grouping.scale, NULL, false};
     const uint64_t count = distribution_count(&group->values);
     char texts[2][BIG_ROOM];
     distribution_sort(&group->values);
@@ -171,7 +172,7 @@ static void print_cdf(struct job *job, struct group *group)
             slice_between(text, done < count ? big_put(text, figure_at(&figures, done)) : text);
         if (slice_equal(next, value))
             continue;
-        groups_labels(&job->groups, group, &job->results);
+        labels_write(group->key, job->groups.grouping.by_count, &job->results);
         results_figure(&job->results, value);
         results_number(&job->results, big_divide(big_whole(done), big_whole(count)));
         results_end_row(&job->results);
@@ -191,7 +192,7 @@ static void print_histogram(struct job *job, struct binned_group *group)
         const uint64_t inside = (int64_t)filled->key == bin ? filled++->count : 0;
         int64_t marks = 0;
         next = histogram_next(histogram, &job->binning, bin);
-        groups_labels(&job->groups, group, &job->results);
+        labels_write(group->key, job->groups.grouping.by_count, &job->results);
         results_number(&job->results, histogram_low_edge(&job->binning, bin));
         results_number(&job->results, histogram_low_edge(&job->binning, next));
         results_number(&job->results, big_whole(inside));
@@ -219,7 +220,7 @@ static void print_header(struct job *job)
 
 static void print_groups(struct job *job)
 {
-    void **groups = groups_sorted(&job->groups);
+    void **groups = sort_by_name(&job->groups.map);
     if (!job->results.table.no_header)
         print_header(job);
     for (size_t i = 0; i < job->groups.map.count; i++) {
@@ -239,7 +240,7 @@ int main(int argc, char **argv)
     struct job job = {0};
     program_start("colstats");
     const char *const *paths = read_options(&job, argc, argv);
-    job.binning.scale = &job.groups.scale;
+    job.binning.scale = &job.groups.grouping.scale;
     job.groups.context = &job;
     job.groups.add = job.view == VIEW_HISTOGRAM ? add_to_bin : add_value;
     job.groups.group_size =

@@ -1,0 +1,34 @@
+/* The options that choose a column, and the groups into which its values go. */
+#ifndef STATS_GROUPING_H
+#define STATS_GROUPING_H
+
+#include "bin/stats/figures.h"
+#include "common/options.h"
+
+enum { MOST_BY = 16 };
+enum { OPTION_BY = OPTION_OWN, OPTION_SCALE, OPTION_AFTER_GROUPS };
+
+/* clang-format off */
+#define GROUP_OPTIONS \
+    {"by", required_argument, NULL, OPTION_BY}, \
+    {"scale", required_argument, NULL, OPTION_SCALE}, \
+    TABLE_OPTIONS, \
+    COMMON_OPTIONS
+/* clang-format on */
+#define GROUP_HELP \
+    "  --by COLUMNS      make a row for each group that has the same text in these columns\n" \
+    "  --scale FACTOR    multiply the values, for instance by 1e-6 from ns to ms\n"
+
+/* All zeros is what no option has changed. */
+struct grouping {
+    const char *column, *by[MOST_BY];
+    size_t by_count;
+    const char *weight_column; /* or NULL */
+    struct scale scale;
+};
+
+void grouping_option(struct grouping *grouping, int option);
+/* Reads the COLUMN operand, after the options. */
+void grouping_read_column(struct grouping *grouping, int argc, char **argv);
+
+#endif
