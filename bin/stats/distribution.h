@@ -5,8 +5,8 @@
 #ifndef STATS_DISTRIBUTION_H
 #define STATS_DISTRIBUTION_H
 
-#include "bin/stats/keys.h"
 #include "bin/stats/moments.h"
+#include "bin/stats/ordinals.h"
 #include "common/memory.h"
 
 struct counted;

@@ -1,5 +1,5 @@
 /* The parameters in a trace's name. */
-#include "bin/ft/keys.h"
+#include "bin/ft/parameters.h"
 
 #include "common/options.h"
 #include "common/program.h"

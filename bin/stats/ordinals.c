@@ -1,6 +1,6 @@
 /* Packing, rounding and ordering keys. A floating key is (decade + BIG_RANGE) * 10^17 + 17 digits,
  * with the value's sign. */
-#include "bin/stats/keys.h"
+#include "bin/stats/ordinals.h"
 
 #include "common/map.h"
 
