@@ -49,7 +49,7 @@ static void option_tolerance(struct job *job)
     const bool is_share = slice_ends(text, SLICE("%"));
     struct decimal value;
     if (!parse_decimal((struct slice){text.at, text.len - is_share}, &value) || value.negative ||
-        !key_admits(value))
+        !ordinal_admits(value))
         report_usage("--tolerance takes a share such as 10%%, or an amount, not \"%s\"", optarg);
     value.exponent -= is_share ? 2 : 0;
     *(is_share ? &job->share : &job->amount) = big_of_decimal(value);

@@ -66,7 +66,7 @@ enum {
     OPTION_CDF
 };
 
-static void take_option(struct job *job, int option)
+static void read_option(struct job *job, int option)
 {
     switch (option) {
     case OPTION_WEIGHT:
@@ -80,7 +80,7 @@ static void take_option(struct job *job, int option)
         choose_statistics(job, optarg);
         break;
     case OPTION_BIN:
-        if (!key_admits(job->binning.width = option_positive("--bin", optarg)))
+        if (!ordinal_admits(job->binning.width = option_positive("--bin", optarg)))
             report_usage("--bin takes a width from 1e-40 to below 1e20, not \"%s\"", optarg);
         break;
     case OPTION_HIST:
@@ -115,7 +115,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .table = &job->results.table,
     };
     for (int option; (option = command_option(&command)) != -1;)
-        take_option(job, option);
+        read_option(job, option);
     if (job->binning.width.digits > 0 && job->view != VIEW_HISTOGRAM)
         report_usage("--bin goes with --hist");
     if (job->view == VIEW_DEFAULT)

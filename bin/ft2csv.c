@@ -40,13 +40,13 @@ struct job {
     struct ft_rules rules;
     bool raw, quiet;
     uint64_t millihertz; /* or 0 */
-    ft_keys keys;
+    ft_parameters parameters;
     struct table_writer table;
 
     struct input *input;
     struct ft_pairing pairing;
     struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
-    struct buffer key_cells;
+    struct buffer parameter_cells;
     struct clock_column clock;
     struct map sums;
 };
@@ -68,7 +68,7 @@ enum {
     OPTION_LAYOUT
 };
 
-static void take_option(struct job *job, int option)
+static void read_option(struct job *job, int option)
 {
     switch (option) {
     case 'l':
@@ -82,7 +82,7 @@ static void take_option(struct job *job, int option)
             report_usage("--mhz takes a clock such as 2600 or 19.2, not \"%s\"", optarg);
         break;
     case OPTION_KEYS:
-        ft_keys_read(&job->keys, columns);
+        ft_parameters_read(&job->parameters, columns);
         break;
     case 'b':
         job->rules.best_effort = true;
@@ -151,14 +151,14 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     };
     job->rules.avoided_cpu = job->rules.only_cpu = -1;
     for (int option; (option = command_option(&command)) != -1;)
-        take_option(job, option);
+        read_option(job, option);
     if (job->mode != ONE_EVENT && job->raw)
         report_usage("-r goes with one EVENT");
     if (job->mode == ALL_EVENTS) {
         job->table.style = job->table.style == STYLE_TSV ? STYLE_TSV : STYLE_CSV;
         return command_files(&command, true);
     }
-    if (job->millihertz > 0 || job->keys.len > 0 || job->table.style != STYLE_REPORT)
+    if (job->millihertz > 0 || job->parameters.len > 0 || job->table.style != STYLE_REPORT)
         report_usage("--mhz, --keys, --csv and --tsv go with --all");
     if (job->mode == ONE_EVENT) {
         if (optind >= argc)
@@ -221,9 +221,9 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     to = sample->single ? to : put_short(to, sample->duration);
     *to++ = separator;
     to = sample->single || job->millihertz > 0 ? put_short(to, nsec) : to;
-    if (job->key_cells.len > 0) {
+    if (job->parameter_cells.len > 0) {
         output_commit(to);
-        output_text(buffer_slice(&job->key_cells));
+        output_text(buffer_slice(&job->parameter_cells));
         to = output_room(1);
     }
     output_commit(put_bytes(to, "\n", 1));
@@ -236,8 +236,8 @@ static void print_header(const struct job *job)
     for (const char *at = columns; *at; at++)
         output_byte((char)(*at == ',' ? table_separator(&job->table) : *at));
     table_empty(&job->table);
-    for (size_t i = 0; i < job->keys.len; i++)
-        table_text(&job->table, slice_of(job->keys.at[i]));
+    for (size_t i = 0; i < job->parameters.len; i++)
+        table_text(&job->table, slice_of(job->parameters.at[i]));
     table_end_row();
 }
 
@@ -275,9 +275,10 @@ static void pair_all_events(struct job *job)
     struct ft_pairing *pairing = &job->pairing;
     const enum ft_layout layout = pairing->format.layout;
     pairing->ledger.sink = print_table_row;
-    job->key_cells.len = 0;
+    job->parameter_cells.len = 0;
     if (input_len(job->input) > 0)
-        ft_keys_encode(&job->keys, &job->table, job->input->path, &job->key_cells);
+        ft_parameters_encode(&job->parameters, &job->table, job->input->path,
+                             &job->parameter_cells);
     for (unsigned event = 0; event < FT_EVENTS; event++) {
         job->leads[event].len = 0;
         if (ft_is_measured(layout, event))

@@ -14,8 +14,8 @@ struct job {
     bool is_log, has_backtraces;
     struct values vars, symbol;
     struct threads threads;
-    struct buffer record;    /* held until it is complete, as the log may be cut within it */
-    struct buffer addresses; /* of a progressive log, held until its end */
+    struct buffer record;    /* kept until it is complete, as the log may be cut within it */
+    struct buffer addresses; /* of a progressive log, kept until its end */
 };
 
 /* Returns the file. */

@@ -13,7 +13,7 @@ struct variable {
     const struct value *value; /* once a sample has had it */
 };
 
-/* A sample's row is held until the next, as the markers after the last sample belong to it. */
+/* A sample's row is kept until the next, as the markers after the last sample belong to it. */
 struct job {
     struct table_writer table;
     struct log log;
@@ -91,7 +91,7 @@ static void print_header(struct job *job)
 }
 
 /* The header while there is no row yet. */
-static void print_held_line(struct job *job)
+static void print_line(struct job *job)
 {
     if (!job->has_row) {
         print_header(job);
@@ -119,40 +119,40 @@ static void match_new_values(struct job *job)
                       vars->in_order.at[job->known_values]->name);
 }
 
-static void hold_cell(struct job *job, struct slice text)
+static void add_cell(struct job *job, struct slice text)
 {
     table_encode_value(&job->table, text, &job->row);
     buffer_add_byte(&job->row, table_separator(&job->table));
 }
 
-static void hold_variable(struct job *job, const struct variable *variable)
+static void add_cells_of(struct job *job, const struct variable *variable)
 {
     job->text.len = 0;
     if (variable->value)
         xml_decode(value_text(variable->value), &job->text);
     const struct slice text = buffer_slice(&job->text);
     if (!variable->ratio_mark) {
-        hold_cell(job, text);
+        add_cell(job, text);
         return;
     }
     const char *end = slice_end(text), *mark = scan_near(text.at, end, variable->ratio_mark);
     if (mark == end && text.len > 0)
         tally_add(&job->bad_ratios, xml_line(&job->log.xml), text);
-    hold_cell(job, mark < end ? slice_between(text.at, mark) : SLICE(""));
-    hold_cell(job, mark < end ? slice_between(mark + 1, end) : SLICE(""));
+    add_cell(job, mark < end ? slice_between(text.at, mark) : SLICE(""));
+    add_cell(job, mark < end ? slice_between(mark + 1, end) : SLICE(""));
 }
 
 static void add_sample(struct job *job)
 {
-    print_held_line(job);
+    print_line(job);
     if (job->known_values < job->log.vars.in_order.len)
         match_new_values(job);
     job->has_row = true;
     job->row.len = 0;
-    hold_cell(job, buffer_slice(&job->log.id));
-    hold_cell(job, buffer_slice(&job->log.time));
+    add_cell(job, buffer_slice(&job->log.id));
+    add_cell(job, buffer_slice(&job->log.time));
     for (size_t i = 0; i < job->variables.len; i++)
-        hold_variable(job, &job->variables.at[i]);
+        add_cells_of(job, &job->variables.at[i]);
     buffer_set(&job->row_markers, buffer_slice(&job->later_markers));
     job->later_markers.len = 0;
 }
@@ -175,7 +175,7 @@ static void read_log(void *context, struct input *input)
     if (!failed)
         join_marker(&job->row_markers, buffer_slice(&job->later_markers));
     if (job->has_row || !failed)
-        print_held_line(job);
+        print_line(job);
     report_tally(input->name, &job->undefined, "a value has no column, as <var-defs> lacks it");
     report_tally(input->name, &job->bad_ratios,
                  "a ratio does not have two parts, so its cells are empty");

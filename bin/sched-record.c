@@ -158,7 +158,7 @@ static uint64_t make_pass(uint64_t until)
  * after a wake that found little, sleep until a ring may be a quarter full at the pace that it
  * showed.
  */
-static void hold_off(uint64_t bytes, uint64_t elapsed, uint64_t left)
+static void rest_after_wake(uint64_t bytes, uint64_t elapsed, uint64_t left)
 {
     const uint64_t quarter = recorder.kib * 1024 / 4;
     if (bytes >= quarter)
@@ -188,7 +188,7 @@ static void record(void)
                           (int)((left < LONGEST_REST ? left : LONGEST_REST) + MSEC - 1) / MSEC);
         const uint64_t start = now(), bytes = make_pass(start);
         if (was_called)
-            hold_off(bytes, start - last_pass, time_left(end));
+            rest_after_wake(bytes, start - last_pass, time_left(end));
         last_pass = start;
     }
     instance_set_tracing(&recorder.instance, false);

@@ -5,7 +5,7 @@
 #include "common/program.h"
 #include "common/scan.h"
 
-/* The most that can be held unread: the longest line, record or tag. */
+/* The most that can be kept unread: the longest line, record or tag. */
 enum { INPUT_LIMIT = 1 << 20 };
 
 enum input_state {

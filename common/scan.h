@@ -83,8 +83,8 @@ SPAN_LINKAGE uint64_t scan_span(const char *at, char byte, char other)
 }
 
 /* Returns the first byte from `at` for which `bits` has a bit, or `end` if that comes first. */
-#define RETURN_FIRST(bits, step) \
-    for (uint64_t found; at < end; at += (step)) \
+#define RETURN_FIRST(bits, width) \
+    for (uint64_t found; at < end; at += (width)) \
         if ((found = (bits)) != 0) \
             return at + __builtin_ctzll(found) < end ? at + __builtin_ctzll(found) : end; \
     return end

@@ -59,7 +59,7 @@ static inline void table_plain(const struct table_writer *table, struct slice ce
 
 /* Any bytes at all. They stay one cell, and stay text in a spreadsheet. */
 void table_text(const struct table_writer *table, struct slice text);
-/* Adds to `cell` what table_text would write, for a cell that is held or that many rows repeat. */
+/* Adds to `cell` what table_text would write, for a cell that is kept or that many rows repeat. */
 void table_encode(const struct table_writer *table, struct slice text, struct buffer *cell);
 /* The same, but a number stays a number. */
 void table_encode_value(const struct table_writer *table, struct slice text, struct buffer *cell);

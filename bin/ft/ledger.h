@@ -11,7 +11,7 @@ struct ft_start {
     size_t slot;
 };
 
-/* A place in the queue of starts. Number 0 heads the ring; the spare ones are linked by `next`. */
+/* A slot in the queue of starts. Number 0 heads the ring; the spare ones are linked by `next`. */
 struct ft_queued {
     struct ft_sample sample;
     size_t previous, next;

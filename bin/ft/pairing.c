@@ -69,7 +69,7 @@ static void abandon_starts(struct ft_pairing *pairing)
     ft_task_abandon(&pairing->tasks, &pairing->ledger);
 }
 
-static void take_single(struct ft_ledger *ledger, struct ft_record record)
+static void add_single(struct ft_ledger *ledger, struct ft_record record)
 {
     const struct ft_sample sample = {.duration = record.time,
                                      .pid = record.pid,
@@ -81,7 +81,7 @@ static void take_single(struct ft_ledger *ledger, struct ft_record record)
         ledger->sink(ledger->context, &sample);
 }
 
-static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t index)
+static void add_record(struct ft_pairing *pairing, const char *bytes, uint64_t index)
 {
     const enum ft_layout layout = pairing->format.layout;
     const struct ft_record record = ft_decode(bytes, layout, pairing->format.order);
@@ -107,17 +107,17 @@ static void take_record(struct ft_pairing *pairing, const char *bytes, uint64_t 
     } else if (role & STARTS_BY_PID) {
         ft_task_open(&pairing->tasks, ledger, rules, record, index);
     } else {
-        take_single(ledger, record);
+        add_single(ledger, record);
     }
 }
 
 /*
  * While no start is open, most records call for nothing, and most starts have their end right
- * behind them. Takes those, and returns the first record that is neither, or that follows a loss.
+ * behind them. Adds those, and returns the first record that is neither, or that follows a loss.
  */
-static inline const char *take_plain_records(struct ft_pairing *pairing, const char *bytes,
-                                             const char *end, enum ft_layout layout,
-                                             enum byte_order order)
+static inline const char *add_plain_records(struct ft_pairing *pairing, const char *bytes,
+                                            const char *end, enum ft_layout layout,
+                                            enum byte_order order)
 {
     const char *last = end - FT_RECORD_SIZE;
     for (uint32_t due = ft_sequence(bytes, order); bytes < last; bytes += FT_RECORD_SIZE) {
@@ -145,7 +145,7 @@ static inline const char *take_plain_records(struct ft_pairing *pairing, const c
 }
 
 /* A sequence number that falls back is the seam of joined files, where nothing was lost. */
-static void take_hole(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
+static void add_gap(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
 {
     abandon_starts(pairing);
     if (missing > INT32_MAX)
@@ -157,22 +157,22 @@ static void take_hole(struct ft_pairing *pairing, uint32_t missing, uint64_t ind
 
 /* `due` is the sequence number that the first record should have. Returns that of the one to come.
  */
-static uint32_t take_records(struct ft_pairing *pairing, struct slice records, uint32_t due)
+static uint32_t add_records(struct ft_pairing *pairing, struct slice records, uint32_t due)
 {
     const struct ft_format format = pairing->format;
     for (const char *bytes = records.at, *end = slice_end(records); bytes < end;) {
         const uint64_t index = pairing->total + (size_t)(bytes - records.at) / FT_RECORD_SIZE;
         const char *plain_end = bytes;
         if (ft_sequence(bytes, format.order) != due && format.layout == FT_CURRENT && index > 0)
-            take_hole(pairing, ft_sequence(bytes, format.order) - due, index);
+            add_gap(pairing, ft_sequence(bytes, format.order) - due, index);
         /* The usual format gets a copy of the loop that need not ask which it is. */
         if (pairing->ledger.open == 0)
             plain_end = format.layout == FT_CURRENT && format.order == LITTLE
-                            ? take_plain_records(pairing, bytes, end, FT_CURRENT, LITTLE)
-                            : take_plain_records(pairing, bytes, end, format.layout, format.order);
+                            ? add_plain_records(pairing, bytes, end, FT_CURRENT, LITTLE)
+                            : add_plain_records(pairing, bytes, end, format.layout, format.order);
         if (plain_end == bytes && (pairing->roles[ft_event_of(bytes)] |
                                    pairing->cpus[ft_cpu_of(bytes)].len | pairing->tasks.open))
-            take_record(pairing, bytes, index);
+            add_record(pairing, bytes, index);
         bytes = plain_end > bytes ? plain_end : bytes + FT_RECORD_SIZE;
         due = ft_sequence(bytes - FT_RECORD_SIZE, format.order) + 1;
     }
@@ -184,7 +184,7 @@ void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
     for (uint32_t due = 0; input_need(input, FT_RECORD_SIZE);) {
         const struct slice records =
             input_take(input, input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE);
-        due = take_records(pairing, records, due);
+        due = add_records(pairing, records, due);
         pairing->total += records.len / FT_RECORD_SIZE;
     }
     abandon_starts(pairing);

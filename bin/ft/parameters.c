@@ -4,40 +4,40 @@
 #include "common/options.h"
 #include "common/program.h"
 
-static bool is_among(const char *key, const char *columns)
+static bool is_among(const char *parameter, const char *columns)
 {
     for (size_t len; *columns; columns += len + (columns[len] == ','))
-        if (slice_equal_any_case(slice_of(key),
+        if (slice_equal_any_case(slice_of(parameter),
                                  (struct slice){columns, len = strcspn(columns, ",")}))
             return true;
     return false;
 }
 
-void ft_keys_read(ft_keys *keys, const char *columns)
+void ft_parameters_read(ft_parameters *parameters, const char *columns)
 {
-    keys->len = 0;
+    parameters->len = 0;
     for (char *rest = optarg; rest;) {
-        const char *key = option_next_item(&rest);
-        bool is_taken = is_among(key, columns);
-        for (size_t i = 0; i < keys->len; i++)
-            is_taken |= is_among(key, keys->at[i]);
-        if (*key == '\0' || strpbrk(key, "=/"))
+        const char *parameter = option_next_item(&rest);
+        bool is_taken = is_among(parameter, columns);
+        for (size_t i = 0; i < parameters->len; i++)
+            is_taken |= is_among(parameter, parameters->at[i]);
+        if (*parameter == '\0' || strpbrk(parameter, "=/"))
             report_usage("--keys takes names with commas between, such as scheduler,n");
         if (is_taken)
-            report_usage("--keys cannot add \"%s\", which is a column already", key);
-        APPEND(*keys) = key;
+            report_usage("--keys cannot add \"%s\", which is a column already", parameter);
+        APPEND(*parameters) = parameter;
     }
 }
 
-/* A key starts the name or follows _, and its value ends at _ or at the name's last dot. */
-static bool find_value(const char *name, const char *key, struct slice *value)
+/* A parameter starts the name or follows _, and its value ends at _ or at the name's last dot. */
+static bool find_value(const char *name, const char *parameter, struct slice *value)
 {
     const char *dot = strrchr(name, '.');
     for (const char *at = name; *at; at++) {
-        if ((at != name && at[-1] != '_') || !slice_starts(slice_of(at), slice_of(key)) ||
-            at[strlen(key)] != '=')
+        if ((at != name && at[-1] != '_') || !slice_starts(slice_of(at), slice_of(parameter)) ||
+            at[strlen(parameter)] != '=')
             continue;
-        const char *start = at + strlen(key) + 1;
+        const char *start = at + strlen(parameter) + 1;
         const char *end = start + strcspn(start, "_");
         *value = slice_between(start, dot && dot >= start && dot < end ? dot : end);
         return true;
@@ -45,15 +45,15 @@ static bool find_value(const char *name, const char *key, struct slice *value)
     return false;
 }
 
-void ft_keys_encode(const ft_keys *keys, const struct table_writer *table, const char *path,
-                    struct buffer *cells)
+void ft_parameters_encode(const ft_parameters *parameters, const struct table_writer *table,
+                          const char *path, struct buffer *cells)
 {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    for (size_t i = 0; i < keys->len; i++) {
+    for (size_t i = 0; i < parameters->len; i++) {
         struct slice value = SLICE("");
-        if (!find_value(name, keys->at[i], &value))
+        if (!find_value(name, parameters->at[i], &value))
             report_warning((struct place){path, 0}, "the name has no %s=, so that column is empty",
-                           keys->at[i]);
+                           parameters->at[i]);
         buffer_add_byte(cells, table_separator(table));
         table_encode_value(table, value, cells);
     }

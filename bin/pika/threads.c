@@ -85,7 +85,7 @@ void threads_update(struct threads *threads, struct xml *xml)
     const size_t count = threads->by_id.count;
     struct thread *thread = map_get_named(&threads->by_id, id.at ? id : SLICE(""), sizeof *thread);
     if (threads->by_id.count > count) {
-        thread->place = threads->live.len;
+        thread->position = threads->live.len;
         APPEND(threads->live) = thread;
     }
     const struct thread_stack previous = thread->stack;
@@ -96,7 +96,7 @@ void threads_update(struct threads *threads, struct xml *xml)
     }
     free(previous.element.at);
     free(previous.frames.at);
-    threads->live.at[thread->place] = NULL;
+    threads->live.at[thread->position] = NULL;
     map_remove(&threads->by_id, 0, &thread->id);
 }
 
@@ -108,7 +108,7 @@ void threads_write(struct threads *threads, struct element *backtrace)
         if (!thread)
             continue;
         element_add(backtrace, buffer_slice(&thread->stack.element));
-        thread->place = count;
+        thread->position = count;
         threads->live.at[count++] = thread;
     }
     threads->live.len = count;

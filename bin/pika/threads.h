@@ -14,7 +14,7 @@ struct thread_stack {
 struct thread {
     struct slice id;
     struct thread_stack stack;
-    size_t place; /* in threads.live */
+    size_t position; /* in threads.live */
 };
 
 /* All zeros is an empty set. */

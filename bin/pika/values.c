@@ -1,7 +1,7 @@
 /* The values that a log carries forward. */
 #include "bin/pika/values.h"
 
-/* `guess` is its likely place, as an expanded log names every value in the same order. */
+/* `guess` is its likely position, as an expanded log names every value in the same order. */
 static struct value *find_value(struct values *values, struct slice name, size_t guess)
 {
     if (guess < values->in_order.len && slice_equal(values->in_order.at[guess]->name, name))

@@ -24,11 +24,11 @@ static void print_rows(struct writer *writer, int64_t first, uint64_t count, uin
     if (view->rate)
         scale_rounded(nsec, 10000, (uint64_t)view->interval, &cpus);
     for (int64_t index = first; index < writer->next && !writer->counts_only; index++) {
-        const uint64_t step = (uint64_t)view->interval / power_of_ten[9 - writer->decimals];
+        const uint64_t length = (uint64_t)view->interval / power_of_ten[9 - writer->decimals];
         char *to = output_room(NUMBER_ROOM);
         *to = '-';
         table_end_cell(&view->table,
-                       put_fixed(to + (index < 0), magnitude(index) * step, writer->decimals));
+                       put_fixed(to + (index < 0), magnitude(index) * length, writer->decimals));
         to = output_room(NUMBER_ROOM);
         table_end_cell(&view->table, view->rate ? put_fixed(to, cpus, 4)
                                                 : put_bytes(put_unsigned(to, nsec), ".0", 2));

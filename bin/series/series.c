@@ -28,24 +28,24 @@ uint64_t series_span(const struct series *series, int64_t interval)
 
 int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval, uint64_t most)
 {
-    enum { LAST_STEP = 3 * 18 };
+    enum { LAST_CHOICE = 3 * 18 };
     static const int64_t leads[] = {1, 2, 5};
-    for (size_t step = 0;; step++) {
-        const int64_t longer = leads[step % 3] * (int64_t)power_of_ten[step / 3];
+    for (size_t choice = 0;; choice++) {
+        const int64_t longer = leads[choice % 3] * (int64_t)power_of_ten[choice / 3];
         uint64_t rows = 0;
         /* A group has one more row, at which it falls to 0. */
         for (size_t i = 0; i < count && rows <= most; i++)
             rows += series_span(groups[i], longer) + 1;
-        if ((longer > interval && rows <= most) || step == LAST_STEP)
+        if ((longer > interval && rows <= most) || choice == LAST_CHOICE)
             return longer;
     }
 }
 
-/* Adds the time, and returns the interval's place in series->recent. */
+/* Adds the time, and returns the interval's position in series->recent. */
 static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shared)
 {
-    const size_t place = (uint64_t)index % PAGE_INTERVALS;
-    const int64_t first = index - (int64_t)place;
+    const size_t position = (uint64_t)index % PAGE_INTERVALS;
+    const int64_t first = index - (int64_t)position;
     struct series_page *page = series->recent;
     if (!page || page->first != first) {
         const size_t size = sizeof *page + (shared ? PAGE_INTERVALS * sizeof *page->covering : 0);
@@ -53,17 +53,17 @@ static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shar
         page->first = first;
         page->shared = shared;
     }
-    page->used |= 1U << place;
-    page->nsec[place] += nsec;
-    return place;
+    page->used |= 1U << position;
+    page->nsec[position] += nsec;
+    return position;
 }
 
 void series_seek(struct series *series, int64_t time, int64_t interval)
 {
     const int64_t count = (int64_t)divide_rounded(magnitude(time), (uint64_t)interval);
     const int64_t index = time < 0 ? -count : count, reach = (interval - 1) / 2;
-    const size_t place = add(series, index, 0, false);
-    series->current = &series->recent->nsec[place];
+    const size_t position = add(series, index, 0, false);
+    series->current = &series->recent->nsec[position];
     series->current_from = index * interval - reach;
     series->current_len = 2 * (uint64_t)reach + 1;
 }
@@ -76,11 +76,11 @@ void series_share(struct series *series, int64_t start, int64_t end, int64_t int
         add(series, first, (uint64_t)(end - start), true);
         return;
     }
-    size_t place = add(series, first, (uint64_t)((first + 1) * interval - start), true);
-    series->recent->covering[place]++;
+    size_t position = add(series, first, (uint64_t)((first + 1) * interval - start), true);
+    series->recent->covering[position]++;
     /* The slice counts as covering its last interval whole, less the part that it leaves. */
-    place = add(series, last, (uint64_t)(end - last * interval - interval), true);
-    series->recent->covering[place]--;
+    position = add(series, last, (uint64_t)(end - last * interval - interval), true);
+    series->recent->covering[position]--;
 }
 
 static int compare_pages(const void *left, const void *right)
@@ -97,13 +97,13 @@ void series_walk(const struct series *series, int64_t interval, series_visitor *
     for (size_t i = 0; i < series->pages.count; i++) {
         const struct series_page *page = pages[i];
         for (uint32_t used = page->used; used != 0; used &= used - 1) {
-            const int place = __builtin_ctz(used);
-            const int64_t index = page->first + place;
+            const int position = __builtin_ctz(used);
+            const int64_t index = page->first + position;
             const uint64_t whole = (uint64_t)covering * (uint64_t)interval;
             if (covering > 0 && index - previous > 1)
                 visit(context, previous + 1, (uint64_t)(index - previous - 1), whole);
-            visit(context, index, 1, whole + page->nsec[place]);
-            covering += page->shared ? page->covering[place] : 0;
+            visit(context, index, 1, whole + page->nsec[position]);
+            covering += page->shared ? page->covering[position] : 0;
             previous = index;
         }
     }

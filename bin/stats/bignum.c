@@ -3,9 +3,9 @@
 
 enum { BASE = 1000000000, LIMB_DIGITS = 9, QUOTIENT_LIMBS = 6 };
 
-static uint32_t limb_at(const struct bignum *a, int place)
+static uint32_t limb_at(const struct bignum *a, int position)
 {
-    return place >= a->low && place < a->low + a->len ? a->limbs[place - a->low] : 0;
+    return position >= a->low && position < a->low + a->len ? a->limbs[position - a->low] : 0;
 }
 
 static int top_of(const struct bignum *a)
@@ -28,7 +28,7 @@ static void trim(struct bignum *a)
 }
 
 /* The limb that holds the digit of 10^decade. */
-static int place_of(int decade)
+static int limb_of(int decade)
 {
     return decade / LIMB_DIGITS - (decade % LIMB_DIGITS < 0);
 }
@@ -38,7 +38,7 @@ struct bignum big_of_decimal(struct decimal value)
     struct bignum a;
     uint64_t carry = 0;
     a.negative = value.negative;
-    a.low = place_of(value.exponent);
+    a.low = limb_of(value.exponent);
     for (a.len = 0; value.digits > 0 || carry > 0; value.digits /= BASE, carry /= BASE) {
         carry += value.digits % BASE * power_of_ten[value.exponent - a.low * LIMB_DIGITS];
         a.limbs[a.len++] = (uint32_t)(carry % BASE);
@@ -70,9 +70,9 @@ static int max(int a, int b)
 
 static bool is_smaller_in_size(const struct bignum *a, const struct bignum *b)
 {
-    for (int place = max(top_of(a), top_of(b)) - 1; place >= min(a->low, b->low); place--)
-        if (limb_at(a, place) != limb_at(b, place))
-            return limb_at(a, place) < limb_at(b, place);
+    for (int position = max(top_of(a), top_of(b)) - 1; position >= min(a->low, b->low); position--)
+        if (limb_at(a, position) != limb_at(b, position))
+            return limb_at(a, position) < limb_at(b, position);
     return false;
 }
 
@@ -169,10 +169,10 @@ struct bignum big_divide(struct bignum a, struct bignum divisor)
         const int first = big_decade(a) - big_decade(divisor);
         for (int decade = first; a.len > 0 && decade >= first - QUOTIENT_LIMBS * LIMB_DIGITS;
              decade--) {
-            const struct bignum step = big_multiply(divisor, big_of(1, decade));
+            const struct bignum multiple = big_multiply(divisor, big_of(1, decade));
             int digit = 0;
-            for (; !is_smaller_in_size(&a, &step); digit++)
-                a = big_subtract(a, step);
+            for (; !is_smaller_in_size(&a, &multiple); digit++)
+                a = big_subtract(a, multiple);
             quotient = big_add(quotient, big_of(digit, decade));
         }
     }
@@ -216,14 +216,14 @@ char *big_put(char to[BIG_ROOM], struct bignum a)
     const int decimals = a.len > 0 && a.low < 0 ? max(3, 5 - big_decade(a)) : 0;
     if (decimals > 0)
         a = big_add(a, big_of(a.negative ? -5 : 5, -decimals - 1));
-    int place = max(top_of(&a), 1) - 1;
+    int position = max(top_of(&a), 1) - 1;
     *to = '-';
-    to = put_unsigned(to + a.negative, limb_at(&a, place));
-    while (place > 0)
-        to = put_padded(to, limb_at(&a, --place), LIMB_DIGITS);
+    to = put_unsigned(to + a.negative, limb_at(&a, position));
+    while (position > 0)
+        to = put_padded(to, limb_at(&a, --position), LIMB_DIGITS);
     char *point = to;
     for (*to++ = '.'; to - point <= decimals;)
-        to = put_padded(to, limb_at(&a, --place), LIMB_DIGITS);
+        to = put_padded(to, limb_at(&a, --position), LIMB_DIGITS);
     for (to = point + decimals; to > point && *to == '0';)
         to--;
     return to > point ? to + 1 : point;

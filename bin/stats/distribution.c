@@ -23,15 +23,15 @@ void distribution_keep_counts(struct distribution *values, int digits)
 
 static int64_t to_floating(int64_t whole, bool *exact)
 {
-    return key_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
+    return ordinal_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
 }
 
 static void begin_floating(struct distribution *values, bool *exact)
 {
     struct counted *counted = values->counted;
     values->floating = true;
-    for (size_t i = 0; i < values->keys.len; i++)
-        values->keys.at[i] = to_floating(values->keys.at[i], exact);
+    for (size_t i = 0; i < values->ordinals.len; i++)
+        values->ordinals.at[i] = to_floating(values->ordinals.at[i], exact);
     if (!counted)
         return;
     const struct map old = counted->counts;
@@ -45,16 +45,19 @@ static void begin_floating(struct distribution *values, bool *exact)
     free(old.slots);
 }
 
-static inline void count_key(struct counted *counted, int64_t key, bool floating, uint64_t weight)
+static inline void count_ordinal(struct counted *counted, int64_t ordinal, bool floating,
+                                 uint64_t weight)
 {
     int exponent = 0;
-    const int64_t digits = key_unpack(key, floating, &exponent);
-    counted->least = counted->count == 0 || key < counted->least ? key : counted->least;
-    counted->greatest = counted->count == 0 || key > counted->greatest ? key : counted->greatest;
+    const int64_t digits = ordinal_unpack(ordinal, floating, &exponent);
+    counted->least = counted->count == 0 || ordinal < counted->least ? ordinal : counted->least;
+    counted->greatest =
+        counted->count == 0 || ordinal > counted->greatest ? ordinal : counted->greatest;
     counted->count += weight;
     moments_add(&counted->moments, digits, exponent, weight);
     counts_add(&counted->counts,
-               counted->digits > 0 ? key_round_up(key, floating, counted->digits) : key, weight);
+               counted->digits > 0 ? ordinal_round_up(ordinal, floating, counted->digits) : ordinal,
+               weight);
 }
 
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight)
@@ -64,19 +67,19 @@ bool distribution_add_any(struct distribution *values, struct decimal value, uin
     if (!values->floating &&
         ((value.exponent != 0 && !decimal_to_whole(value, 0, &whole)) || whole > INT64_MAX))
         begin_floating(values, &exact);
-    const int64_t key = values->floating ? key_pack(value, &exact)
-                        : value.negative ? -(int64_t)whole
-                                         : (int64_t)whole;
+    const int64_t ordinal = values->floating ? ordinal_pack(value, &exact)
+                            : value.negative ? -(int64_t)whole
+                                             : (int64_t)whole;
     if (values->counted)
-        count_key(values->counted, key, values->floating, weight);
+        count_ordinal(values->counted, ordinal, values->floating, weight);
     else
-        APPEND(values->keys) = key;
+        APPEND(values->ordinals) = ordinal;
     return exact;
 }
 
 uint64_t distribution_count(const struct distribution *values)
 {
-    return values->counted ? values->counted->count : values->keys.len;
+    return values->counted ? values->counted->count : values->ordinals.len;
 }
 
 void distribution_sort(struct distribution *values)
@@ -85,7 +88,7 @@ void distribution_sort(struct distribution *values)
         return;
     values->split = SORTED;
     if (!values->counted) {
-        keys_order(values->keys.at, values->keys.len, 0, values->keys.len);
+        ordinals_order(values->ordinals.at, values->ordinals.len, 0, values->ordinals.len);
         return;
     }
     struct map *counts = &values->counted->counts;
@@ -108,39 +111,39 @@ static const struct map_slot *count_at(const struct map *counts, uint64_t rank)
 }
 
 /* Rounding up must not pass the greatest value. */
-static int64_t counted_key(const struct counted *counted, uint64_t rank)
+static int64_t counted_ordinal(const struct counted *counted, uint64_t rank)
 {
-    const int64_t key = (int64_t)count_at(&counted->counts, rank)->key;
-    return key < counted->greatest ? key : counted->greatest;
+    const int64_t ordinal = (int64_t)count_at(&counted->counts, rank)->key;
+    return ordinal < counted->greatest ? ordinal : counted->greatest;
 }
 
-int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next)
+int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t *next)
 {
-    const size_t len = values->keys.len, end = (size_t)rank + (next ? 2 : 1);
+    const size_t len = values->ordinals.len, end = (size_t)rank + (next ? 2 : 1);
     if (len <= FEW || len >= SORTED)
         distribution_sort(values);
     if (values->counted) {
         if (next)
-            *next = counted_key(values->counted, rank + 1);
-        return counted_key(values->counted, rank);
+            *next = counted_ordinal(values->counted, rank + 1);
+        return counted_ordinal(values->counted, rank);
     }
     if (values->split != SORTED) {
         const size_t low = rank >= values->split ? values->split : 0;
-        keys_order(values->keys.at + low, len - low, (size_t)rank - low, end - low);
+        ordinals_order(values->ordinals.at + low, len - low, (size_t)rank - low, end - low);
         values->split = (uint32_t)rank;
     }
     if (next)
-        *next = values->keys.at[rank + 1];
-    return values->keys.at[rank];
+        *next = values->ordinals.at[rank + 1];
+    return values->ordinals.at[rank];
 }
 
 int64_t distribution_extreme(const struct distribution *values, bool greatest)
 {
     if (values->counted)
         return greatest ? values->counted->greatest : values->counted->least;
-    int64_t extreme = *values->keys.at;
-    for (size_t i = 1; i < values->keys.len; i++)
-        extreme = (values->keys.at[i] > extreme) == greatest ? values->keys.at[i] : extreme;
+    int64_t extreme = *values->ordinals.at;
+    for (size_t i = 1; i < values->ordinals.len; i++)
+        extreme = (values->ordinals.at[i] > extreme) == greatest ? values->ordinals.at[i] : extreme;
     return extreme;
 }
 
@@ -150,20 +153,20 @@ uint64_t distribution_count_to(struct distribution *values, uint64_t rank)
     if (values->counted)
         return count_at(&values->counted->counts, rank)->count;
     size_t end = (size_t)rank + 1;
-    while (end < values->keys.len && values->keys.at[end] == values->keys.at[rank])
+    while (end < values->ordinals.len && values->ordinals.at[end] == values->ordinals.at[rank])
         end++;
     return end;
 }
 
 struct moments distribution_moments(struct distribution *values)
 {
-    /* That brings the keys of each exponent together. */
+    /* That brings the ordinals of each exponent together. */
     if (values->floating)
         distribution_sort(values);
     struct moments moments = values->counted ? values->counted->moments : (struct moments){0};
-    for (size_t i = 0; i < values->keys.len; i++) {
+    for (size_t i = 0; i < values->ordinals.len; i++) {
         int exponent = 0;
-        const int64_t digits = key_unpack(values->keys.at[i], values->floating, &exponent);
+        const int64_t digits = ordinal_unpack(values->ordinals.at[i], values->floating, &exponent);
         moments_add(&moments, digits, exponent, 1);
     }
     moments_settle(&moments);

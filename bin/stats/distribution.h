@@ -13,16 +13,16 @@ struct counted;
 
 /* All zeros is an empty one that keeps its values one by one. */
 struct distribution {
-    ARRAY(int64_t) keys;
+    ARRAY(int64_t) ordinals;
     struct counted *counted;
-    uint32_t split; /* no key before this rank is above one after it; or SORTED */
+    uint32_t split; /* no ordinal before this rank is above one after it; or SORTED */
     bool floating;
 };
 
 /* Makes an empty one keep counts, of the values rounded up to that many digits unless it is 0. */
 void distribution_keep_counts(struct distribution *values, int digits);
-/* The value must be one that a key admits. False if a whole number had to be rounded, this one or
- * an earlier. */
+/* The value must be one that an ordinal admits. False if a whole number had to be rounded, this one
+ * or an earlier. */
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight);
 
 static inline bool distribution_add(struct distribution *values, struct decimal value,
@@ -30,18 +30,19 @@ static inline bool distribution_add(struct distribution *values, struct decimal 
 {
     if (values->floating || values->counted || value.exponent != 0 || value.digits > INT64_MAX)
         return distribution_add_any(values, value, weight);
-    APPEND(values->keys) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    APPEND(values->ordinals) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
     return true;
 }
 
 /* Nothing can be added after these. Ranks count from 0. */
 uint64_t distribution_count(const struct distribution *values);
-/* The key at that rank and, unless `next` is NULL, the one after it. Rising ranks are the quickest.
+/* The ordinal at that rank and, unless `next` is NULL, the one after it. Rising ranks are the
+ * quickest.
  */
-int64_t distribution_key(struct distribution *values, uint64_t rank, int64_t *next);
-/* The least or the greatest key, which is never rounded. */
+int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t *next);
+/* The least or the greatest ordinal, which is never rounded. */
 int64_t distribution_extreme(const struct distribution *values, bool greatest);
-/* How many keys are no higher than the one at that rank. */
+/* How many ordinals are no higher than the one at that rank. */
 uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
 struct moments distribution_moments(struct distribution *values);
 void distribution_sort(struct distribution *values);

@@ -21,23 +21,23 @@ double estimate_of(double digits, int exponent)
 static inline double value_at(const struct distribution *values, size_t rank)
 {
     int exponent = 0;
-    const int64_t digits = key_unpack(values->keys.at[rank], values->floating, &exponent);
+    const int64_t digits = ordinal_unpack(values->ordinals.at[rank], values->floating, &exponent);
     return exponent == 0 ? (double)digits : estimate_of((double)digits, exponent);
 }
 
 static double sum_of(const struct distribution *values)
 {
     double sum = 0;
-    for (size_t i = 0; i < values->keys.len; i++)
+    for (size_t i = 0; i < values->ordinals.len; i++)
         sum += value_at(values, i);
     return sum;
 }
 
 static double deviation(const struct distribution *values)
 {
-    const double count = (double)values->keys.len, mean = sum_of(values) / count;
+    const double count = (double)values->ordinals.len, mean = sum_of(values) / count;
     double squares = 0;
-    for (size_t i = 0; i < values->keys.len; i++)
+    for (size_t i = 0; i < values->ordinals.len; i++)
         squares += (value_at(values, i) - mean) * (value_at(values, i) - mean);
     return sqrt(squares / (count - 1));
 }
@@ -45,7 +45,7 @@ static double deviation(const struct distribution *values)
 /* It has no jumps, so an error in the position that passes a rank does no harm. */
 static double percentile(const struct distribution *values, struct decimal percent)
 {
-    const size_t last = values->keys.len - 1;
+    const size_t last = values->ordinals.len - 1;
     const double position =
         estimate_of((double)percent.digits * (double)last, percent.exponent - 2);
     const size_t rank = (size_t)position < last ? (size_t)position : last;
@@ -77,7 +77,7 @@ static char *put_if_sure(char *to, double value, double error)
 char *estimate_put(char *to, struct distribution *values, double scale,
                    const struct statistic *statistic)
 {
-    const size_t count = values->keys.len;
+    const size_t count = values->ordinals.len;
     if (values->counted || count > FEW)
         return NULL;
     distribution_sort(values);

@@ -17,7 +17,7 @@ bool statistic_parse(const char *name, struct statistic *statistic)
     const struct decimal *percent = &statistic->percent;
     return tolower((uint8_t)*name) == 'p' && is_digit(name[1]) &&
            parse_decimal(slice_of(name + 1), &statistic->percent) && !percent->rounded &&
-           key_admits(*percent) && big_compare(big_of_decimal(*percent), big_whole(100)) <= 0;
+           ordinal_admits(*percent) && big_compare(big_of_decimal(*percent), big_whole(100)) <= 0;
 }
 
 struct scale scale_of(struct decimal factor)
@@ -26,14 +26,14 @@ struct scale scale_of(struct decimal factor)
                           estimate_of((double)factor.digits, factor.exponent)};
 }
 
-static struct bignum scaled(const struct figures *figures, int64_t key)
+static struct bignum scaled(const struct figures *figures, int64_t ordinal)
 {
-    return big_multiply(key_value(key, figures->values->floating), figures->scale->exact);
+    return big_multiply(ordinal_value(ordinal, figures->values->floating), figures->scale->exact);
 }
 
 struct bignum figure_at(struct figures *figures, uint64_t rank)
 {
-    return scaled(figures, distribution_key(figures->values, rank, NULL));
+    return scaled(figures, distribution_ordinal(figures->values, rank, NULL));
 }
 
 /* Between the two nearest ranks. */
@@ -48,7 +48,7 @@ static struct bignum percentile(struct figures *figures, struct decimal percent)
     if (part.len == 0)
         return figure_at(figures, (uint64_t)rank);
     const struct bignum low =
-        scaled(figures, distribution_key(figures->values, (uint64_t)rank, &next));
+        scaled(figures, distribution_ordinal(figures->values, (uint64_t)rank, &next));
     return big_add(low, big_multiply(big_subtract(scaled(figures, next), low), part));
 }
 

@@ -7,7 +7,7 @@ void grouping_option(struct grouping *grouping, int option)
 {
     if (option == OPTION_SCALE) {
         grouping->scale = scale_of(option_positive("--scale", optarg));
-        if (!key_admits(grouping->scale.factor))
+        if (!ordinal_admits(grouping->scale.factor))
             report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
         return;
     }

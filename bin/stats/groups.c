@@ -48,7 +48,7 @@ static void read_rows(struct groups *groups, struct table_reader *table,
             value = (struct decimal){.digits = (uint64_t)whole};
         } else if (table_word(table, columns->value).len == 0) {
             continue;
-        } else if (!table_decimal(table, columns->value, &value) || !key_admits(value)) {
+        } else if (!table_decimal(table, columns->value, &value) || !ordinal_admits(value)) {
             table_reject(table, columns->value);
             continue;
         }

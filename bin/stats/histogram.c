@@ -1,12 +1,12 @@
 /*
  * Finding a value's bin. Even bins are numbered by their low edge over the width. The others count
- * steps of 1, 2 and 5 from far below any value, with the sign of that edge; bin 0 starts at zero.
+ * edges at 1, 2 and 5 from far below any value, with the sign of that edge; bin 0 starts at zero.
  */
 #include "bin/stats/histogram.h"
 
 enum { LEAST_DECADE = -3 * BIG_RANGE };
 
-static int64_t step_of(int decade, uint64_t first_digit)
+static int64_t edge_of(int decade, uint64_t first_digit)
 {
     return 3 * (int64_t)(decade - LEAST_DECADE) + (first_digit >= 2) + (first_digit >= 5);
 }
@@ -23,7 +23,7 @@ struct bignum histogram_low_edge(const struct binning *binning, int64_t bin)
 int64_t histogram_next(const struct histogram *histogram, const struct binning *binning,
                        int64_t bin)
 {
-    const int64_t finest = step_of(histogram->decade, 1);
+    const int64_t finest = edge_of(histogram->decade, 1);
     if (binning->width.digits > 0 || (bin != 0 && bin != -finest))
         return bin + 1;
     return bin == 0 ? finest : 0;
@@ -49,22 +49,22 @@ static struct decimal scale_any(const struct scale *scale, struct decimal value)
                             big_compare(big_of(digits, exponent), exact) != 0};
 }
 
-static int64_t stepped_bin(struct histogram *histogram, const struct scale *scale,
-                           struct decimal value)
+static int64_t widening_bin(struct histogram *histogram, const struct scale *scale,
+                            struct decimal value)
 {
     struct decimal scaled = value;
     if (value.digits == 0)
         return 0;
     if (!scale_quickly(scale, &scaled))
         scaled = scale_any(scale, value);
-    const int places = count_digits(scaled.digits) - 1, decade = places + scaled.exponent;
-    const uint64_t first = scaled.digits / power_of_ten[places];
-    const bool is_edge = !scaled.rounded && first * power_of_ten[places] == scaled.digits &&
+    const int zeros = count_digits(scaled.digits) - 1, decade = zeros + scaled.exponent;
+    const uint64_t first = scaled.digits / power_of_ten[zeros];
+    const bool is_edge = !scaled.rounded && first * power_of_ten[zeros] == scaled.digits &&
                          (first <= 2 || first == 5);
     if (!histogram->has_decade || decade < histogram->decade)
         histogram->decade = decade;
     histogram->has_decade = true;
-    return scaled.negative ? -step_of(decade, first) - !is_edge : step_of(decade, first);
+    return scaled.negative ? -edge_of(decade, first) - !is_edge : edge_of(decade, first);
 }
 
 static bool even_bin(const struct binning *binning, struct decimal value, int64_t *bin)
@@ -92,7 +92,7 @@ bool histogram_add(struct histogram *histogram, const struct binning *binning, s
 {
     int64_t bin = 0;
     if (binning->width.digits == 0)
-        bin = stepped_bin(histogram, binning->scale, value);
+        bin = widening_bin(histogram, binning->scale, value);
     else if (!even_bin(binning, value, &bin))
         return false;
     const int64_t first = histogram->total == 0 || bin < histogram->first ? bin : histogram->first;

@@ -1,62 +1,62 @@
-/* Packing, rounding and ordering keys. A floating key is (decade + BIG_RANGE) * 10^17 + 17 digits,
- * with the value's sign. */
+/* Packing, rounding and ordering ordinals. A floating ordinal is (decade + BIG_RANGE) * 10^17 + 17
+ * digits, with the value's sign. */
 #include "bin/stats/ordinals.h"
 
 #include "common/map.h"
 
-bool key_admits(struct decimal value)
+bool ordinal_admits(struct decimal value)
 {
     const int decade = count_digits(value.digits | 1) - 1 + value.exponent;
     return (value.digits == 0 && !value.rounded) ||
            (value.digits > 0 && decade >= -BIG_RANGE && decade < 20);
 }
 
-int64_t key_pack(struct decimal value, bool *exact)
+int64_t ordinal_pack(struct decimal value, bool *exact)
 {
     if (value.digits == 0)
         return 0;
     const int count = count_digits(value.digits);
     int decade = count - 1 + value.exponent;
     uint64_t digits = value.digits;
-    if (count > KEY_DIGITS) {
+    if (count > ORDINAL_DIGITS) {
         /* Digits lost from a fraction matter only if they are among the three that are shown. */
-        *exact &= digits % power_of_ten[count - KEY_DIGITS] == 0 || decade < KEY_DIGITS - 4;
-        digits = divide_rounded(digits, power_of_ten[count - KEY_DIGITS]);
+        *exact &= digits % power_of_ten[count - ORDINAL_DIGITS] == 0 || decade < ORDINAL_DIGITS - 4;
+        digits = divide_rounded(digits, power_of_ten[count - ORDINAL_DIGITS]);
     } else {
-        digits *= power_of_ten[KEY_DIGITS - count];
+        digits *= power_of_ten[ORDINAL_DIGITS - count];
     }
-    if (digits == power_of_ten[KEY_DIGITS]) {
+    if (digits == power_of_ten[ORDINAL_DIGITS]) {
         digits /= 10;
         decade++;
     }
-    const int64_t key =
-        (int64_t)((uint64_t)(decade + BIG_RANGE) * power_of_ten[KEY_DIGITS] + digits);
-    return value.negative ? -key : key;
+    const int64_t ordinal =
+        (int64_t)((uint64_t)(decade + BIG_RANGE) * power_of_ten[ORDINAL_DIGITS] + digits);
+    return value.negative ? -ordinal : ordinal;
 }
 
-int64_t key_round_up(int64_t key, bool floating, int digits)
+int64_t ordinal_round_up(int64_t ordinal, bool floating, int digits)
 {
-    const int dropped = (floating ? KEY_DIGITS : count_digits(magnitude(key) | 1)) - digits;
+    const int dropped = (floating ? ORDINAL_DIGITS : count_digits(magnitude(ordinal) | 1)) - digits;
     if (dropped <= 0)
-        return key;
-    const int64_t unit = (int64_t)power_of_ten[dropped], rest = key % unit;
+        return ordinal;
+    const int64_t unit = (int64_t)power_of_ten[dropped], rest = ordinal % unit;
     if (rest <= 0)
-        return key - rest;
-    if (__builtin_add_overflow(key, unit - rest, &key))
+        return ordinal - rest;
+    if (__builtin_add_overflow(ordinal, unit - rest, &ordinal))
         return INT64_MAX;
     /* A carry into the decade leaves no first digit. */
-    const int64_t first = (int64_t)power_of_ten[KEY_DIGITS - 1];
-    return floating && key % (10 * first) == 0 ? key + first : key;
+    const int64_t first = (int64_t)power_of_ten[ORDINAL_DIGITS - 1];
+    return floating && ordinal % (10 * first) == 0 ? ordinal + first : ordinal;
 }
 
-/* Moves the keys up to `most` to the front, with no branch to mispredict. Returns their end. */
+/* Moves the ordinals up to `most` to the front, with no branch to mispredict. Returns their end. */
 static int64_t *partition(int64_t *low, const int64_t *high, int64_t most)
 {
     for (int64_t *at = low; at < high; at++) {
-        const int64_t key = *at;
+        const int64_t ordinal = *at;
         *at = *low;
-        *low = key;
-        low += key <= most;
+        *low = ordinal;
+        low += ordinal <= most;
     }
     return low;
 }
@@ -64,11 +64,11 @@ static int64_t *partition(int64_t *low, const int64_t *high, int64_t most)
 static void sort_few(int64_t *low, const int64_t *high)
 {
     for (int64_t *at = low + 1; at < high; at++) {
-        const int64_t key = *at;
-        int64_t *place = at;
-        for (; place > low && place[-1] > key; place--)
-            *place = place[-1];
-        *place = key;
+        const int64_t ordinal = *at;
+        int64_t *to = at;
+        for (; to > low && to[-1] > ordinal; to--)
+            *to = to[-1];
+        *to = ordinal;
     }
 }
 
@@ -96,7 +96,7 @@ static void order(int64_t *low, int64_t *high, const int64_t *from, const int64_
         sort_few(low, high);
 }
 
-void keys_order(int64_t *keys, size_t count, size_t from, size_t to)
+void ordinals_order(int64_t *ordinals, size_t count, size_t from, size_t to)
 {
-    order(keys, keys + count, keys + from, keys + to, (uintptr_t)keys);
+    order(ordinals, ordinals + count, ordinals + from, ordinals + to, (uintptr_t)ordinals);
 }

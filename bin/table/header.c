@@ -38,7 +38,7 @@ static struct slice text_of(const struct input *input, struct peeked line)
     return (struct slice){input->at + line.start, line.len};
 }
 
-/* False at the input's end, or if the line ends beyond what can be held. */
+/* False at the input's end, or if the line ends beyond what can be kept. */
 static bool peek(struct input *input, size_t start, struct peeked *line)
 {
     while (scan_far(input->at + start, input->end, '\n') == input->end &&

@@ -26,7 +26,7 @@ struct headers {
     struct dat *dat;
     struct tracing_start start;
     struct cursor file;
-    uint64_t place; /* of the part that is being read, for messages */
+    uint64_t offset; /* of the part that is being read, for messages */
     uint64_t header_info, event_formats;
     /* By number: where version 6 has the buffer's table of CPUs, and version 7 its section. */
     ARRAY(uint64_t) buffers;
@@ -38,13 +38,13 @@ struct headers {
     struct input unpacked_input;
 };
 
-bool dat_fail(struct dat *dat, uint64_t place, bool cut, const char *part)
+bool dat_fail(struct dat *dat, uint64_t offset, bool cut, const char *part)
 {
     if (dat->input->state == INPUT_STOPPED)
         return false;
     return input_fail(dat->input, 0,
                       "byte %" PRIu64 ": this trace.dat is %s in %s; copy or record it again",
-                      place, cut ? "cut short" : "damaged", part);
+                      offset, cut ? "cut short" : "damaged", part);
 }
 
 static bool refuse(struct headers *headers, const char *cause)
@@ -56,13 +56,13 @@ static bool is_sound(struct headers *headers, const struct cursor *cursor, const
 {
     if (!cursor->failed && !headers->file.failed)
         return true;
-    return dat_fail(headers->dat, headers->place, headers->file.cut || cursor->cut, part);
+    return dat_fail(headers->dat, headers->offset, headers->file.cut || cursor->cut, part);
 }
 
 static void go_to(struct headers *headers, uint64_t offset)
 {
     const uint64_t size = headers->file.input->size;
-    headers->place = offset;
+    headers->offset = offset;
     cursor_seek(&headers->file, offset, offset < size ? size - offset : 0);
     /* So that reading past the end counts as a cut. */
     headers->file.left = UINT64_MAX;
@@ -176,7 +176,7 @@ static void read_options(struct headers *headers, struct cursor *cursor)
 
 /* Version 6. */
 
-static bool take_word(struct cursor *cursor, const char *word)
+static bool skip_word(struct cursor *cursor, const char *word)
 {
     const size_t len = strlen(word) + 1;
     if (!input_need(cursor->input, len) || memcmp(cursor->input->at, word, len) != 0)
@@ -189,7 +189,7 @@ static bool read_cpu_table(struct headers *headers, uint64_t cpus, uint32_t buff
 {
     struct cursor *file = &headers->file;
     const size_t known = headers->dat->cpus.len;
-    if (take_word(file, "latency  ")) {
+    if (skip_word(file, "latency  ")) {
         headers->has_latency_text = true;
         return true;
     }
@@ -221,10 +221,10 @@ static bool read_version_6(struct headers *headers)
     cursor_skip(file, cursor_number(file, 8));
     if (!is_sound(headers, file, "its formats"))
         return false;
-    headers->place = input_offset(file->input);
+    headers->offset = input_offset(file->input);
     const uint64_t cpus = cursor_number(file, 4);
     APPEND(headers->buffers) = 0;
-    if (take_word(file, "options  "))
+    if (skip_word(file, "options  "))
         read_options(headers, file);
     if (!is_sound(headers, file, "its options"))
         return false;
@@ -239,11 +239,11 @@ static bool read_version_6(struct headers *headers)
 
 /* Version 7. */
 
-static void take_unpacked(void *context, struct slice bytes)
+static void add_unpacked(void *context, struct slice bytes)
 {
     struct headers *headers = context;
     if (bytes.len > headers->unpacked_size - headers->unpacked.len)
-        dat_fail(headers->dat, headers->place, false, "a compressed section");
+        dat_fail(headers->dat, headers->offset, false, "a compressed section");
     else
         buffer_add(&headers->unpacked, bytes);
 }
@@ -252,7 +252,7 @@ static struct cursor unpack_section(struct headers *headers, struct cursor packe
 {
     struct zstd zstd = {.input = headers->dat->input,
                         .way_round = DAT_UNPACKING,
-                        .take = take_unpacked,
+                        .on_output = add_unpacked,
                         .context = headers};
     uint64_t left = cursor_number(&packed, 4);
     headers->unpacked_size = cursor_number(&packed, 4);
@@ -264,7 +264,7 @@ static struct cursor unpack_section(struct headers *headers, struct cursor packe
         left -= piece.len;
     }
     packed.failed |=
-        !zstd_finish(&zstd, headers->place) || headers->unpacked.len != headers->unpacked_size;
+        !zstd_finish(&zstd, headers->offset) || headers->unpacked.len != headers->unpacked_size;
     const struct slice bytes = buffer_slice(&headers->unpacked);
     headers->unpacked_input = input_of_bytes(bytes);
     return (struct cursor){&headers->unpacked_input, bytes.len, packed.order, packed.failed, false};
@@ -331,7 +331,7 @@ static bool read_version_7(struct headers *headers)
     if (!read_option_chain(headers, cursor_number(&headers->file, 8)))
         return false;
     if (headers->header_info == 0 || headers->event_formats == 0)
-        return dat_fail(dat, headers->place, false, "its options");
+        return dat_fail(dat, headers->offset, false, "its options");
     struct cursor section;
     bool compressed = false;
     for (size_t i = 0; i < dat->cpus.len; i++) {

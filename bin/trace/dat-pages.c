@@ -10,9 +10,9 @@ struct batch {
     struct dat *dat;
     struct zstd zstd;
     struct buffer packed;
-    size_t filling; /* the CPU whose bytes zstd is giving */
-    size_t held;    /* by all windows, or owed to them */
-    uint64_t place; /* of the first chunk */
+    size_t filling;  /* the CPU whose bytes zstd is giving */
+    size_t bytes;    /* in all windows, or owed to them */
+    uint64_t offset; /* of the first chunk */
 };
 
 /* Reads on in the CPU's data, into an empty buffer. */
@@ -39,7 +39,7 @@ static bool fill_plain(struct dat *dat, struct dat_cpu *cpu)
     return read_on(dat, cpu, left < len ? (size_t)left : len, &cpu->window);
 }
 
-static void take_unpacked(void *context, struct slice bytes)
+static void add_unpacked(void *context, struct slice bytes)
 {
     struct batch *batch = context;
     while (bytes.len > 0 && batch->filling < batch->dat->cpus.len) {
@@ -51,7 +51,7 @@ static void take_unpacked(void *context, struct slice bytes)
         batch->filling += bytes.len > 0;
     }
     if (bytes.len > 0)
-        dat_fail(batch->dat, batch->place, false, "its compressed data");
+        dat_fail(batch->dat, batch->offset, false, "its compressed data");
 }
 
 /* Compressed data is a count of chunks; each is its size, its unpacked size, and a whole frame. */
@@ -59,16 +59,16 @@ static bool feed_chunk(struct batch *batch, struct dat_cpu *cpu)
 {
     struct dat *dat = batch->dat;
     const enum byte_order order = dat->formats.order;
-    const uint64_t place = cpu->next;
+    const uint64_t offset = cpu->next;
     if (!read_on(dat, cpu, 8, &batch->packed))
         return false;
     const uint32_t size = load32(batch->packed.at, order),
                    unpacked = load32(batch->packed.at + 4, order);
     /* trace-cmd leaves the count of chunks out of the CPU's size. */
     if (size > DAT_PART_LIMIT || cpu->next + size > cpu->offset + cpu->size + 4 || unpacked == 0 ||
-        unpacked > DAT_PART_LIMIT || (batch->held += unpacked) > DAT_HELD_LIMIT)
-        return dat_fail(dat, place, false, "its compressed data");
-    batch->place = batch->place > 0 ? batch->place : place;
+        unpacked > DAT_PART_LIMIT || (batch->bytes += unpacked) > DAT_UNPACKED_LIMIT)
+        return dat_fail(dat, offset, false, "its compressed data");
+    batch->offset = batch->offset > 0 ? batch->offset : offset;
     cpu->owed += unpacked;
     cpu->chunks_left--;
     return read_on(dat, cpu, size, &batch->packed) &&
@@ -78,7 +78,7 @@ static bool feed_chunk(struct batch *batch, struct dat_cpu *cpu)
 static bool top_up(struct batch *batch, struct dat_cpu *cpu)
 {
     const size_t share = share_of(batch->dat, cpu), left = cpu->window.len - cpu->taken;
-    batch->held += left;
+    batch->bytes += left;
     if (!cpu->compressed || left > share / 2)
         return true;
     if (cpu->next == cpu->offset) {
@@ -101,15 +101,17 @@ static bool fill_compressed(struct dat *dat)
     struct batch batch = {.dat = dat};
     bool sound = true;
     buffer_set(&batch.packed, SLICE(""));
-    batch.zstd = (struct zstd){
-        .input = dat->input, .way_round = DAT_UNPACKING, .take = take_unpacked, .context = &batch};
+    batch.zstd = (struct zstd){.input = dat->input,
+                               .way_round = DAT_UNPACKING,
+                               .on_output = add_unpacked,
+                               .context = &batch};
     batch.zstd.has_many_frames = dat->data_size > WORTH_ASKING;
     for (size_t i = 0; sound && i < dat->cpus.len; i++)
         sound = top_up(&batch, &dat->cpus.at[i]);
-    sound &= zstd_finish(&batch.zstd, batch.place);
+    sound &= zstd_finish(&batch.zstd, batch.offset);
     for (size_t i = 0; sound && i < dat->cpus.len; i++)
         sound =
-            dat->cpus.at[i].owed == 0 || dat_fail(dat, batch.place, false, "its compressed data");
+            dat->cpus.at[i].owed == 0 || dat_fail(dat, batch.offset, false, "its compressed data");
     free(batch.packed.at);
     return sound;
 }

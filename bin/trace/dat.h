@@ -7,7 +7,7 @@
 #include "common/memory.h"
 
 /* The most that a page, an unpacked part, and the unpacked data of all CPUs together may take. */
-enum { DAT_PAGE_LIMIT = 1 << 20, DAT_PART_LIMIT = 1 << 25, DAT_HELD_LIMIT = 1 << 28 };
+enum { DAT_PAGE_LIMIT = 1 << 20, DAT_PART_LIMIT = 1 << 25, DAT_UNPACKED_LIMIT = 1 << 28 };
 
 #define DAT_UNPACKING "use trace-cmd convert --compression none where it is"
 
@@ -42,6 +42,6 @@ bool dat_read_headers(struct dat *dat);
 bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct slice *page);
 /* Where the page that was given last stands, or the CPU's data if that is compressed. */
 uint64_t dat_page_offset(const struct dat_cpu *cpu, size_t page_len);
-bool dat_fail(struct dat *dat, uint64_t place, bool cut, const char *part);
+bool dat_fail(struct dat *dat, uint64_t offset, bool cut, const char *part);
 
 #endif

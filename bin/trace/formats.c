@@ -3,10 +3,10 @@
 
 #include "common/scan.h"
 
-static bool number_after(struct slice text, const char *key, uint64_t *value)
+static bool number_after(struct slice text, const char *label, uint64_t *value)
 {
-    const char *at = slice_find(text, slice_of(key));
-    return at && take_literal(&at, key) && take_number(&at, value) && at <= slice_end(text);
+    const char *at = slice_find(text, slice_of(label));
+    return at && take_literal(&at, label) && take_number(&at, value) && at <= slice_end(text);
 }
 
 /* The name in "field:char comm[16]; offset:8; ..." or "field:__data_loc char[] comm; ..." */

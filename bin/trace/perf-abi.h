@@ -37,7 +37,7 @@ enum sample_part {
 };
 
 /* Where a perf_event_attr keeps things. Up to ATTR_LEAST, all versions have them. */
-enum attr_place {
+enum attr_offset {
     ATTR_SIZE_AT = 4,
     ATTR_CONFIG_AT = 8,
     ATTR_PERIOD_AT = 16,

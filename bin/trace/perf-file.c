@@ -26,7 +26,7 @@ static struct extent read_extent(struct cursor *cursor)
 
 static bool go_to(struct perf *perf, struct cursor *cursor, struct extent extent)
 {
-    perf->place = extent.offset;
+    perf->offset = extent.offset;
     cursor_seek(cursor, extent.offset, extent.size);
     return !cursor->failed;
 }

@@ -19,7 +19,7 @@ bool perf_damaged(struct perf *perf, const char *part)
         return false;
     return input_fail(
         perf->input, 0, "byte %" PRIu64 ": this perf.data is %s in %s%s; copy or record it again",
-        perf->place, perf->input->state == INPUT_ENDED ? "cut short" : "damaged", part, effect);
+        perf->offset, perf->input->state == INPUT_ENDED ? "cut short" : "damaged", part, effect);
 }
 
 bool perf_read_formats(struct perf *perf, uint64_t size)
@@ -37,7 +37,7 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     return !lack || perf_refuse(perf, lack);
 }
 
-static inline bool take_kernel_record(struct perf *perf, uint32_t type, struct slice body)
+static inline bool read_kernel_record(struct perf *perf, uint32_t type, struct slice body)
 {
     struct event event;
     if (type == RECORD_SAMPLE && perf_read_sample(&perf->events, body, &event))
@@ -50,7 +50,7 @@ static inline bool take_kernel_record(struct perf *perf, uint32_t type, struct s
     return true;
 }
 
-static void take_unpacked(void *context, struct slice bytes)
+static void add_unpacked(void *context, struct slice bytes)
 {
     struct perf *perf = context;
     const enum byte_order order = perf->events.formats.order;
@@ -62,7 +62,7 @@ static void take_unpacked(void *context, struct slice bytes)
          rest = slice_between(rest.at + size, slice_end(rest))) {
         const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
         if (type < RECORD_FIRST_OF_PERF &&
-            !take_kernel_record(
+            !read_kernel_record(
                 perf, type,
                 (struct slice){rest.at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE}))
             break;
@@ -73,7 +73,7 @@ static void take_unpacked(void *context, struct slice bytes)
 }
 
 /* All payloads together are one frame. Its output does not show where rounds end. */
-static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
+static bool read_payload(struct perf *perf, uint32_t type, struct slice body)
 {
     if (type == RECORD_COMPRESSED_WITH_SIZE) {
         if (body.len < 8 || load64(body.at, perf->events.formats.order) > body.len - 8)
@@ -83,7 +83,7 @@ static bool take_payload(struct perf *perf, uint32_t type, struct slice body)
     if (!perf->compressed)
         perf->zstd = (struct zstd){.input = perf->input,
                                    .way_round = "record without -z",
-                                   .take = take_unpacked,
+                                   .on_output = add_unpacked,
                                    .context = perf};
     perf->compressed = perf->within_round = true;
     buffer_add(&perf->packed, body);
@@ -103,7 +103,7 @@ static bool end_round(struct perf *perf)
 }
 
 /* In pipe mode, an attr states its own size, and its ids follow. */
-static bool take_attr(struct perf *perf, struct slice body)
+static bool read_attr(struct perf *perf, struct slice body)
 {
     const enum byte_order order = perf->events.formats.order;
     const size_t size = body.len >= ATTR_LEAST ? load32(body.at + ATTR_SIZE_AT, order) : 0;
@@ -115,7 +115,7 @@ static bool take_attr(struct perf *perf, struct slice body)
     return true;
 }
 
-static bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
+static bool read_own_record(struct perf *perf, uint32_t type, struct slice body)
 {
     const enum byte_order order = perf->events.formats.order;
     struct cursor rest = {.input = perf->input, .left = UINT64_MAX, .failed = body.len < 8};
@@ -123,10 +123,10 @@ static bool take_own_record(struct perf *perf, uint32_t type, struct slice body)
     case RECORD_FINISHED_ROUND:
         return end_round(perf);
     case RECORD_ATTR:
-        return take_attr(perf, body);
+        return read_attr(perf, body);
     case RECORD_COMPRESSED:
     case RECORD_COMPRESSED_WITH_SIZE:
-        return take_payload(perf, type, body);
+        return read_payload(perf, type, body);
     /* These two are followed by data that their size does not count. */
     case RECORD_TRACING_DATA:
         return perf_read_formats(perf, body.len >= 4 ? load32(body.at, order) : 0);
@@ -147,7 +147,7 @@ static void end_frame(struct perf *perf, bool drops_round)
         buffer_add(&perf->packed, SLICE("\1\0\0"));
         zstd_feed(&perf->zstd, buffer_slice(&perf->packed));
     }
-    perf->is_unpacked = zstd_finish(&perf->zstd, perf->place) &&
+    perf->is_unpacked = zstd_finish(&perf->zstd, perf->offset) &&
                         (perf->unpacked.len == 0 || perf_damaged(perf, "its compressed data"));
 }
 
@@ -159,22 +159,22 @@ static bool end_in_record(struct perf *perf)
     return perf_damaged(perf, "a record");
 }
 
-static bool take_records(struct perf *perf, uint64_t end)
+static bool read_records(struct perf *perf, uint64_t end)
 {
     struct input *input = perf->input;
     const enum byte_order order = perf->events.formats.order;
-    while ((perf->place = input_offset(input)) < end) {
+    while ((perf->offset = input_offset(input)) < end) {
         if (!input_need(input, RECORD_HEADER_SIZE))
             return (input_len(input) == 0 && end == UINT64_MAX && input->state == INPUT_ENDED) ||
                    end_in_record(perf);
         const uint32_t type = load32(input->at, order);
         const size_t size = load16(input->at + 6, order);
-        if (size < RECORD_HEADER_SIZE || size > end - perf->place || !input_need(input, size))
+        if (size < RECORD_HEADER_SIZE || size > end - perf->offset || !input_need(input, size))
             return end_in_record(perf);
         const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
         input_take(input, size);
-        if (!(type < RECORD_FIRST_OF_PERF ? take_kernel_record(perf, type, body)
-                                          : take_own_record(perf, type, body)))
+        if (!(type < RECORD_FIRST_OF_PERF ? read_kernel_record(perf, type, body)
+                                          : read_own_record(perf, type, body)))
             return false;
     }
     return true;
@@ -183,7 +183,7 @@ static bool take_records(struct perf *perf, uint64_t end)
 /* A round that was half read lacks some CPUs' part, and the others' delays would be false. */
 void perf_read_records(struct perf *perf, uint64_t end)
 {
-    const bool whole = take_records(perf, end);
+    const bool whole = read_records(perf, end);
     const bool half_read = perf->within_round && (!whole || end == UINT64_MAX);
     const bool drops_round = half_read && (perf->has_rounds || perf->input->state == INPUT_STOPPED);
     if (whole && drops_round)

@@ -9,7 +9,7 @@
 
 struct perf {
     struct input *input;
-    uint64_t place; /* of what is being read, for messages */
+    uint64_t offset; /* of what is being read, for messages */
     struct perf_events events;
     struct perf_order order;
     bool has_rounds, within_round;

@@ -1,4 +1,4 @@
-/* A ring page is a time, a length with flags, and records that each start with a type and a step.
+/* A ring page is a time, a length with flags, and records that each start with a type and a delta.
  */
 #include "bin/trace/ring.h"
 
@@ -12,8 +12,8 @@ bool ring_open(struct ring_page *page, const struct formats *formats, struct sli
     if (bytes.len < formats->page_data_at)
         return false;
     const uint64_t commit = load_long(formats, bytes.at + 8);
-    const size_t len = commit & RING_STEP_MASK, room = bytes.len - formats->page_data_at;
-    const bool has_gap = commit >> 31 & 1, has_count = commit >> 30 & 1;
+    const size_t len = commit & RING_DELTA_MASK, room = bytes.len - formats->page_data_at;
+    const bool has_loss = commit >> 31 & 1, has_count = commit >> 30 & 1;
     if (len > room)
         return false;
     const char *data = bytes.at + formats->page_data_at;
@@ -22,7 +22,7 @@ bool ring_open(struct ring_page *page, const struct formats *formats, struct sli
         .at = data,
         .end = data + len,
         .quick_end = data,
-        .has_gap = has_gap,
+        .has_loss = has_loss,
         .lost = has_count && room - len >= formats->long_size ? load_long(formats, data + len) : 0,
         .time = load64(bytes.at, formats->order),
     };
@@ -36,17 +36,17 @@ static enum ring_record next_event(struct ring_page *page)
         if (page->end - page->at < RING_WORD)
             return RING_DAMAGE;
         const uint32_t header = load32(page->at, order);
-        const uint32_t type = ring_type(header, order), step = ring_step(header, order);
+        const uint32_t type = ring_type(header, order), delta = ring_delta(header, order);
         const char *body = page->at + RING_WORD;
         const size_t left = (size_t)(page->end - body);
-        if (type == RING_TYPE_PADDING && step == 0)
+        if (type == RING_TYPE_PADDING && delta == 0)
             break;
         if (left < RING_WORD)
             return RING_DAMAGE;
         const uint64_t word = load32(body, order);
-        if (type >= RING_TYPE_LONG_STEP) {
+        if (type >= RING_TYPE_LONG_DELTA) {
             const uint64_t base = type == RING_TYPE_TIME ? page->time >> 59 << 59 : page->time;
-            page->time = base + (word << RING_STEP_BITS) + step;
+            page->time = base + (word << RING_DELTA_BITS) + delta;
             page->at = body + RING_WORD;
             continue;
         }
@@ -57,7 +57,7 @@ static enum ring_record next_event(struct ring_page *page)
                                  : (uint64_t)type * RING_WORD;
         if (len > left || len < skipped + RING_WORD)
             return RING_DAMAGE;
-        page->time += step;
+        page->time += delta;
         page->at = body + len;
         page->raw = slice_between(body + skipped, page->at);
         if (type != RING_TYPE_PADDING)
@@ -68,16 +68,16 @@ static enum ring_record next_event(struct ring_page *page)
 
 enum ring_record ring_next_any(struct ring_page *page)
 {
-    if (!page->has_gap && page->order == NATIVE)
+    if (!page->has_loss && page->order == NATIVE)
         page->quick_end = page->end;
-    if (page->holds_event) {
-        page->holds_event = false;
+    if (page->has_event) {
+        page->has_event = false;
         return RING_EVENT;
     }
     const enum ring_record record = next_event(page);
-    if (!page->has_gap || record == RING_DAMAGE)
+    if (!page->has_loss || record == RING_DAMAGE)
         return record;
-    page->has_gap = false;
-    page->holds_event = record == RING_EVENT;
+    page->has_loss = false;
+    page->has_event = record == RING_EVENT;
     return RING_MARKER;
 }

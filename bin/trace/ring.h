@@ -15,9 +15,9 @@ struct ring_page {
     enum byte_order order;
     const char *at, *end;  /* the records that are left */
     const char *quick_end; /* `end`, while ring_next may take its short cut */
-    bool has_gap;
-    bool holds_event; /* the first, which was read to give the gap its time */
-    uint64_t lost;    /* how many events, or 0 if the page does not say */
+    bool has_loss;
+    bool has_event; /* the first, which was read to give the marker its time */
+    uint64_t lost;  /* how many events, or 0 if the page does not say */
     /* Of the record that ring_next gave. */
     uint64_t time;
     struct slice raw; /* at least 4 bytes */
@@ -27,19 +27,19 @@ struct ring_page {
 bool ring_open(struct ring_page *page, const struct formats *formats, struct slice bytes);
 enum ring_record ring_next_any(struct ring_page *page);
 
-enum { RING_STEP_BITS = 27, RING_STEP_MASK = (1 << RING_STEP_BITS) - 1, RING_WORD = 4 };
+enum { RING_DELTA_BITS = 27, RING_DELTA_MASK = (1 << RING_DELTA_BITS) - 1, RING_WORD = 4 };
 /* The types between the first two are events of that many words. */
-enum { RING_TYPE_LONG_EVENT = 0, RING_TYPE_PADDING = 29, RING_TYPE_LONG_STEP, RING_TYPE_TIME };
+enum { RING_TYPE_LONG_EVENT = 0, RING_TYPE_PADDING = 29, RING_TYPE_LONG_DELTA, RING_TYPE_TIME };
 
 /* A record starts with a word of bit-fields. */
 static inline uint32_t ring_type(uint32_t header, enum byte_order order)
 {
-    return order == LITTLE ? header & 31 : header >> RING_STEP_BITS;
+    return order == LITTLE ? header & 31 : header >> RING_DELTA_BITS;
 }
 
-static inline uint32_t ring_step(uint32_t header, enum byte_order order)
+static inline uint32_t ring_delta(uint32_t header, enum byte_order order)
 {
-    return order == LITTLE ? header >> 5 : header & RING_STEP_MASK;
+    return order == LITTLE ? header >> 5 : header & RING_DELTA_MASK;
 }
 
 /* Nearly every record is a short event, in this machine's byte order. A page needs its slack. */
@@ -49,7 +49,7 @@ static inline enum ring_record ring_next(struct ring_page *page)
     const struct slice raw = {page->at + RING_WORD, (size_t)type * RING_WORD};
     if (type - 1 >= RING_TYPE_PADDING - 1 || slice_end(raw) > page->quick_end)
         return ring_next_any(page);
-    page->time += ring_step(header, NATIVE);
+    page->time += ring_delta(header, NATIVE);
     page->raw = raw;
     page->at = slice_end(raw);
     return RING_EVENT;

@@ -91,7 +91,7 @@ static bool receive(struct zstd *zstd, int flags)
 {
     const ssize_t got = recv(zstd->socket, zstd->received, RECEIVED_SIZE, flags);
     if (got > 0)
-        zstd->take(zstd->context, (struct slice){zstd->received, (size_t)got});
+        zstd->on_output(zstd->context, (struct slice){zstd->received, (size_t)got});
     return zstd->input->state != INPUT_FAILED &&
            (got > 0 || (got < 0 && (errno == EINTR || errno == EAGAIN)));
 }
@@ -113,7 +113,7 @@ bool zstd_feed(struct zstd *zstd, struct slice packed)
     return zstd->input->state != INPUT_FAILED;
 }
 
-bool zstd_finish(struct zstd *zstd, uint64_t place)
+bool zstd_finish(struct zstd *zstd, uint64_t offset)
 {
     if (zstd->pid == 0)
         return zstd->input->state != INPUT_FAILED;
@@ -131,6 +131,6 @@ bool zstd_finish(struct zstd *zstd, uint64_t place)
             zstd->input, 0,
             "byte %" PRIu64
             ": zstd failed, so the data from here on may be damaged; copy the file again, or %s",
-            place, zstd->way_round);
+            offset, zstd->way_round);
     return zstd->input->state != INPUT_FAILED;
 }

@@ -10,7 +10,8 @@
 struct zstd {
     struct input *input; /* which any failure fails */
     const char *way_round;
-    void (*take)(void *context, struct slice unpacked); /* it fails the input to stop the rest */
+    void (*on_output)(void *context,
+                      struct slice unpacked); /* it fails the input to stop the rest */
     void *context;
     bool has_many_frames;
     pid_t pid;
@@ -21,6 +22,6 @@ struct zstd {
 /* Each is false once the input has failed. */
 bool zstd_feed(struct zstd *zstd, struct slice packed);
 /* Takes the rest of the output, and waits for the program. It may be fed anew after that. */
-bool zstd_finish(struct zstd *zstd, uint64_t place);
+bool zstd_finish(struct zstd *zstd, uint64_t offset);
 
 #endif
