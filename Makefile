@@ -3,6 +3,7 @@
 VERSION = 1.1.0
 RELEASED = 2026-12-26
 PROGRAMS = $(filter-out tracefilters,$(sort $(basename $(notdir $(wildcard bin/*.c)))))
+OVERVIEWS = $(notdir $(wildcard bin/*.7))
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
 	powerpc-linux-musleabihf
 
@@ -89,11 +90,11 @@ install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man7"
 	install -m 755 $(PROGRAMS:%=$(BIN)/%) "$(DESTDIR)$(BINDIR)"
 	install -m 644 $(PROGRAMS:%=bin/%.1) "$(DESTDIR)$(MANDIR)/man1"
-	install -m 644 bin/tracefilters.7 "$(DESTDIR)$(MANDIR)/man7"
+	install -m 644 $(OVERVIEWS:%=bin/%) "$(DESTDIR)$(MANDIR)/man7"
 
 uninstall:
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PROGRAMS:%="$(DESTDIR)$(MANDIR)/man1/%.1") \
-		"$(DESTDIR)$(MANDIR)/man7/tracefilters.7"
+		$(OVERVIEWS:%="$(DESTDIR)$(MANDIR)/man7/%")
 
 # zig carries musl for every target. Nothing of the time, the user or the folder enters the archive.
 ARCHIVE = tracefilters-$(VERSION)-$(TARGET)

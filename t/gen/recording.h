@@ -312,7 +312,9 @@ static void put_raw(struct bytes *bytes, const struct line *line)
             value = rest && *rest == '/' ? strtoull(rest + 1, NULL, 10) : 120;
         } else if (field->size == 0) {
             value = state_of(next_word());
-        } else if (!strstr("orig_cpu irq ret", field->name)) {
+        } else if (strstr("irq ret", field->name)) {
+            value = *field->name == 'i' ? 9 : 1;
+        } else if (strcmp(field->name, "orig_cpu") != 0) {
             const char *word = next_word();
             value = *word ? strtoull(word, &rest, 10) : value;
         }

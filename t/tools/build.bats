@@ -51,7 +51,7 @@ bare_path() {
     mv source elsewhere
     works 'a root/opt/tf/bin'
     for program in $ALL_PROGRAMS; do cmp "a root/opt/tf/share/man/man1/$program.1" "$ROOT/bin/$program.1"; done
-    cmp 'a root/opt/tf/share/man/man7/tracefilters.7' "$ROOT/bin/tracefilters.7"
+    for page in tracefilters.7 sched-trace.7; do cmp "a root/opt/tf/share/man/man7/$page" "$ROOT/bin/$page"; done
     passes make -s -C elsewhere uninstall DESTDIR="$PWD/a root" PREFIX=/opt/tf
     [ -z "$(find 'a root' -type f)" ]
 }
