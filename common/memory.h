@@ -24,7 +24,6 @@ void zero_up_to(void *array, size_t *len, size_t wanted, size_t size) COLD;
     ((array).at = (wanted) <= (array).capacity \
                       ? (array).at \
                       : enlarge((array).at, &(array).capacity, wanted, sizeof *(array).at))
-/* NOLINTEND(bugprone-sizeof-expression) */
 /* The new last item, to be assigned. */
 #define APPEND(array) (*(RESERVE(array, (array).len + 1), &(array).at[(array).len++]))
 /* The address of that item. An array that is too short first grows by items that are all zeros. */
@@ -33,6 +32,7 @@ void zero_up_to(void *array, size_t *len, size_t wanted, size_t size) COLD;
          ? (void)0 \
          : zero_up_to(RESERVE(array, (index) + 1), &(array).len, (index) + 1, sizeof *(array).at), \
      &(array).at[index])
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* Bytes, followed by a NUL and the slack. All zeros is an empty one. */
 struct buffer {

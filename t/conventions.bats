@@ -17,10 +17,12 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 @test "--help and the manual page name the same options" {
     for program in $ALL_PROGRAMS; do
         passes "$program" --help
+        cp "$ROOT/bin/$program.1" page
+        if grep -q '^The filters' page; then sed -i "/^\.Sh DESCRIPTION/r /dev/stdin" page < <(sed -n '/^\.Ss Filters/,/^\.El/{ /^\.It/p; }' "$ROOT/bin/sched-trace.7"); fi
         diff <(sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u) \
             <(awk '/^\.Sh DESCRIPTION/ { on = 1 } on && /^\.S[hs] / && !/DESCRIPTION/ { exit }
                     /^\.Bl/ { in_list = 1 } /^\.El/ { in_list = 0; after = 1 }
-                    on && (/^\.It Fl/ || (after && !in_list && /^\.Fl/))' "$ROOT/bin/$program.1" |
+                    on && (/^\.It Fl/ || (after && !in_list && /^\.Fl/))' page |
                 sed 's/, Fl/,/g' | grep -oE '(Fl|,) [-a-zA-Z]+' | sed 's/.* //' | sort -u)
     done
 }

@@ -46,7 +46,7 @@ struct account *accounts_open(struct accounts *accounts, const struct task *task
 void accounts_end_task(struct accounts *accounts, const struct task *task);
 
 /* For the pending, with the accounts as its context. */
-void accounts_release(void *context, const void *record);
+void accounts_release(void *context, const void *bytes);
 void accounts_recall(void *context, struct stamp stamp);
 
 /* By the longest delay, then tid, age and name. */

@@ -52,8 +52,7 @@ ALWAYS_INLINE struct task *find_task(struct timeline *timeline, const struct sub
 {
     if (subject->tid == IDLE_TID)
         return NULL;
-    struct task **recent = &timeline->recent[subject->tid % COUNT(timeline->recent)],
-                *task = *recent;
+    struct task **recent = &timeline->recent[subject->tid % RECENT_TASKS], *task = *recent;
     if (!task || task->id.tid != subject->tid || task->resets != timeline->resets)
         task = *recent = meet_task(timeline, subject->tid);
     /* A fixed length is the quickest to copy. */
@@ -79,7 +78,7 @@ static COLD void end_task(struct timeline *timeline, const struct task *task)
 {
     tell(timeline, task, TASK_ENDED, NULL);
     APPEND(timeline->free_slots) = task->slot;
-    timeline->recent[task->id.tid % COUNT(timeline->recent)] = NULL;
+    timeline->recent[task->id.tid % RECENT_TASKS] = NULL;
     map_remove(&timeline->tasks, task->id.tid, NULL);
 }
 

@@ -7,6 +7,8 @@
 #include "common/map.h"
 #include "common/memory.h"
 
+enum { RECENT_TASKS = 1024 };
+
 struct cpu {
     uint64_t resets; /* as at its last switch; 0 if it has had none */
     uint32_t tid;    /* that it last switched to */
@@ -24,7 +26,7 @@ struct timeline {
     struct listener listener;
     struct guard guard;
     struct map tasks;
-    struct task *recent[1024]; /* by tid, to spare most lookups the map */
+    struct task *recent[RECENT_TASKS]; /* by tid, to spare most lookups the map */
     ARRAY(uint32_t) free_slots;
     ARRAY(struct cpu) cpus;
     /* Counts the start, the markers and the seams. So each forgets every open interval, and who

@@ -2,7 +2,7 @@
 #include "bin/trace/dat.h"
 #include "bin/trace/fields.h"
 #include "bin/trace/merge.h"
-#include "bin/trace/read.h"
+#include "bin/trace/readers.h"
 #include "bin/trace/ring.h"
 
 /* One CPU, at its next event. */

@@ -4,7 +4,7 @@
  * No size or offset in either is trusted.
  */
 #include "bin/trace/perf.h"
-#include "bin/trace/read.h"
+#include "bin/trace/readers.h"
 
 enum { FILE_HEADER_SIZE = 104, EXTENT_SIZE = 16 };
 

@@ -5,17 +5,10 @@
 #include "bin/trace/sink.h"
 #include "common/input.h"
 
-#define THREADS_REMEDY "record without --threads, or pipe in perf script --ns --show-lost-events"
-
 /* As input_each, but a folder that perf has made is refused by name. */
 void trace_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context);
 /* False, after an error, if the trace has no switch, and so there is nothing to report. */
 bool trace_read(struct input *input, struct sink *sink);
-
-/* The three readers. */
-void trace_read_text(struct input *input, struct sink *sink);
-void trace_read_perf(struct input *input, struct sink *sink);
-void trace_read_dat(struct input *input, struct sink *sink);
 
 #endif

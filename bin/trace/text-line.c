@@ -3,7 +3,7 @@
  * name, a CPU, a time, ": ", the event's name and its body. The task's name may mimic the rest,
  * so it is not read: each ": " is tried as the end of the time, until the whole line parses.
  */
-#include "bin/trace/read.h"
+#include "bin/trace/readers.h"
 #include "bin/trace/text-body.h"
 #include "bin/trace/text-marks.h"
 #include "bin/trace/text-number.h"

@@ -119,7 +119,7 @@ list_uses() {
     (cd source/build/native/obj && nm -A -g common/*.o bin/*.o bin/*/*.o) | sed 's/\.o:[0-9a-f]*//' |
         awk '$2 == "U" { users[++count] = $1; wanted[count] = $3; next } { home[$3] = $1 }
             END { for (i = 1; i <= count; i++) if (wanted[i] in home) print users[i], home[wanted[i]] }' >calls
-    grep -x 'bin/sched/pass bin/sched/timeline' calls
+    grep -qx 'bin/sched/pass bin/sched/timeline' calls
     cat calls >>uses
 }
 
