@@ -6,7 +6,8 @@
 #include "bin/sched/settings.h"
 
 static const char help[] =
-    "usage: sched-blame [filter ...] [--top N] [--over TIME] [-H] [--csv|--tsv] [file ...]\n"
+    "usage: sched-blame [filter ...] [--top N] [--over TIME] [--pinned] [-H] [--csv|--tsv] [file "
+    "...]\n"
     "Explain the longest waits for a CPU: who held it meanwhile, and who woke the task.\n\n"
     "  --top N           explain the N longest delays; the default is 10\n"
     "  --over TIME       explain every delay at least this long, such as 2ms or 0, as it "
@@ -71,10 +72,10 @@ static void on_event(void *context, const struct event *event)
     const struct timeline *timeline = &blame->pass.timeline;
     if (event->kind == EVENT_CHARGE)
         return;
-    if (timeline->moment >= blame->next_trim) {
+    if (timeline->cpus.moment >= blame->next_trim) {
         waits_trim_history(&blame->waits);
-        blame->next_trim =
-            timeline->moment + TRIM_EVERY + 4 * timeline->tasks.capacity + timeline->cpus.len;
+        blame->next_trim = timeline->cpus.moment + TRIM_EVERY +
+                           4 * timeline->roster.tasks.capacity + timeline->cpus.list.len;
     }
     history_add(&blame->history, event);
     waits_add(&blame->waits, event);
@@ -101,7 +102,8 @@ static void on_interval(void *context, const struct task *task, const struct int
     if (blame->gaps != blame->pass.gaps)
         ranking_clear(&blame->candidates);
     blame->gaps = blame->pass.gaps;
-    if (delay->duration < job->over || delay->duration <= blame->candidates.bar)
+    if (delay->duration < job->over ||
+        (delay->stamp.risk == RISK_ANY_GAP && delay->duration <= blame->candidates.bar))
         return;
     if (job->top > 0)
         ranking_add(&blame->candidates, (struct ranked){delay->duration, 0, NULL});
@@ -176,6 +178,7 @@ static void explain_trace(void *context, struct input *input)
     struct blame blame = {.job = job, .longest.most = job->top, .candidates.most = job->top};
     blame.pass = (struct pass){
         .filter = &job->settings.filter,
+        .pinned = job->settings.pinned,
         .listener = {&blame, filter_states(&job->settings.filter, DELAYS | 1 << STARVED),
                      on_interval, WAITS_CHANGES, on_change, on_event},
         .more_classes = CLASS_SCHEDULING | CLASS_INTERRUPT,

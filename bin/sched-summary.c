@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 static const char help[] =
-    "usage: sched-summary [filter ...] [--by-name] [-H] [--csv|--tsv] [file ...]\n"
+    "usage: sched-summary [filter ...] [--by-name] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
     "Rank tasks by their longest wait for a CPU, from any recording of the scheduler.\n\n"
     "  --by-name         make one row of all the tasks that end with one name\n" SETTINGS_HELP;
 
@@ -157,6 +157,7 @@ static void summarize(void *context, struct input *input)
     struct job *job = context;
     struct pass pass = {
         .filter = &job->settings.filter,
+        .pinned = job->settings.pinned,
         .listener = {job, filter_states(&job->settings.filter, 1 << RUNNING | DELAYS), on_interval,
                      TASK_CHARGED | TASK_ENDED, on_change, NULL},
         .pending = {.mode = PENDING_TO_END,
@@ -168,7 +169,7 @@ static void summarize(void *context, struct input *input)
     job->settings.view.path = input->path;
     job->accounts = (struct accounts){.pending = &pass.pending, .by_name = job->by_name};
     const bool has_result = pass_run(&pass, input);
-    accounts_sort(&job->accounts);
+    accounts_finish(&job->accounts);
     if (job->accounts.overflowed)
         report_overflow(job);
     if (has_result && job->settings.view.table.style == STYLE_REPORT)

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 static const char help[] =
-    "usage: sched-timeline [filter ...] [--state STATES] [-H] [--csv|--tsv] [file ...]\n"
+    "usage: sched-timeline [filter ...] [--state STATES] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
     "Write a row for each interval in which a task ran, waited or slept. The default is TSV.\n\n"
     "  --state STATES    keep these of running, woken, preempted, delayed (both of those),\n"
     "                    sleeping (both kinds) and sleeping_uninterruptibly\n" SETTINGS_HELP;
@@ -129,6 +129,7 @@ static void print_timeline(void *context, struct input *input)
     job->settings.view.path = input->path;
     job->pass = (struct pass){
         .filter = &job->settings.filter,
+        .pinned = job->settings.pinned,
         .listener = {.context = job,
                      .states = filter_states(&job->settings.filter, job->states),
                      .on_interval = on_interval},

@@ -155,6 +155,10 @@ const char *input_complete_line(struct input *input)
 {
     bool skipping = false;
     for (const char *stop = input->end;;) {
+        /* A power cut leaves a run of NULs of any length, of which the end will do. */
+        if (stop - input->at > INPUT_LIMIT && input->line > 0 &&
+            load64(stop - READ_SIZE - PAGE, NATIVE) == 0)
+            input->at = stop - READ_SIZE - PAGE;
         if (stop - input->at > INPUT_LIMIT && !input->skips_long_lines) {
             input_fail(input, input->line + 1,
                        "a line is longer than the limit of 1 MiB; is this the right file?");

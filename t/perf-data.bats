@@ -12,7 +12,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 
 @test "a real recording gives what perf script is known to" {
     passes sched-summary --csv --no-header "$DATA/perf.data"
-    [ "$(head -n 1 out)" = 'hog-a,481,77219739,5,5,161319531,74463071,86957697114,59868821,77159129,120' ]
+    [ "$(head -n 1 out)" = 'hog-a,481,99382023,6,5,161319531,74463071,86957697114,59868821,77159129,120' ]
 }
 
 @test "every variant of the format gives the result of the text" {
@@ -49,7 +49,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 
 @test "equal times keep the file's order" {
     recording '5 0 waking a 5' '7 0 switch i 0 R b 6' '5 1 switch i 0 R a 5'
-    passes rows perf.data
+    passes rows --state delayed perf.data
     columns 2,3 0,WOKEN
 }
 
@@ -215,7 +215,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 
 @test "the loss in a round that is dropped still withdraws the delays before it" {
     lines '1 1 switch x 9 S i 0' '2 0 switch a 5 R i 0' '9 0 switch i 0 R a 5' round '10 1 lost' '11 1 switch i 0 R b 6' | perf-data pipe |
-        head -c -8 | warns lost rows
+        head -c -8 | warns lost rows --state delayed
     prints
 }
 

@@ -3,10 +3,10 @@
 
 load helpers
 
-# replay PATTERN: runs those commands of release 1.0.0's transcript, and compares output and status.
+# replay PATTERN [EXCEPT]: runs those commands of release 1.0.0's transcript, and compares output and status.
 replay() {
     cp -r "$DATA"/. .
-    awk -v pattern="$1" '/^\$ / { is_chosen = $0 ~ pattern } is_chosen' release-1.0.0/transcript >wanted
+    awk -v pattern="$1" -v except="${2:-^$}" '/^\$ / { is_chosen = $0 ~ pattern && $0 !~ except } is_chosen' release-1.0.0/transcript >wanted
     [ -s wanted ]
     sed -n 's/^\$ //p' wanted | while IFS= read -r command; do
         printf '$ %s\n' "$command"
@@ -16,8 +16,34 @@ replay() {
     done | diff -au wanted -
 }
 
+# Release 1.0.0 left out the CPU time at the two ends of a trace, which these commands show.
+TIMELINES='^. sched-timeline (--csv )?[a-z]'
+
 @test "the examples of the 1.0.0 manual give what they gave" {
-    replay '^([^0]|0[^/])*$'
+    replay '^([^0]|0[^/])*$' "$TIMELINES|^. sched-summary"
+}
+
+@test "its timelines are as they were, but for the RUNNING intervals at the two ends" {
+    mkdir bin
+    cat >bin/sched-timeline <<END
+#!/bin/sh
+"$(command -v sched-timeline)" "\$@" | awk -F'[,\t]' '{ row[NR] = \$0; runs[NR] = \$3 == "RUNNING"; start[NR] = \$1; end[NR] = \$1 + \$2; cpu[NR] = \$4 }
+    NR > 1 && (!first || \$1 < first) { first = \$1 }
+    END { for (last = NR; runs[last] && end[last] == end[NR] && (last == NR || cpu[last] < cpu[last + 1]); last--) ;
+          for (i = 1; i <= last; i++) if (!runs[i] || start[i] != first) print row[i] }'
+END
+    chmod +x bin/sched-timeline
+    PATH=$PWD/bin:$PATH replay "$TIMELINES"
+}
+
+@test "its summaries have the counts and maxima of delays that they had, and no less CPU time" {
+    sed -n '/^\$ sched-summary --tsv --no-header ftrace.txt/,/^\[/p' "$DATA/release-1.0.0/transcript" | grep $'\t' >old
+    passes sched-summary --tsv --no-header "$DATA/ftrace.txt"
+    awk -F'\t' '{ runtime = $3; $3 = $4 = $6 = "" } NR == FNR { now[$0] = runtime; next }
+        { rows++ } !($0 in now) || now[$0] < runtime { exit rows = 0 } END { exit rows < 40 }' out old
+    sed -n '/^\$ sched-summary perf.data/,/^\[/p' "$DATA/release-1.0.0/transcript" | sed '1d; $d' | cut -c1-25,52- >old
+    passes sched-summary "$DATA/perf.data"
+    grep -v shortjob:486 out | cut -c1-25,52- | diff old -
 }
 
 @test "the tables and logs that 1.0.0 wrote are read as it read them, odd task names included" {
@@ -28,5 +54,5 @@ replay() {
     passes sched-blame --strict --top 1 --csv --no-header "$DATA/recording-1.data"
     columns 2,3,6,11,13 200050600,WOKEN,victim,hog,hog 200050600,WOKEN,victim,softirq:SCHED,hog 200050600,WOKEN,victim,softirq:TIMER,hog
     passes sched-timeline --strict --no-header "$DATA/recording-1.data"
-    [ "$(wc -l <out)" = 71 ]
+    [ "$(wc -l <out)" = 73 ]
 }

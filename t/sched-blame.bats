@@ -72,7 +72,7 @@ four_delays() {
 }
 
 @test "across a broken chain, or on a CPU that has not switched, the holder is empty" {
-    trace '1 0 switch a 5 R+ b 6' '4 0 switch c 7 S a 5'
+    trace '1 0 switch a 5 S b 6' '2 0 switch c 7 S a 5' '3 0 switch a 5 R+ b 6' '6 0 switch c 7 S a 5'
     warns missing sched-blame --csv --no-header trace
     columns 7-11 3000,0,,,
     trace '1 0 waking a 5 2' '2 0 migrate_task b 6 1' '3 0 migrate_task a 5 0' '4 0 switch x 9 S a 5'
@@ -251,8 +251,8 @@ END
 
 # damaged SEED: a schedule with moves, nested interrupts, early wakes, losses and broken chains.
 damaged() {
-    schedule seed="$1" steps=250 causes=1 | awk -v seed="$1" '{ $1 = int($1 / 50) }
-        (NR + seed * 37) % 331 == 0 { print $1, $2 + 0, "lost" } $3 != "switch" || NR % 53'
+    schedule seed="$1" steps=400 causes=1 | awk -v seed="$1" '{ $1 = int($1 / 50) }
+        (NR + seed * 37) % 331 == 0 { print $1, $2 + 0, "lost" } $3 != "switch" || NR % 97'
 }
 
 @test "a delay's parts add up to it exactly" {
@@ -304,6 +304,8 @@ two_long_delays() {
 
 @test "a holder that proves wrong after one long delay was explained is unknown in the next" {
     two_long_delays 'make 8'
+    # A broken chain spares only a task that an earlier one has shown to be followed.
+    sed -i "1i$(lines '0 2 switch a 5 S z 20' '0 2 switch y 21 S i 0' | dialect tracefs | paste -sd@ | sed 's/@/\\n/')" trace
     exits 0 sched-blame --csv --over 0 trace
     grep -q '^1000,1003000,PREEMPTED,5,120,a,350000,0,,,,,$' out
 }

@@ -12,9 +12,9 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
 @test "a gap withdraws the delays that ended since its CPU's last switch, and names the longest" {
     trace '1 1 switch x 9 S i 0' "${A_WAITS[@]}" '10 0 switch a 5 S i 0' '11 1 lost'
     warns 'lost, 7 in all.*longest, 0.007 ms, may have been real' intervals
-    prints '9 1 RUNNING 0 5'
+    prints '1 1 RUNNING 0 5' '9 1 RUNNING 0 5'
     warns lost sched-summary --csv --no-header trace
-    prints a,5,1000,1,0,0,0,0,0,,120
+    prints a,5,2000,2,0,0,0,0,0,,120
 }
 
 @test "what that last switch itself ended stands, and so does all before it" {
@@ -27,9 +27,9 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
 @test "a gap withdraws sleeps too, but not charges" {
     trace '1 1 switch x 9 S i 0' '2 0 switch a 5 S i 0' '3 0 stat_runtime b 6 40' '4 0 waking a 5' '5 1 lost'
     warns lost intervals
-    prints
+    prints '1 1 RUNNING 0 5'
     warns lost sched-summary --csv --no-header trace
-    columns 1,10 b,40
+    columns 1,10 a,0 b,40
 }
 
 @test "a CPU that has not switched has lost all since the trace began" {
@@ -44,7 +44,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
         for cpu in 0 1; do
             trace '1 1 switch x 9 S i 0' "${A_WAITS[@]}"
             echo "${marker/@/$cpu}" >>trace
-            warns ':4: events were lost' intervals
+            warns ':4: events were lost' intervals --state delayed
             [ "$(wc -l <out)" = $((1 - cpu)) ]
         done
     done
@@ -53,7 +53,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
 @test "a marker that names no CPU is taken for the one that has been silent longest" {
     trace '1 1 switch x 9 S i 0' "${A_WAITS[@]}"
     echo 'perf 477 1.5: PERF_RECORD_LOST lost 3' >>trace
-    warns 'lost, 3 in all' intervals
+    warns 'lost, 3 in all' intervals --state delayed
     prints
 }
 
@@ -86,7 +86,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
 }
 
 @test "output that comes at the end takes back all that a long gap touches, and no more" {
-    { lines "${A_WAITS[@]}" '9 0 switch a 5 S c 7' '9 1 switch x 9 S i 0' && busy 210000 && echo '300000 1 lost'; } | dialect tracefs >trace
+    { lines "${A_WAITS[@]}" '9 0 switch a 5 S c 7' '9 1 switch i 0 R i 0' && busy 210000 && echo '300000 1 lost'; } | dialect tracefs >trace
     warns lost sched-summary --csv --no-header trace
     never_says 'may be false'
     columns 1,5 a,1 b,0 c,0
@@ -100,7 +100,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
 }
 
 @test "--by-name keeps the delays from before and after a CPU stopped switching" {
-    { lines '1 0 switch w 4 R+ w 5' '3 0 switch w 5 R+ w 4' '7 0 switch w 4 S w 5' '8 0 switch w 5 S c 7' '8 1 switch x 9 S i 0' &&
+    { lines '1 0 switch w 4 R+ w 5' '3 0 switch w 5 R+ w 4' '7 0 switch w 4 S w 5' '8 0 switch w 5 S c 7' '8 1 switch i 0 R i 0' &&
         busy 210000; } | dialect tracefs >trace
     passes sched-summary --by-name --csv --no-header trace
     columns 1,5,6 w,2,6000 b,104999,104999000 c,105000,105000000
@@ -154,6 +154,53 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     prints '1 899999999 PREEMPTED 0 5'
 }
 
+@test "a stray late time ends no RUNNING interval, and costs no other event its intervals" {
+    trace '1 0 switch i 0 R b 6' '1 1 switch c 7 R+ d 8' '900000000 0 switch b 6 S a 5' '50 1 switch d 8 S c 7' \
+        '51 0 switch a 5 R+ e 9' '55 0 switch e 9 S a 5'
+    warns backwards intervals
+    prints '1 49 RUNNING 1 8' '1 49 PREEMPTED 1 7' '51 4 RUNNING 0 9' '51 4 PREEMPTED 0 5'
+    warns backwards sched-summary --csv --no-header trace
+    columns 1,3,7 c,0,49000 a,0,4000 d,49000,0 e,4000,0
+}
+
+@test "nor does one that is its CPU's first event" {
+    trace '1 0 switch i 0 R b 6' '900000000 1 switch c 7 S d 8' '5 1 switch d 8 S i 0'
+    warns backwards intervals
+    prints
+}
+
+@test "a long RUNNING interval stands, though its CPU does not switch again" {
+    { lines '1 1 switch i 0 R long 9' '5000001 1 switch long 9 Z i 0' && busy 30000 5000002; } | dialect tracefs >trace
+    for option in --strict --by-name; do
+        passes sched-summary --csv --no-header $option trace
+        grep -E '^long,9?,5000000000,1,' out
+    done
+}
+
+@test "with two CPUs that stop switching, a marker on one takes back nothing from before its gap" {
+    { lines '1 3 switch i 0 R x 9' '2 1 switch a 5 R+ d 8' '9 1 switch d 8 S a 5' && busy 210000 && echo '300000 1 lost'; } | dialect tracefs >trace
+    warns lost sched-summary --csv --no-header --tid 5,6 trace
+    columns 1,5,7 a,1,7000 b,0,0
+    warns lost sched-blame --csv --no-header trace
+    columns 2,6 7000,a
+}
+
+@test "a run of 16 zero bytes is a seam, wherever it stands and however long it is" {
+    trace "${A_WAITS[@]}" '12 0 switch a 5 R+ i 0' '13 0 switch i 0 R a 5'
+    mv trace whole
+    for count in 16 300 3000000; do
+        for kept in 0 30; do
+            { head -n 1 whole && sed -n 2p whole | head -c $kept && repeated $count '\0' && tail -n +2 whole; } >trace
+            warns 'trace:2: lines were lost.*power cut' intervals --state delayed
+            prints '12 1 PREEMPTED 0 5'
+            never_says 'cannot be read'
+        done
+    done
+    { head -n 1 whole && repeated 15 '\0' && echo && tail -n +2 whole; } >trace
+    passes intervals --state delayed
+    prints '2 7 PREEMPTED 0 5' '12 1 PREEMPTED 0 5'
+}
+
 @test "a task that left as plain R and is then woken was frozen, not waiting" {
     lines '1 0 switch a 5 R i 0' '30 1 waking a 5 0' '32 0 switch i 0 R a 5' >events
     for name in tracefs report-R; do
@@ -185,20 +232,6 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     passes intervals
 }
 
-@test "a CPU is missing if a task is known to have run there" {
-    for wakes in '2 0 wakeup a 5 3' '2 0 wakeup_new a 5 3' $'2 0 waking a 5 3\n3 0 waking a 5 0'; do
-        trace '1 0 switch x 9 S i 0' "$wakes"
-        warns 'CPUs seem to be missing.*too long.*-a.*CPU 3' intervals
-    done
-}
-
-@test "a sched_waking alone proves no CPU missing" {
-    for between in '3 0 wakeup a 5 0' '3 0 switch i 0 R a 5' '3 0 stat_runtime a 5 1'; do
-        trace '1 0 switch x 9 S i 0' '2 0 waking a 5 3' "$between" '4 0 waking a 5 0'
-        passes intervals
-    done
-}
-
 @test "each of the three programs warns of a starved task, also under --state and -C" {
     trace '1 0 switch victim 6 R+ hog 5' '9001 1 switch i 0 R b 8'
     for command in sched-summary 'sched-timeline --state running' 'sched-blame -C 1'; do
@@ -207,9 +240,11 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     done
 }
 
-@test "a task that was woken early can be the starved one" {
-    trace '1 0 switch i 0 R a 5' '2 1 waking a 5 0' '3 0 switch a 5 S hog 6' '1003 0 stat_runtime hog 6 1'
+@test "a task that was woken early is the starved one only once a sched_wakeup has confirmed that" {
+    trace '1 0 switch i 0 R a 5' '2 1 waking a 5 0' '3 0 switch a 5 S hog 6' '4 0 wakeup a 5' '1003 0 stat_runtime hog 6 1'
     warns 'a:5 was still waiting.* 1.000 ms' intervals
+    sed -i /sched_wakeup/d trace
+    passes intervals
 }
 
 @test "starvation is judged among the tasks that --proc and --tid keep, by all their delays" {

@@ -25,7 +25,7 @@ rule() { echo " $(repeated "$1" -)"; }
         '10 0 switch i 0 R a 5/7' '11 0 stat_runtime a 5 50'
     passes sched-summary --csv trace
     prints task,tid,runtime_nsec,switches,delays,delay_sum_nsec,delay_max_nsec,delay_max_at_nsec,woken_max_nsec,charged_nsec,prio \
-        a,5,2000,1,2,7000,5000,5000,2000,750,7
+        a,5,3000,2,2,7000,5000,5000,2000,750,7
 }
 
 @test "charged_nsec is empty if the trace has no charges" {
@@ -94,7 +94,7 @@ rule() { echo " $(repeated "$1" -)"; }
 
 @test "no task is called starved after missing switches, shifted states or a loss" {
     for damage in '2 0 switch c 7 S a 5' '2 1 switch i 0 S c 7' '2 0 wakeup c 7 3' '2 0 lost'; do
-        trace '1 0 switch victim 6 R a 5' "$damage" '900 0 stat_runtime a 5 1'
+        trace '1 0 switch victim 6 R a 5' "$damage" '9000 0 stat_runtime a 5 1'
         warns 'missing|unreliable|lost' table
         never_says 'still waiting'
     done
@@ -103,7 +103,7 @@ rule() { echo " $(repeated "$1" -)"; }
 @test "a sum that would overflow is an error that keeps the rest" {
     trace '1 0 switch i 0 R a 5' '2 0 stat_runtime a 5 18446744073709551615' '3 0 stat_runtime a 5 1'
     fails 'trace:3: .*overflows' table
-    prints a,5,0,0,0,0,0,0,0,18446744073709551615,120
+    prints a,5,2000,1,0,0,0,0,0,18446744073709551615,120
     trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '7000001 0 switch a 5 S i 0' '7000001 1 switch b 6 S i 0'
     sed -i 's/ 7\.000001:/ 10000000000.000001:/' trace
     fails 'trace:4: .*overflows' table

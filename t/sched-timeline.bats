@@ -10,10 +10,42 @@ load helpers
         $'1000\t4000\tRUNNING\t0\t5\t120\ta' $'2000\t3000\tWOKEN\t0\t6\t9\tb'
 }
 
-@test "intervals open at either end are not reported, nor is the idle task" {
+@test "sleeps that are open at either end are not reported, nor is the idle task" {
     trace '1 0 switch a 5 S i 0' '2 0 waking i 0' '3 0 stat_runtime i 0 5' '5 0 switch i 0 R b 6'
     passes sched-timeline --csv trace
     prints start_nsec,duration_nsec,state,cpu,tid,prio,task
+}
+
+@test "a task runs from the first event to its CPU's first switch, and from its last switch to the last event" {
+    trace '1 2 stat_runtime a 5 1' '3 1 switch a 5 S b 6' '4 0 switch c 7 R+ d 8' '9 2 stat_runtime d 8 1' '20 2 softirq_exit 1'
+    passes intervals --tid 5,6,8
+    prints '1 2 RUNNING 1 5' '4 5 RUNNING 0 8' '3 6 RUNNING 1 6'
+}
+
+@test "a hog that never leaves its CPU has all of its time" {
+    trace '0 0 switch i 0 R hog 5' '1 1 switch i 0 R b 6' '2 1 switch b 6 S i 0' '10000000 1 waking b 6'
+    passes sched-summary --csv --no-header --tid 5 trace
+    columns 1,3,4 hog,10000000000,1
+}
+
+@test "a task that was in a switch or a wake, or follows a marker or a seam, has not run since the first event" {
+    for before in '2 1 waking a 5 0' '2 1 switch a 5 S i 0' '2 1 lost'; do
+        trace '1 2 waking x 9' "$before" '3 0 switch a 5 S i 0'
+        exits 0 intervals -C 0 --state running
+        prints
+    done
+    trace '1 2 waking x 9' '3 0 switch a 5 S i 0'
+    sed -i '1a** 1 printk messages dropped **' trace
+    warns lost intervals
+    prints
+}
+
+@test "the two ends count for nothing on a silent CPU, or once a chain has broken or time has run backwards" {
+    for damage in '2 1 switch y 8 S i 0' '0 1 switch i 0 R i 0' $'2 2 waking z 7 0\n2 2 waking z 7 0'; do
+        trace '1 1 switch i 0 R i 0' "$damage" '3 0 switch a 5 S b 6' "${damage//2 2/4 2}" '9 2 waking x 9'
+        exits 0 intervals --state running
+        prints
+    done
 }
 
 @test "a wait has the CPU that ends it, and a sleep the one that began it" {
@@ -50,7 +82,7 @@ load helpers
     for wakes in 'waking wakeup wakeup' 'waking waking waking' 'wakeup wakeup waking' 'wakeup wakeup_new wakeup'; do
         read -r first second third <<<"$wakes"
         trace "1 0 $first a 5" "2 0 $second a 5" "3 0 $third a 5" '9 0 switch i 0 R a 5'
-        passes intervals
+        passes intervals --pinned
         prints '3 6 WOKEN 0 5'
     done
 }
@@ -61,11 +93,17 @@ load helpers
     prints '3 6 WOKEN 1 5'
 }
 
-@test "an early waking counts for nothing once a wakeup has followed it" {
+@test "an early waking counts for nothing once a wakeup has followed it while the task ran" {
     trace '1 0 switch i 0 R a 5' '2 0 waking a 5' '2 0 wakeup a 5' '3 0 switch a 5 S i 0' '9 0 switch i 0 R a 5'
     passes intervals
     prints '1 2 RUNNING 0 5' '3 6 SLEEPING 0 5'
+}
+
+@test "a wakeup after the task has left only confirms an early waking" {
     trace '1 0 switch i 0 R a 5' '2 0 waking a 5' '3 0 switch a 5 S i 0' '5 0 wakeup a 5' '9 0 switch i 0 R a 5'
+    passes intervals
+    prints '1 2 RUNNING 0 5' '3 6 WOKEN 0 5'
+    sed -i s/sched_wakeup/sched_waking/ trace
     passes intervals
     prints '1 2 RUNNING 0 5' '3 2 SLEEPING 0 5' '5 4 WOKEN 0 5'
 }
@@ -90,12 +128,6 @@ load helpers
     warns 'trace:3: events were lost' intervals
     prints '5 3 RUNNING 0 5'
     never_says missing
-}
-
-@test "a broken chain forgets the task that was running, and keeps other waits" {
-    trace '1 0 switch a 5 R b 6' '5 0 switch c 7 S a 5' '6 0 waking b 6' '8 0 switch a 5 S b 6'
-    warns 'trace:2: switches are missing.*per-process.*-a' intervals
-    prints '1 4 PREEMPTED 0 5' '5 3 RUNNING 0 5' '6 2 WOKEN 0 6'
 }
 
 @test "a task that leaves without having arrived loses the wait that it had open" {

@@ -70,10 +70,34 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     done
 }
 
-@test "a ring that stopped when full is a warning, and no task is called starved" {
-    lines '1 0 switch a 5 R+ b 6' '900 1 switch i 0 R c 7' | trace-dat dropped >trace.dat
-    warns 'lost.*delays may be false' rows trace.dat
-    never_says 'still waiting'
+@test "a ring that stopped when full is a marker for its CPU at the end" {
+    for version in 6 7; do
+        lines '1 1 switch a 5 R+ i 0' '2 1 switch i 0 R a 5' '3 0 switch i 0 R b 6' '4 1 switch a 5 R+ i 0' '900 1 switch i 0 R a 5' |
+            trace-dat $version dropped >trace.dat
+        warns 'lost, 3 in all.*longest, 0.896 ms' rows --state delayed trace.dat
+        columns 1,2 1000,1000
+    done
+}
+
+@test "losses count only in a buffer that supplies events" {
+    lines '1 0 switch a 5 R+ i 0' '2 0 waking b 6' '9 0 switch i 0 R a 5' >events
+    for version in 6 7; do
+        trace-dat $version unused-lost second-dropped <events >trace.dat
+        passes rows --state delayed trace.dat
+        columns 1,2 1000,8000
+        trace-dat $version split second-dropped <events >trace.dat
+        warns 'lost, 5 in all' rows trace.dat
+    done
+}
+
+@test "state 64 ends a task only where the kernel prints it as x" {
+    lines '1 0 switch a 5 P i 0' '7 0 waking a 5' >events
+    trace-dat <events >trace.dat
+    passes rows trace.dat
+    columns 2,3 6000,SLEEPING
+    trace-dat old-states <events >trace.dat
+    passes rows trace.dat
+    prints
 }
 
 @test "it may be standard input, but not a pipe" {
@@ -156,7 +180,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     needs_limits
     awk 'BEGIN { for (t = 1; t <= 400000; t++) print t, t % 2, "switch job", t + 1, "Z job", t + 3 }' | trace-dat 7 >trace.dat
     passes confined sched-summary --by-name --csv --no-header trace.dat
-    prints job,,799996000,399998,0,0,0,0,0,,
+    prints job,,799998000,400000,0,0,0,0,0,,
 }
 
 @test "a run of one CPU stops for an equal time on a CPU before it" {

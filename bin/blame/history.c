@@ -147,7 +147,7 @@ void history_add(struct history *history, const struct event *event)
         add_switch(history, ITEM(history->cpus, event->cpu), event);
     else if (kind_is(event->kind, CLASS_INTERRUPT))
         add_interrupt(history, ITEM(history->cpus, event->cpu), event);
-    else if (kind_is(event->kind, CLASS_DAMAGE) && event->kind != EVENT_RING_FULL)
+    else if (kind_is(event->kind, CLASS_DAMAGE))
         for (size_t i = 0; i < history->cpus.len; i++)
             forget(&history->cpus.at[i]);
 }

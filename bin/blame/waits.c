@@ -5,6 +5,11 @@
 
 #include <inttypes.h>
 
+static bool may_wait(const struct task *task)
+{
+    return is_delay(task->state) || task_was_woken_early(task);
+}
+
 void waits_change(struct waits *waits, const struct task *task, enum change change,
                   const struct event *event)
 {
@@ -24,9 +29,9 @@ void waits_change(struct waits *waits, const struct task *task, enum change chan
 
 static void add_move(struct waits *waits, const struct event *event)
 {
-    const struct task *task = map_find(&waits->timeline->tasks, event->move.task.tid);
+    const struct task *task = roster_find(&waits->timeline->roster, event->move.task.tid);
     waits->has_moves = true;
-    if (!task || !timeline_is_waiting(waits->timeline, task) || event->move.to_cpu == NO_CPU)
+    if (!task || !may_wait(task) || event->move.to_cpu == NO_CPU)
         return;
     struct wait *wait = &waits->of_slot.at[task->slot];
     wait->is_guess = false;
@@ -50,10 +55,10 @@ void waits_add(struct waits *waits, const struct event *event)
 /* A wait whose CPU is a guess may need the history of any. */
 void waits_trim_history(struct waits *waits)
 {
-    uint64_t oldest_guess = waits->timeline->now;
+    uint64_t oldest_guess = waits->timeline->cpus.now;
     const struct task *task;
-    for (size_t index = 0; (task = map_next(&waits->timeline->tasks, &index)) != NULL;) {
-        if (!timeline_is_waiting(waits->timeline, task))
+    for (size_t index = 0; (task = roster_next(&waits->timeline->roster, &index)) != NULL;) {
+        if (!may_wait(task))
             continue;
         const struct wait *wait = &waits->of_slot.at[task->slot];
         if (wait->is_guess && task->since < oldest_guess)

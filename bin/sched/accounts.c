@@ -31,18 +31,23 @@ void accounts_release(void *context, const void *bytes)
     struct accounts *accounts = context;
     const struct account_record *record = bytes;
     struct account *account = record->account->heir ? record->account->heir : record->account;
-    if (account->delays.count == 0)
-        APPEND(accounts->with_delays) = account;
-    add_delays(accounts, &account->delays, &record->delays);
+    if (account->delays.count + account->leaps.count == 0)
+        APPEND(accounts->released) = account;
+    add_delays(accounts, record->is_leap ? &account->leaps : &account->delays, &record->figures);
 }
 
 void accounts_recall(void *context, struct stamp stamp)
 {
     struct accounts *accounts = context;
-    while (accounts->with_delays.len > 0) {
-        struct account *account = accounts->with_delays.at[--accounts->with_delays.len];
-        accounts_add_record(accounts, stamp, (struct account_record){account, account->delays});
-        account->delays = (struct delays){0};
+    while (accounts->released.len > 0) {
+        struct account *account = accounts->released.at[--accounts->released.len];
+        if (account->delays.count > 0)
+            accounts_add_record(accounts, stamp,
+                                (struct account_record){account, account->delays, false});
+        if (account->leaps.count > 0)
+            accounts_add_record(accounts, stamp,
+                                (struct account_record){account, account->leaps, true});
+        account->delays = account->leaps = (struct delays){0};
     }
 }
 
@@ -67,6 +72,7 @@ static void bequeath(struct accounts *accounts, struct account *account)
     heir->is_charged |= account->is_charged;
     accounts_add_time(accounts, &heir->charged, account->charged);
     add_delays(accounts, &heir->delays, &account->delays);
+    add_delays(accounts, &heir->leaps, &account->leaps);
     if (accounts->recalls != accounts->pending->recalls)
         free_each(&accounts->bequeathed);
     accounts->recalls = accounts->pending->recalls;
@@ -98,10 +104,13 @@ static int compare_accounts(const void *left, const void *right)
     return slice_compare(identity_name(&a->id), identity_name(&b->id));
 }
 
-void accounts_sort(struct accounts *accounts)
+void accounts_finish(struct accounts *accounts)
 {
     if (accounts->list.len > 0)
         qsort(accounts->list.at, accounts->list.len, sizeof(struct account *), compare_accounts);
+    for (size_t i = 0; i < accounts->list.len; i++)
+        accounts_add_runs(accounts, accounts->list.at[i], accounts->list.at[i]->leaps.count,
+                          accounts->list.at[i]->leaps.sum);
 }
 
 void accounts_free(struct accounts *accounts)
@@ -111,6 +120,6 @@ void accounts_free(struct accounts *accounts)
     free(accounts->list.at);
     free(accounts->bequeathed.at);
     free(accounts->of_slot.at);
-    free(accounts->with_delays.at);
+    free(accounts->released.at);
     map_clear(&accounts->names);
 }

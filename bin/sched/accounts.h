@@ -15,13 +15,16 @@ struct account {
     uint64_t runtime, switches, charged;
     bool is_charged;
     struct delays delays; /* those that have been released */
+    struct delays
+        leaps; /* the same of its RUNNING intervals that might have ended at a stray time */
     struct account *heir; /* that of its name, which takes its delays once the task has ended */
 };
 
 /* As they are pending. */
 struct account_record {
     struct account *account;
-    struct delays delays;
+    struct delays figures;
+    bool is_leap;
 };
 
 typedef ARRAY(struct account *) account_list;
@@ -35,7 +38,7 @@ struct accounts {
     uint64_t runtime, switches; /* of all tasks */
     bool overflowed;            /* a sum passed 64 bits, and was left as it was */
 
-    account_list of_slot, with_delays;
+    account_list of_slot, released;
     struct map names;
     account_list
         bequeathed; /* those with an heir, which records from before this recall may point to: */
@@ -49,8 +52,8 @@ void accounts_end_task(struct accounts *accounts, const struct task *task);
 void accounts_release(void *context, const void *bytes);
 void accounts_recall(void *context, struct stamp stamp);
 
-/* By the longest delay, then tid, age and name. */
-void accounts_sort(struct accounts *accounts);
+/* Adds the leaps to the runtimes, and sorts by the longest delay, then tid, age and name. */
+void accounts_finish(struct accounts *accounts);
 void accounts_free(struct accounts *accounts);
 
 /* These run for nearly every event. Those that return false do so if a sum would overflow. */
@@ -76,24 +79,31 @@ static inline void accounts_add_record(struct accounts *accounts, struct stamp s
     *(struct account_record *)pending_add(accounts->pending, stamp, sizeof record) = record;
 }
 
+static inline bool accounts_add_runs(struct accounts *accounts, struct account *account,
+                                     uint64_t count, uint64_t nsec)
+{
+    if (!accounts_add_time(accounts, &accounts->runtime, nsec))
+        return false;
+    accounts->switches += count;
+    account->runtime += nsec;
+    account->switches += count;
+    return true;
+}
+
 static inline bool accounts_add_interval(struct accounts *accounts, const struct task *task,
                                          const struct interval *interval)
 {
     struct account *account = account_of(accounts, task);
     const uint64_t nsec = interval->duration;
-    if (is_delay(interval->state)) {
-        accounts_add_record(
-            accounts, interval->stamp,
-            (struct account_record){
-                account, {1, nsec, nsec, interval->start, interval->state == WOKEN ? nsec : 0}});
+    if (interval->stamp.risk != RISK_NONE) {
+        accounts_add_record(accounts, interval->stamp,
+                            (struct account_record){account,
+                                                    {1, nsec, nsec, interval->start,
+                                                     interval->state == WOKEN ? nsec : 0},
+                                                    interval->state == RUNNING});
         return true;
     }
-    if (!accounts_add_time(accounts, &accounts->runtime, nsec))
-        return false;
-    accounts->switches++;
-    account->runtime += nsec;
-    account->switches++;
-    return true;
+    return accounts_add_runs(accounts, account, 1, nsec);
 }
 
 static inline bool accounts_add_charge(struct accounts *accounts, const struct task *task,

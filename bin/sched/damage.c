@@ -18,60 +18,126 @@ void damage_note(struct tally *tally, const struct event *event)
     tally_add(tally, event->line, slice_between(time, end));
 }
 
-void damage_note_doubt(struct damage *damage, uint64_t from, uint64_t to)
+void damage_note_doubt(struct damage *damage, const struct gap *gap, uint64_t now)
 {
-    if (damage->doubt_to == 0 || from < damage->doubt_from)
-        damage->doubt_from = from;
-    damage->doubt_to = to > 0 ? to : 1;
+    struct withdrawal *withdrawal = &damage->withdrawn[gap->risk];
+    if (withdrawal->doubt_to == 0 || gap->since < withdrawal->doubt_from)
+        withdrawal->doubt_from = gap->since;
+    withdrawal->doubt_to = now > 0 ? now : 1;
+}
+
+void damage_note_missing_cpu(struct damage *damage, uint32_t number)
+{
+    if (damage->missing_count < COUNT(damage->missing_cpus))
+        damage->missing_cpus[damage->missing_count] = number;
+    damage->missing_count++;
+}
+
+enum { PHRASE_ROOM = 256, WARNING_ROOM = 3 * PHRASE_ROOM };
+
+/* What is to be said after the words that delays were withdrawn. */
+static const char *describe(char text[PHRASE_ROOM], const struct withdrawal *withdrawal)
+{
+    char one[NUMBER_ROOM], other[NUMBER_ROOM];
+    *text = '\0';
+    if (withdrawal->delays.longest_kept > 0)
+        snprintf(text, PHRASE_ROOM, "; the longest, %s ms, may have been real",
+                 time_text(one, withdrawal->delays.longest_kept, 3));
+    if (withdrawal->doubt_to > 0)
+        snprintf(text + strlen(text), PHRASE_ROOM - strlen(text),
+                 "; those written between %s s and %s s may be false",
+                 time_text(one, withdrawal->doubt_from, 6),
+                 time_text(other, withdrawal->doubt_to, 6));
+    return text;
 }
 
 static void report_losses(const struct damage *damage, const char *file)
 {
-    char count[64] = "", withdrawn[128] = "", doubt[192] = "", warning[512];
-    char one[NUMBER_ROOM], other[NUMBER_ROOM];
+    char count[64] = "", effect[PHRASE_ROOM], warning[WARNING_ROOM];
     if (damage->lost_events > 0)
         snprintf(count, sizeof count, ", %s%" PRIu64 " in all",
                  damage->has_uncounted_loss ? "over " : "", damage->lost_events);
-    if (damage->longest_withdrawn > 0)
-        snprintf(withdrawn, sizeof withdrawn, "; the longest, %s ms, may have been real",
-                 time_text(one, damage->longest_withdrawn, 3));
-    if (damage->doubt_to > 0)
-        snprintf(doubt, sizeof doubt, "; those written between %s s and %s s may be false",
-                 time_text(one, damage->doubt_from, 6), time_text(other, damage->doubt_to, 6));
     snprintf(warning, sizeof warning,
-             "events were lost%s, so any delay that touches a gap was withdrawn%s%s; record with a "
+             "events were lost%s, so any delay that touches a gap was withdrawn%s; record with a "
              "larger buffer",
-             count, withdrawn, doubt);
+             count, describe(effect, &damage->withdrawn[RISK_MARKER]));
     report_tally(file, &damage->markers, warning);
 }
 
-void damage_report(const struct damage *damage, const char *file)
+/* The silences at the ragged ends of a whole recording change little, and are no warning. */
+static bool silences_matter(const struct damage *damage, const struct delay_figures *standing)
 {
-    const struct place place = {file, 0};
+    const struct withdrawal *silences = &damage->withdrawn[RISK_ANY_GAP];
+    uint64_t ended = standing->count;
+    for (enum risk risk = 0; risk < RISKS; risk++)
+        ended += damage->withdrawn[risk].delays.count;
+    return silences->delays.count > ended / 50 || silences->doubt_to > 0 ||
+           silences->delays.longest > standing->longest ||
+           damage->longest_forgotten > standing->longest ||
+           (standing->count == 0 && (silences->delays.count > 0 || damage->has_forgotten_wait));
+}
+
+static void report_missing(const struct damage *damage, const struct delay_figures *standing,
+                           const char *file)
+{
+    const struct withdrawal *withdrawal = &damage->withdrawn[RISK_ANY_GAP];
+    const bool left_none = withdrawal->delays.count > 0 && standing->count == 0;
+    char cpus[PHRASE_ROOM], effect[PHRASE_ROOM], *to = cpus;
+    if (!damage_surely_misses_switches(damage) && !damage->has_unrecorded_cpu &&
+        !silences_matter(damage, standing))
+        return;
+    for (size_t i = 0; i < damage->missing_count && i < COUNT(damage->missing_cpus); i++)
+        to = put_unsigned(stpcpy(to, i > 0                       ? ", "
+                                     : damage->missing_count > 1 ? "CPUs "
+                                                                 : "CPU "),
+                          damage->missing_cpus[i]);
+    stpcpy(to, damage->missing_count > COUNT(damage->missing_cpus) ? " and more" : "");
+    report(left_none ? SEVERITY_ERROR : SEVERITY_WARNING,
+           (struct place){file, damage->broken_chains.first_line},
+           "switches are missing on %s, so %s%s; record all CPUs and tasks (perf record -a, and no "
+           "filter), or give "
+           "--pinned if no task moves to the CPUs that were left out; a thread that calls exec "
+           "causes a few too",
+           cpus,
+           left_none                   ? "every delay was withdrawn"
+           : damage->unmarked_gaps > 0 ? "the delays in doubt were withdrawn"
+                                       : "the delays of tasks that move may be too long",
+           describe(effect, withdrawal));
+}
+
+static void report_reversals(const struct damage *damage, const char *file)
+{
+    char effect[PHRASE_ROOM], warning[WARNING_ROOM];
+    struct withdrawal strays = damage->withdrawn[RISK_STRAY];
+    strays.delays.longest_kept = 0; /* a stray time's delay was never real */
+    snprintf(warning, sizeof warning,
+             "time runs backwards, and the intervals in doubt were dropped%s; use a clock that "
+             "all CPUs share (trace_clock mono)",
+             describe(effect, &strays));
+    report_tally(file, &damage->reversals, warning);
+}
+
+void damage_report(const struct damage *damage, const struct delay_figures *standing,
+                   const char *file)
+{
+    static const char *const seams[SEAM_CAUSES] = {
+        [SEAM_JOINED] = "traces were joined, and the intervals open at the seam were dropped; give "
+                        "each as a file of its own",
+        [SEAM_LINES_LOST] =
+            "the console lost lines, and the intervals open then were dropped; raise log_buf_len",
+        [SEAM_ZEROS] = "lines were lost to a run of zero bytes, as a power cut leaves, and the "
+                       "intervals open then were dropped",
+    };
     report_losses(damage, file);
-    if (damage->ring_was_full)
-        report_warning(place, "events were lost where a ring stopped when full, which nothing "
-                              "marks, so delays may be false; record with a larger buffer");
-    report_tally(
-        file, &damage->lost_lines,
-        "the console lost lines, and the intervals open then were dropped; raise log_buf_len");
-    report_tally(file, &damage->joins,
-                 "traces were joined, and the intervals open at the seam were dropped; give each "
-                 "as a file of its own");
-    report_tally(file, &damage->broken_chains,
-                 "switches are missing, and delays across them may be too long; the usual causes "
-                 "are a per-process perf record (use -a) and a filter, "
-                 "and a few come from a thread that calls exec");
-    report_tally(file, &damage->missing_cpus,
-                 "CPUs seem to be missing: tasks are woken on one that never switches, so the "
-                 "delays of tasks that move may be too long; record with -a");
-    report_tally(file, &damage->reversals,
-                 "time runs backwards, and the intervals in doubt were dropped; use a clock that "
-                 "all CPUs share (trace_clock mono)");
+    for (enum seam_cause cause = 0; cause < SEAM_CAUSES; cause++)
+        report_tally(file, &damage->seams[cause], seams[cause]);
+    report_missing(damage, standing, file);
+    report_reversals(damage, file);
     report_tally(file, &damage->shifted_states,
                  "states, and so delays, are unreliable: the idle task sleeps, as on kernels 4.14 "
                  "to 4.19, which shift the states by a bit; record on another");
     if (damage->sleeper_arrived && !damage->has_wakes)
-        report_warning(place, "the trace has no wake events, so only preemptions are measured; "
-                              "record sched_waking or sched_wakeup too");
+        report_warning((struct place){file, 0},
+                       "the trace has no wake events, so only preemptions are measured; "
+                       "record sched_waking or sched_wakeup too");
 }

@@ -2,23 +2,63 @@
 #ifndef SCHED_DAMAGE_H
 #define SCHED_DAMAGE_H
 
+#include "bin/sched/gap.h"
 #include "bin/trace/event.h"
 #include "common/program.h"
 
-/* All zeros is none. */
-struct damage {
-    struct tally markers, joins, lost_lines, broken_chains, reversals, shifted_states, missing_cpus;
-    uint64_t lost_events, longest_withdrawn;
-    bool has_uncounted_loss;
-    /* Results between these times were written before a gap reached them. */
-    uint64_t doubt_from, doubt_to;
-    bool ring_was_full, has_wakes, sleeper_arrived;
+struct delay_figures {
+    uint64_t count, longest;
+    uint64_t longest_kept; /* of the tasks that the filters keep */
 };
 
+/* What the gaps of one kind have done. */
+struct withdrawal {
+    struct delay_figures delays;
+    /* Results between these times were written before a gap reached them. */
+    uint64_t doubt_from, doubt_to;
+};
+
+/* All zeros is none. */
+struct damage {
+    struct tally markers, seams[SEAM_CAUSES], broken_chains, reversals, shifted_states;
+    struct withdrawal withdrawn[RISKS]; /* by the risk of the gap */
+    uint64_t lost_events;
+    bool has_uncounted_loss;
+
+    uint64_t unmarked_gaps;
+    uint64_t last_break; /* the time at which a chain last broke */
+    /* Of the open waits that the end of a silence forgot. */
+    bool has_forgotten_wait;
+    uint64_t longest_forgotten;
+    bool has_unrecorded_cpu; /* tasks were put on one that never switched */
+    size_t missing_count;
+    uint32_t missing_cpus[8]; /* the first of them */
+
+    bool has_wakes, sleeper_arrived;
+};
+
+static inline void delay_figures_add(struct delay_figures *sum, const struct delay_figures *more)
+{
+    sum->count += more->count;
+    sum->longest = more->longest > sum->longest ? more->longest : sum->longest;
+    sum->longest_kept =
+        more->longest_kept > sum->longest_kept ? more->longest_kept : sum->longest_kept;
+}
+
+/* A recorder starts and stops its CPUs one by one, which explains a few silences, but not
+ * thousands. */
+static inline bool damage_surely_misses_switches(const struct damage *damage)
+{
+    return damage->broken_chains.count > 0 || damage->unmarked_gaps > 4096;
+}
+
 void damage_note(struct tally *tally, const struct event *event) COLD;
-/* A gap between those times has reached results that were written. */
-void damage_note_doubt(struct damage *damage, uint64_t from, uint64_t to);
-void damage_report(const struct damage *damage, const char *file);
+/* The gap, which ends at that time, has reached results that were written. */
+void damage_note_doubt(struct damage *damage, const struct gap *gap, uint64_t now);
+void damage_note_missing_cpu(struct damage *damage, uint32_t number);
+/* `standing` are the delays that nothing has withdrawn. */
+void damage_report(const struct damage *damage, const struct delay_figures *standing,
+                   const char *file);
 /* To the microsecond, with 3 decimals for milliseconds or 6 for seconds. Returns `text`. */
 const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals);
 

@@ -7,8 +7,14 @@
 
 #include <stdint.h>
 
-/* What can withdraw a result. */
-enum risk { RISK_NONE, RISK_ANY_GAP, RISKS };
+/* What can withdraw a result. Each risk includes those before it. */
+enum risk {
+    RISK_NONE,
+    RISK_STRAY,   /* the time of the event that ended it may prove stray */
+    RISK_MARKER,  /* a delay or sleep of a followed task, which only a marker of loss withdraws */
+    RISK_ANY_GAP, /* any other delay or sleep, which a gap that nothing marks withdraws too */
+    RISKS,
+};
 
 /* When a result was made, and its risk. */
 struct stamp {
@@ -16,7 +22,8 @@ struct stamp {
     enum risk risk;
 };
 
-/* It withdraws the results of these moments whose risk is at least this. */
+/* It withdraws the results of these moments whose risk is at least this, which so says what kind of
+ * gap it is. */
 struct gap {
     uint64_t first, last;
     enum risk risk;

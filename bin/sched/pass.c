@@ -7,9 +7,10 @@
 static void sweep(void *context)
 {
     struct pass *pass = context;
-    timeline_list_edges(&pass->timeline, &pass->edges);
-    pending_sweep(&pass->pending, pass->timeline.moment, pass->edges.at, pass->edges.len);
-    pending_sweep(&pass->census.pending, pass->timeline.moment, pass->edges.at, pass->edges.len);
+    cpus_list_edges(&pass->timeline.cpus, &pass->edges);
+    pending_sweep(&pass->pending, pass->timeline.cpus.moment, pass->edges.at, pass->edges.len);
+    pending_sweep(&pass->census.pending, pass->timeline.cpus.moment, pass->edges.at,
+                  pass->edges.len);
 }
 
 static void on_delay(void *context, const struct task *task, const struct interval *delay)
@@ -21,19 +22,27 @@ static void on_delay(void *context, const struct task *task, const struct interv
 static void on_gap(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
-    struct damage *damage = &pass->timeline.damage;
-    const uint64_t longest = census_withdraw(&pass->census, gap).longest_kept;
-    if (longest > damage->longest_withdrawn)
-        damage->longest_withdrawn = longest;
+    struct cpus *cpus = &pass->timeline.cpus;
+    const struct delay_figures withdrawn = census_withdraw(&pass->census, gap);
+    delay_figures_add(&cpus->damage.withdrawn[gap->risk].delays, &withdrawn);
     if (!pending_withdraw(&pass->pending, gap, NULL))
-        damage_note_doubt(damage, gap->since, pass->timeline.now);
+        damage_note_doubt(&cpus->damage, gap, cpus->now);
+    pass->gaps++;
+}
+
+/* What is sure to be withdrawn must not be released meanwhile. The warning waits for the gap
+ * itself. */
+static void on_silence(void *context, const struct gap *gap)
+{
+    struct pass *pass = context;
+    pending_withdraw(&pass->pending, gap, NULL);
     pass->gaps++;
 }
 
 static void give_warnings(struct pass *pass, const char *file)
 {
     struct interval wait;
-    damage_report(&pass->timeline.damage, file);
+    damage_report(&pass->timeline.cpus.damage, &pass->census.standing, file);
     const struct task *starved = starvation_find(&pass->timeline, pass->filter, &wait);
     if (starved && wait.duration > pass->census.standing.longest_kept) {
         starvation_report(starved, &wait, file);
@@ -51,7 +60,8 @@ bool pass_run(struct pass *pass, struct input *input)
                                .on_event = timeline_add};
     input->on_pause = sweep;
     input->context = pass;
-    pass->timeline = timeline_new(pass->listener, (struct guard){pass, on_delay, on_gap, sweep});
+    timeline_start(&pass->timeline, pass->listener,
+                   (struct guard){pass, on_delay, on_gap, on_silence, sweep}, pass->pinned);
     census_start(&pass->census);
     if (pass->pending.mode == PENDING_STREAMS && input_is_live(input)) {
         pass->pending.mode = PENDING_LIVE;

@@ -15,6 +15,7 @@
 struct pass {
     /* The program sets these, and leaves the rest zero. */
     struct filter *filter;
+    bool pinned;
     /* The wait of a starved task comes last, as an interval that is STARVED. */
     struct listener listener;
     unsigned more_classes;  /* of tracepoints than the timeline's, for the listener's on_event */

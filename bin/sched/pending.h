@@ -77,7 +77,7 @@ static inline void *pending_add(struct pending *pending, struct stamp stamp, siz
  */
 bool pending_withdraw(struct pending *pending, const struct gap *gap,
                       void (*visit)(void *context, const void *record));
-/* Releases or recalls what is due, at the moment `now`. `edges` is as timeline_list_edges gives it,
+/* Releases or recalls what is due, at the moment `now`. `edges` is as cpus_list_edges gives it,
  * and may be sorted. */
 void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count);
 /* Releases everything, as no gap can come any more, and frees the memory. */

@@ -26,7 +26,8 @@ void settings_option(struct settings *settings, int option, char *text)
 {
     struct filter *filter = &settings->filter;
     settings->view.names_files |= option == 'H';
-    filter->is_set |= option != 'H';
+    settings->pinned |= option == OPTION_PINNED;
+    filter->is_set |= option != 'H' && option != OPTION_PINNED;
     filter->has_to |= option == OPTION_TO;
     if (option == 'C')
         read_list(&filter->cpus, "-C", text, CPU_LIMIT - 1);

@@ -6,7 +6,14 @@
 #include "bin/sched/view.h"
 #include "common/options.h"
 
-enum { OPTION_PROC = OPTION_OWN, OPTION_TID, OPTION_FROM, OPTION_TO, OPTION_AFTER_SETTINGS };
+enum {
+    OPTION_PROC = OPTION_OWN,
+    OPTION_TID,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_PINNED,
+    OPTION_AFTER_SETTINGS
+};
 
 /* clang-format off */
 #define SETTINGS_OPTIONS \
@@ -14,6 +21,7 @@ enum { OPTION_PROC = OPTION_OWN, OPTION_TID, OPTION_FROM, OPTION_TO, OPTION_AFTE
     {"tid", required_argument, NULL, OPTION_TID}, \
     {"from", required_argument, NULL, OPTION_FROM}, \
     {"to", required_argument, NULL, OPTION_TO}, \
+    {"pinned", no_argument, NULL, OPTION_PINNED}, \
     TABLE_OPTIONS, \
     COMMON_OPTIONS
 /* clang-format on */
@@ -24,11 +32,13 @@ enum { OPTION_PROC = OPTION_OWN, OPTION_TID, OPTION_FROM, OPTION_TO, OPTION_AFTE
     "  --tid TIDS        keep those of these threads\n" \
     "  --from SECONDS, --to SECONDS\n" \
     "                    keep those that start in this part of the trace's clock\n" \
+    "  --pinned          no task moves between the CPUs that were recorded and the others\n" \
     "  -H                name the file, as is done when there are several\n"
 
 /* All zeros is what no option has changed. */
 struct settings {
     struct filter filter;
+    bool pinned;
     struct view view;
 };
 

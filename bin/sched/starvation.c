@@ -4,24 +4,24 @@
 const struct task *starvation_find(const struct timeline *timeline, struct filter *filter,
                                    struct interval *wait)
 {
-    const struct damage *damage = &timeline->damage;
+    const struct damage *damage = &timeline->cpus.damage;
     const struct task *longest = NULL, *task;
-    for (size_t index = 0; (task = map_next(&timeline->tasks, &index)) != NULL;) {
-        if (!filter_keeps_task(filter, &task->id) || !timeline_is_waiting(timeline, task) ||
-            task->since > timeline->now || task->since < timeline->last_break)
+    for (size_t index = 0; (task = roster_next(&timeline->roster, &index)) != NULL;) {
+        if (!filter_keeps_task(filter, &task->id) || !task_surely_waits(task) ||
+            task->since > timeline->cpus.now || task->since < damage->last_break)
             continue;
         if (!longest || task->since < longest->since ||
             (task->since == longest->since && task->id.tid < longest->id.tid))
             longest = task;
     }
-    if (!longest || damage->missing_cpus.count > 0 || damage->shifted_states.count > 0 ||
-        damage->ring_was_full)
+    if (!longest || damage->has_unrecorded_cpu || damage->shifted_states.count > 0 ||
+        timeline->cpus.silent > 0)
         return NULL;
     *wait = (struct interval){longest->since,
-                              timeline->now - longest->since,
+                              timeline->cpus.now - longest->since,
                               STARVED,
                               longest->cpu,
-                              {timeline->moment, RISK_NONE}};
+                              {timeline->cpus.moment, RISK_NONE}};
     return longest;
 }
 

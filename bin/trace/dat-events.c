@@ -19,6 +19,9 @@ struct reader {
     /* People record the same events twice, so each kind is taken from the buffer that has it first.
      */
     const struct dat_cpu *first_source[EVENT_KINDS];
+    /* Losses count only in a buffer that supplies events, so they wait until it has. */
+    bool supplies[DAT_MOST_PARTS + 1];
+    ARRAY(struct dat_loss) deferred;
     bool has_instances, stopped;
     uint8_t *kinds; /* by id */
     struct stream *streams;
@@ -68,10 +71,31 @@ static inline uint64_t time_of(const struct dat *dat, const struct stream *strea
     return time + dat->time_offset;
 }
 
+static COLD void put_loss(struct reader *reader, struct dat_loss loss)
+{
+    if (reader->has_instances && !reader->supplies[loss.buffer])
+        APPEND(reader->deferred) = loss;
+    else
+        sink_put(reader->sink, &(struct event){.kind = EVENT_MARKER,
+                                               .cpu = loss.cpu,
+                                               .time = reader->event.time,
+                                               .marker.lost = loss.count});
+}
+
+static COLD void choose_source(struct reader *reader, const struct stream *stream)
+{
+    const size_t count = reader->deferred.len;
+    reader->first_source[stream->kind] = stream->cpu;
+    reader->supplies[stream->cpu->buffer] = true;
+    reader->deferred.len = 0;
+    for (size_t i = 0; i < count; i++)
+        put_loss(reader, reader->deferred.at[i]);
+}
+
 static bool is_first_source(struct reader *reader, const struct stream *stream)
 {
     if (!reader->first_source[stream->kind])
-        reader->first_source[stream->kind] = stream->cpu;
+        choose_source(reader, stream);
     return reader->first_source[stream->kind]->buffer == stream->cpu->buffer;
 }
 
@@ -87,8 +111,7 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
     event->cpu = stream->cpu->number;
     event->time = *time;
     if (event->kind == EVENT_MARKER) {
-        event->marker.lost = stream->page.lost;
-        sink_put(reader->sink, event);
+        put_loss(reader, (struct dat_loss){event->cpu, stream->cpu->buffer, stream->page.lost});
     } else if (!reader->has_instances || is_first_source(reader, stream)) {
         if (!fields_decode(&reader->dat.formats, stream->page.raw, event))
             return damaged(reader, stream);
@@ -115,6 +138,10 @@ static void merge_streams(struct reader *reader)
             merge_add(&heap, (struct merge_entry){time_of(&reader->dat, &reader->streams[i]), i});
     merge_until(&heap, UINT64_MAX, hand_on, reader);
     free(heap.at);
+    for (size_t i = 0; i < reader->dat.drops.len; i++)
+        if (reader->has_instances || (reader->dat.cpus.len > 0 && reader->dat.drops.at[i].buffer ==
+                                                                      reader->dat.cpus.at->buffer))
+            put_loss(reader, reader->dat.drops.at[i]);
 }
 
 void trace_read_dat(struct input *input, struct sink *sink)
@@ -127,14 +154,14 @@ void trace_read_dat(struct input *input, struct sink *sink)
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         if (reader.dat.formats.of_kind[kind].known)
             reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] = (uint8_t)kind;
-    if (has_headers && reader.dat.ring_was_full)
-        sink_put(sink, &(struct event){.kind = EVENT_RING_FULL});
     if (has_headers)
         merge_streams(&reader);
     for (size_t i = 0; i < reader.dat.cpus.len; i++) {
         free(reader.dat.cpus.at[i].page.at);
         free(reader.dat.cpus.at[i].window.at);
     }
+    free(reader.dat.drops.at);
+    free(reader.deferred.at);
     free(reader.kinds);
     free(reader.streams);
     free(reader.dat.cpus.at);

@@ -4,6 +4,7 @@
  */
 #include "bin/trace/dat.h"
 #include "bin/trace/tracing-data.h"
+#include "common/map.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,12 @@ enum option {
     OPTION_BUFFER_TEXT = 22,
 };
 
-enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1, MOST_PARTS = 1024 };
+enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1 };
+
+struct instance {
+    struct slice name;
+    uint32_t buffer;
+};
 
 struct headers {
     struct dat *dat;
@@ -30,6 +36,10 @@ struct headers {
     uint64_t header_info, event_formats;
     /* By number: where version 6 has the buffer's table of CPUs, and version 7 its section. */
     ARRAY(uint64_t) buffers;
+    /* Of struct instance. The texts of statistics may name one before its option does. */
+    struct map instances;
+    const struct instance *stated;           /* whose statistics follow; NULL for the top level's */
+    ARRAY(const struct instance *) dropping; /* whose each of dat->drops is */
     bool has_clock_texts, has_latency_text;
     const char *counter; /* a clock that is no time, if a buffer with pages has one */
     /* The section at hand, if it was compressed. */
@@ -100,15 +110,20 @@ static void add_cpu(struct headers *headers, struct cursor *cursor, uint64_t num
                                              .next = offset};
 }
 
+static struct instance *instance_named(struct headers *headers, struct slice name)
+{
+    return map_get_named(&headers->instances, name, sizeof(struct instance));
+}
+
 static void read_buffer_option(struct headers *headers, struct cursor *cursor)
 {
     const uint32_t buffer = (uint32_t)headers->buffers.len;
     const size_t known = headers->dat->cpus.len;
     APPEND(headers->buffers) = cursor_number(cursor, 8);
-    cursor->failed |= buffer == MOST_PARTS;
+    cursor->failed |= buffer == DAT_MOST_PARTS;
+    instance_named(headers, cursor_string(cursor))->buffer = buffer;
     if (headers->start.version == 6)
         return;
-    cursor_string(cursor);
     const char *counter = counter_named(cursor_string(cursor));
     const uint64_t page_size = cursor_number(cursor, 4);
     for (uint64_t count = cursor_number(cursor, 4); count > 0 && !cursor->failed; count--)
@@ -130,11 +145,27 @@ static uint64_t read_signed_text(struct cursor *cursor)
     return negative ? -value : value;
 }
 
-static bool tells_of_drops(struct slice statistics)
+static uint64_t number_after(struct slice text, const char *label)
 {
-    const char *at = slice_find(statistics, SLICE("dropped events: "));
-    uint64_t count = 0;
-    return at && take_literal(&at, "dropped events: ") && take_number(&at, &count) && count > 0;
+    const char *at = slice_find(text, slice_of(label));
+    uint64_t number = 0;
+    return at && take_literal(&at, label) && take_number(&at, &number) ? number : 0;
+}
+
+/* "CPU: 1 ... dropped events: 7", or "Buffer: NAME" before those of an instance. */
+static void read_statistics(struct headers *headers, struct slice text)
+{
+    const char *name = slice_find(text, SLICE("Buffer: "));
+    const uint64_t cpu = number_after(text, "CPU: "),
+                   count = number_after(text, "dropped events: ");
+    if (name && take_literal(&name, "Buffer: "))
+        headers->stated =
+            instance_named(headers, slice_between(name, scan_near(name, slice_end(text), '\n')));
+    if (count == 0)
+        return;
+    APPEND(headers->dat->drops) =
+        (struct dat_loss){cpu < CPU_LIMIT ? (uint32_t)cpu : NO_CPU, 0, count};
+    APPEND(headers->dropping) = headers->stated;
 }
 
 static void read_option(struct headers *headers, struct cursor *cursor, uint64_t option)
@@ -145,7 +176,7 @@ static void read_option(struct headers *headers, struct cursor *cursor, uint64_t
     } else if (option == OPTION_OFFSET) {
         dat->time_offset += read_signed_text(cursor);
     } else if (option == OPTION_CPUSTAT) {
-        dat->ring_was_full |= tells_of_drops(cursor_bytes(cursor, cursor->left));
+        read_statistics(headers, cursor_bytes(cursor, cursor->left));
     } else if (option == OPTION_BUFFER) {
         read_buffer_option(headers, cursor);
     } else if (option == OPTION_TSC2NSEC) {
@@ -301,7 +332,7 @@ static bool read_option_chain(struct headers *headers, uint64_t offset)
     while (offset != 0 && !section.failed) {
         section = open_section(headers, offset);
         for (size_t i = 0; i < seen.len; i++)
-            section.failed |= seen.at[i] == offset || i == MOST_PARTS;
+            section.failed |= seen.at[i] == offset || i == DAT_MOST_PARTS;
         APPEND(seen) = offset;
         read_options(headers, &section);
         cursor_skip(&section, 4);
@@ -379,6 +410,13 @@ bool dat_read_headers(struct dat *dat)
 {
     struct headers headers = {.dat = dat, .file = {.input = dat->input, .left = UINT64_MAX}};
     const bool read = read_any_version(&headers);
+    /* The top level is buffer 0 in version 6, and has an empty name in version 7. */
+    for (size_t i = 0; i < dat->drops.len; i++)
+        dat->drops.at[i].buffer =
+            (headers.dropping.at[i] ? headers.dropping.at[i] : instance_named(&headers, SLICE("")))
+                ->buffer;
+    free(headers.dropping.at);
+    map_clear(&headers.instances);
     free(headers.buffers.at);
     free(headers.unpacked.at);
     return read;

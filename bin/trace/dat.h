@@ -26,6 +26,11 @@ struct dat_cpu {
     size_t owed;          /* to the window, by zstd */
 };
 
+struct dat_loss {
+    uint32_t cpu, buffer;
+    uint64_t count;
+};
+
 struct dat {
     struct input *input;
     struct formats formats;
@@ -33,8 +38,11 @@ struct dat {
     uint64_t data_size;         /* of them all */
     /* A time is (stamp * multiplier >> shift) + offset. Without a multiplier, stamp + offset. */
     uint64_t multiplier, shift, time_offset;
-    bool ring_was_full;
+    ARRAY(struct dat_loss) drops; /* of the rings that stopped when full */
 };
+
+/* The most buffers that a file may have, and the most sections of options. */
+enum { DAT_MOST_PARTS = 1024 };
 
 /* Each of these is false after an error. */
 bool dat_read_headers(struct dat *dat);

@@ -24,9 +24,8 @@ enum event_kind {
     EVENT_HARD_EXIT,
     EVENT_SOFT_ENTRY,
     EVENT_SOFT_EXIT,
-    EVENT_MARKER,    /* stands at the end of a gap, in which its CPU has lost events */
-    EVENT_SEAM,      /* on every CPU, what follows does not go on from what came before */
-    EVENT_RING_FULL, /* a ring stopped, at a time that nothing marks */
+    EVENT_MARKER, /* stands at the end of a gap, in which its CPU has lost events */
+    EVENT_SEAM,   /* on every CPU, what follows does not go on from what came before */
     EVENT_KINDS,
 };
 
@@ -45,7 +44,7 @@ enum {
     LEFT_PREEMPTED = 256
 };
 
-enum seam_cause { SEAM_JOINED, SEAM_LINES_LOST };
+enum seam_cause { SEAM_JOINED, SEAM_LINES_LOST, SEAM_ZEROS, SEAM_CAUSES };
 
 /* A task that an event speaks of. */
 struct subject {

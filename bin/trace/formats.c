@@ -82,6 +82,9 @@ bool formats_read_event(struct formats *formats, struct slice text)
     }
     if (!number_after(text, "\nID: ", &format.id))
         return false;
+    /* Before Linux 4.14. Since then 64 is a thread that is parked. */
+    if (kind == EVENT_SWITCH && slice_find(text, SLICE("{ 64, \"x\" }")))
+        formats->dead_state = 64;
     formats->of_kind[kind] = format;
     return true;
 }

@@ -20,8 +20,9 @@ struct format {
 /* Set the byte order and the classes, and leave the rest zero. */
 struct formats {
     enum byte_order order;
-    unsigned classes; /* of the tracepoints that are wanted */
-    size_t long_size; /* the kernel's, which need not be its programs' */
+    unsigned classes;    /* of the tracepoints that are wanted */
+    size_t long_size;    /* the kernel's, which need not be its programs' */
+    uint64_t dead_state; /* a leaving state that this kernel alone prints as x, or 0 */
     size_t page_size, page_data_at;
     struct format of_kind[EVENT_KINDS];
 };

@@ -223,10 +223,18 @@ void trace_read_text(struct input *input, struct sink *sink)
     struct tally unreadable = {0}, switches = {0};
     uint64_t heading = 0; /* the line of one that is a seam if an event follows it */
     struct buffer usual = {0};
-    bool has_events = false, in_graph = false;
+    bool has_events = false, in_graph = false, may_have_zeros = false;
+    uint64_t searched = 0; /* for zeros, up to this offset */
     for (struct slice line; input_line(input, &line);) {
         reader.body.may_be_cut = input->unterminated;
         event->line = input->line;
+        if (searched != input_received(input)) {
+            searched = input_received(input);
+            may_have_zeros = text_may_have_zeros(slice_between(line.at, input->end));
+        }
+        const bool follows_zeros = may_have_zeros && text_read_zeros(&line, event);
+        if (follows_zeros)
+            sink_put(sink, event);
         if (*line.at == '*' && text_read_console_mark(&line, event))
             sink_put(sink, event);
         line = trim_end(line);
@@ -234,7 +242,7 @@ void trace_read_text(struct input *input, struct sink *sink)
         for (struct slice form = line; (reading = read_line(&reader, form)) == READ_BADLY &&
                                        form.at == line.at && text_rewrite(line, &usual);)
             form = buffer_slice(&usual);
-        if (reading == READ_BADLY) {
+        if (reading == READ_BADLY && !follows_zeros) {
             tally_add(&unreadable, input->line, slice_trim(line));
             in_graph |= text_is_of_graph(line);
             if (event->kind == EVENT_SWITCH)

@@ -49,6 +49,29 @@ bool text_read_console_mark(struct slice *line, struct event *event)
     return true;
 }
 
+bool text_may_have_zeros(struct slice text)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < text.len; i += ZERO_RUN)
+        if (text.at[i] == '\0')
+            return true;
+    return false;
+}
+
+bool text_read_zeros(struct slice *line, struct event *event)
+{
+    const char *after = NULL;
+    for (size_t i = 0, run = 0; i < line->len; i++)
+        if ((run = line->at[i] == '\0' ? run + 1 : 0) >= ZERO_RUN)
+            after = line->at + i + 1;
+    if (!after)
+        return false;
+    event->kind = EVENT_SEAM;
+    event->seam.cause = SEAM_ZEROS;
+    *line = slice_between(after, slice_end(*line));
+    return true;
+}
+
 enum event_kind text_kind_named(struct slice line, unsigned classes)
 {
     const char *end = slice_end(line);

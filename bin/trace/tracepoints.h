@@ -82,7 +82,6 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         FIELD("vec", NUMBER, softirq.vector)),
     [EVENT_MARKER] = TRACEPOINT("", "", DAMAGE, FIELD("", LONG, marker.lost)),
     [EVENT_SEAM] = TRACEPOINT("", "", DAMAGE, FIELD("", NUMBER, seam.cause)),
-    [EVENT_RING_FULL] = {.of_class = CLASS_DAMAGE},
 };
 /* clang-format on */
 
@@ -135,18 +134,14 @@ static inline bool field_set(struct event *event, const struct field *field, uin
                                     : field->type != FIELD_CPU || value < CPU_LIMIT;
 }
 
-static inline bool is_name_byte(char byte)
-{
-    return byte == '_' || is_digit(byte) || (uint8_t)(byte - 'a') < 26;
-}
-
-/* Moves past the name of a tracepoint of these classes and gives its kind, or else EVENT_OTHER. */
+/* Moves past the name of a tracepoint of these classes and gives its kind, or else EVENT_OTHER.
+ * What follows is for the caller to check. */
 ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, unsigned classes)
 {
     FOR_EACH_KIND (kind) {
         const char *end = *at;
         if (tracepoints[kind].name.len > 0 && take_slice(&end, tracepoints[kind].name) &&
-            !is_name_byte(*end)) {
+            *end != '_') {
             *at = end;
             return kind_is(kind, classes) ? kind : EVENT_OTHER;
         }

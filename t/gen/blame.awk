@@ -9,8 +9,8 @@ function holder(n, t) { return tid(t) ? tid(t) "\t" prio(t) "\t" name(n) : "0\t\
 
 # Notes what has been on top of the CPU since its last change: an interrupt, or its task.
 function paint(c,    t) {
-    for (t = c in painted ? painted[c] : era_start; t < now; t++)
-        top[c, t] = hard[c] != "" ? "\t\t" hard[c] : soft[c] != "" ? "\t\t" soft[c] : "#" c " " tenure[c] + 0
+    for (t = c in painted ? painted[c] : known_since; t < now; t++)
+        top[c, t] = hard[c] != "" ? "\t\t" hard[c] : soft[c] != "" ? "\t\t" soft[c] : "#" c " " turn[c] + 0
     painted[c] = now
 }
 
@@ -20,7 +20,7 @@ function holder_at(c, t) {
 }
 
 function waker(    on, parts) {
-    on = ("#" cpu " " tenure[cpu] + 0) in tenant ? tenant["#" cpu " " tenure[cpu] + 0] : "\t\t"
+    on = ("#" cpu " " turn[cpu] + 0) in tenant ? tenant["#" cpu " " turn[cpu] + 0] : "\t\t"
     if (hard[cpu] != "") return "\t" hard[cpu]
     if ($2 ~ /h/) return "\tinterrupt"
     if (soft[cpu] != "") return "\t" soft[cpu]
@@ -47,9 +47,18 @@ function explain(task, kind,    t, i, c, who, key, parts, count, keys, held, sho
             best = held[keys[i]] > held[best] + 0 ? keys[i] : best
         if (best == "")
             break
+        spared[delays] = followed[task]
         rows[delays] = rows[delays] sprintf("%d000\t%d000\t%s\t%s\t%d000\t%s\t%s\n", since[task], now - since[task],
             kind, holder($7, $8), held[best], shown[best], kind == "WOKEN" ? woken_by[task] : "\t")
     }
+}
+
+# A gap that nothing marks has ended on that CPU.
+function unmarked(c,    i, t) {
+    for (i = last_switch[c] + 1; i <= delays; i++)
+        rows[i] = spared[i] ? rows[i] : ""
+    for (t in state)
+        state[t] = state[t] == "RUNNING" || followed[t] ? state[t] : ""
 }
 
 function begin(task, kind, c) { state[task] = kind; since[task] = now; home[task] = c; guess[task] = moves[task] = 0 }
@@ -60,16 +69,17 @@ BEGIN { split("HI TIMER NET_TX NET_RX BLOCK IRQ_POLL TASKLET SCHED HRTIMER RCU",
     now = $1
     cpu = $2 + 0
     task = tid($5)
-    era_start = NR == 1 ? now : era_start
+    known_since = NR == 1 ? now : known_since
 }
 
 $3 == "lost" {
     for (i = last_switch[cpu] + 1; i <= delays; i++)
         rows[i] = ""
-    for (c in tenure)
-        tenure[c]++
+    for (c in turn)
+        turn[c]++
     split("", state); split("", hard); split("", soft); split("", on_cpu); split("", painted)
-    era_start = now
+    known_since = now
+    silent[cpu] = 0
 }
 
 $3 ~ /irq/ {
@@ -78,7 +88,7 @@ $3 ~ /irq/ {
     hard[cpu] = $3 == "irq_handler_entry" && has_exit["irq"] ? "hardirq:" name($4) : ""
     if ($3 ~ /^soft/)
         soft[cpu] = $3 ~ /entry/ && has_exit["sof"] ? "softirq:" vectors[$4 + 1] : ""
-    tenure[cpu] += 0
+    turn[cpu] += 0
 }
 
 $3 == "migrate_task" && (state[task] == "PREEMPTED" || state[task] == "WOKEN" || (state[task] == "asleep" && waking[task])) {
@@ -94,7 +104,7 @@ $3 == "migrate_task" && (state[task] == "PREEMPTED" || state[task] == "WOKEN" ||
 
 $3 ~ /^(switch|wak|migrate)/ { just_woke[cpu] = 0 }
 
-$3 == "wakeup_new" { state[task] = "" }
+$3 == "wakeup_new" { state[task] = ""; followed[task] = 0 }
 
 $3 ~ /^wak/ && !(state[task] == "PREEMPTED" && !($3 == "waking" && plain[task])) {
     target = NF > 5 ? $6 : cpu
@@ -102,7 +112,15 @@ $3 ~ /^wak/ && !(state[task] == "PREEMPTED" && !($3 == "waking" && plain[task]))
         home[task] = guess[task] ? target : home[task]
         logged_on[task] = guess[task] ? -1 : logged_on[task]
         guess[task] = 0
+        named[task] = target
+    } else if (state[task] == "asleep" && waking[task] && $3 != "waking") {
+        next
     } else {
+        if (state[task] == "WOKEN") {
+            silent[$3 == "waking" ? target : named[task]] = 1
+            followed[task] = 0
+        }
+        named[task] = target
         woken_by[task] = waker()
         if (state[task] != "RUNNING") {
             begin(task, "WOKEN", target)
@@ -119,8 +137,16 @@ $3 == "switch" {
     broken = cpu in on_cpu && on_cpu[cpu] != task
     if (broken && state[on_cpu[cpu]] == "RUNNING" && home[on_cpu[cpu]] == cpu)
         state[on_cpu[cpu]] = ""
-    tenant["#" cpu " " tenure[cpu] + 0] = broken ? "\t\t" : holder($4, $5)
-    tenant["#" cpu " " ++tenure[cpu]] = holder($7, $8)
+    if (broken)
+        followed[on_cpu[cpu]] = 0
+    if (broken || silent[cpu])
+        unmarked(cpu)
+    if (broken)
+        followed[left[cpu]] = 1
+    silent[cpu] = 0
+    left[cpu] = task
+    tenant["#" cpu " " turn[cpu] + 0] = broken ? "\t\t" : holder($4, $5)
+    tenant["#" cpu " " ++turn[cpu]] = holder($7, $8)
     hard[cpu] = soft[cpu] = ""
     waking[task] = waking[task] && state[task] == "RUNNING" && home[task] == cpu && $6 !~ /R/
     begin(task, $6 ~ /R/ ? "PREEMPTED" : $6 == "Z" ? "" : "asleep", cpu)
@@ -134,4 +160,10 @@ $3 == "switch" {
     last_switch[cpu] = delays
 }
 
-END { for (i = 1; i <= delays; i++) printf "%s", rows[i] }
+END {
+    for (c in silent)
+        if (silent[c])
+            unmarked(c)
+    for (i = 1; i <= delays; i++)
+        printf "%s", rows[i]
+}

@@ -185,7 +185,7 @@ static void put_format(struct bytes *bytes, enum event event)
     fputc('"', format);
     for (const struct field *field = fields_of[event]; field->name; field++)
         fprintf(format, is_located(field) ? ", __get_str(%s)" : ", REC->%s", field->name);
-    fputc('\n', format);
+    fputs(event == SWITCH && has("old-states") ? ", { 64, \"x\" }\n" : "\n", format);
     fclose(format);
     put_file(bytes, text);
     free(text);

@@ -9,6 +9,8 @@
  *   date      1,000 s more by DATE         offset    7 ns less by OFFSET
  *   tsc       stamps are 4 to the nanosecond, from 2^60 on
  *   counter   the clock is not a time      dropped   a ring stopped when full
+ *   second-dropped  so did one of the instance
+ *   unused-lost     an instance has no event that is read, and has lost some
  */
 #include "t/gen/recording.h"
 
@@ -83,7 +85,14 @@ static void read_schedule(void)
 {
     const bool split = has("split"), twice = has("twice");
     struct bytes raw = {0};
-    buffers += split || twice;
+    buffers += split || twice || has("unused-lost");
+    if (has("unused-lost")) {
+        put(&raw, FIRST_TRACEPOINT + OTHER, 2);
+        add(&raw, NULL, 38);
+        rings[1][0].has_lost = true;
+        put_event(&rings[1][0], 5000, &raw);
+        raw.len = 0;
+    }
     for (struct line line; read_line(&line);) {
         if (line.event == ROUND)
             continue;
@@ -138,6 +147,10 @@ static void put_common_options(struct bytes *bytes)
     put_text_option(bytes, 2,
                     has("dropped") ? "CPU: 0\ndropped events: 3\n" : "CPU: 0\ndropped events: 0\n");
     put_text_option(bytes, 2, "CPU: 1\ndropped events: 0\n");
+    if (has("second-dropped")) {
+        put_text_option(bytes, 2, "\nBuffer: second\n\n");
+        put_text_option(bytes, 2, "CPU: 0\ndropped events: 5\n");
+    }
     if (has("date"))
         put_text_option(bytes, 1, "0x3b9aca00");
     if (has("offset"))

@@ -1,0 +1,89 @@
+/*
+ * What each CPU has shown, and the gaps that follow from that. A gap began at its CPU's last
+ * switch, or with the trace. Meanwhile any task may have run there unseen, and seems to wait.
+ */
+#ifndef SCHED_CPUS_H
+#define SCHED_CPUS_H
+
+#include "bin/sched/damage.h"
+#include "bin/sched/roster.h"
+
+/* Whoever keeps results pending, and must hear of gaps. */
+struct guard {
+    void *context;
+    void (*on_delay)(void *context, const struct task *task, const struct interval *delay);
+    void (*on_gap)(void *context, const struct gap *gap);
+    /* A CPU has fallen silent, so this gap is sure to come. What kind it will be is not yet known.
+     */
+    void (*on_silence)(void *context, const struct gap *gap);
+    void (*on_batch)(void *context); /* after every few hundred events */
+};
+
+struct cpu {
+    /* Its last switch: the roster's resets then, or 0 if it has had none; its two tasks; and its
+     * time. */
+    uint64_t resets;
+    uint32_t left_tid, tid;
+    uint64_t switch_time;
+    uint64_t
+        sound_until; /* the moment of its last switch or marker, after which a gap would begin */
+    uint64_t time;   /* of its last switch or wake */
+    /* The last leap ahead in that time: from when to when, and at which moment. */
+    uint64_t leap_from, leap_to, leap_moment;
+    bool is_silent;     /* a task has run there unseen since */
+    bool is_missing;    /* some of its switches are */
+    uint64_t put_there; /* how many tasks a sched_wakeup put there before its first switch, and were
+                           not seen elsewhere */
+};
+
+/* Set the first three, and leave the rest zero. */
+struct cpus {
+    struct roster *roster;
+    struct guard guard;
+    bool are_pinned; /* no task moves between the CPUs that are recorded and the others */
+
+    ARRAY(struct cpu) list;
+    size_t silent;
+    uint64_t moment,
+        now; /* of the last event; the time is that of the last of the timeline's five */
+    uint64_t leap_moment; /* the last at which time leapt on any CPU */
+    struct damage damage;
+};
+
+/* The moments after which a gap may yet prove to have begun or ended. */
+typedef ARRAY(uint64_t) moment_list;
+
+enum { LEAP = 1000000000 };
+
+bool cpus_jump(struct cpus *cpus, struct cpu *cpu, const struct event *event) COLD;
+
+/* False if the switch or wake is earlier than the last on its CPU, and so begins no interval. */
+static inline bool cpus_keep_time(struct cpus *cpus, struct cpu *cpu, const struct event *event)
+{
+    const bool in_order = event->time - cpu->time <= LEAP || cpus_jump(cpus, cpu, event);
+    cpus->now = cpu->time = event->time;
+    return in_order;
+}
+
+static inline bool cpus_know_task_on(const struct cpus *cpus, const struct cpu *cpu)
+{
+    return cpu->resets >= cpus->roster->full_reset;
+}
+
+/* Deals with a gap that the switch shows, if there is one, before the switch is acted on. */
+void cpus_check_switch(struct cpus *cpus, struct cpu *cpu, const struct event *event) COLD;
+/* The task is WOKEN, and is woken again. */
+void cpus_note_unseen_run(struct cpus *cpus, struct task *task, const struct event *wake) COLD;
+/* A sched_wakeup or sched_wakeup_new may name a CPU that has never switched. */
+void cpus_note_target(struct cpus *cpus, struct task *task, const struct event *wake) COLD;
+/* A task with a doubtful CPU arrives, or the trace ends. */
+void cpus_clear_doubt(struct cpus *cpus, struct task *task) COLD;
+void cpus_add_marker(struct cpus *cpus, const struct event *event) COLD;
+void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
+/* Deals with the damage that only the end of the input shows. */
+void cpus_finish(struct cpus *cpus);
+
+/* Sets the list, in no order. It leaves out the start, where the gap of a new CPU would begin. */
+void cpus_list_edges(const struct cpus *cpus, moment_list *edges);
+
+#endif

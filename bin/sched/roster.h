@@ -1,0 +1,101 @@
+/* The tasks that are alive, each with the interval that it has open. */
+#ifndef SCHED_ROSTER_H
+#define SCHED_ROSTER_H
+
+#include "bin/sched/interval.h"
+#include "common/map.h"
+#include "common/memory.h"
+
+struct task {
+    struct identity id;
+    /* No other live task has it, and it is small, so a stage can keep its tasks in an array. */
+    uint32_t slot;
+
+    /* The rest is the timeline's own. */
+    uint32_t cpu; /* on which it runs or is known to wait, or which it left to sleep */
+    uint64_t since;
+    uint64_t resets; /* the roster's, when the open interval was last known to stand */
+    uint8_t state;
+    bool waking; /* its last wake was a sched_waking; of one that sleeps, it was woken early */
+    bool is_confirmed;       /* a sched_wakeup has followed that early wake */
+    bool may_be_frozen;      /* it left as R with no + */
+    bool has_been_scheduled; /* in some switch or wake */
+    bool is_followed;        /* the recording is whole for it, though not for others */
+    /* A sched_wakeup has put it on this CPU, which had never switched, at this time. */
+    bool has_doubtful_cpu;
+    uint32_t doubtful_cpu;
+    uint64_t doubtful_since;
+};
+
+enum { RECENT_TASKS = 1024 };
+
+/* Start both counts at 1, and leave the rest zero. */
+struct roster {
+    /* Open intervals are forgotten at no cost, by counting: all resets, and the last that spared no
+     * task. */
+    uint64_t resets, full_reset;
+    struct map tasks;
+    struct task *recent[RECENT_TASKS]; /* by tid, to spare most lookups the map */
+    ARRAY(uint32_t) free_slots;
+    uint64_t births;
+};
+
+/* The task, or NULL if there is none. Its state is UNKNOWN if that has been forgotten. */
+struct task *roster_find(const struct roster *roster, uint32_t tid);
+/* The same, but a new one if there is none. */
+struct task *roster_get(struct roster *roster, uint32_t tid) COLD NEVER_NULL;
+/* The same for each task in turn, as map_next gives them. */
+struct task *roster_next(const struct roster *roster, size_t *index);
+void roster_remove(struct roster *roster, const struct task *task);
+void roster_free(struct roster *roster);
+
+/* Forgets the delays and sleeps that are open, but for those of followed tasks. */
+static inline void roster_forget_waits(struct roster *roster)
+{
+    roster->resets++;
+}
+
+static inline void roster_forget_all(struct roster *roster)
+{
+    roster->full_reset = ++roster->resets;
+}
+
+/* The task, brought up to date with what an event says of it. NULL for the idle task. */
+ALWAYS_INLINE struct task *roster_update(struct roster *roster, const struct subject *subject,
+                                         bool has_prio)
+{
+    if (subject->tid == IDLE_TID)
+        return NULL;
+    struct task *task = roster->recent[subject->tid % RECENT_TASKS];
+    if (!task || task->id.tid != subject->tid || task->resets != roster->resets)
+        task = roster_get(roster, subject->tid);
+    /* A fixed length is the quickest to copy. */
+    memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
+    if (subject->name.len > COMM_MOST)
+        memcpy(task->id.name, subject->name.at, sizeof task->id.name);
+    task->id.name_len = (uint8_t)subject->name.len;
+    if (has_prio) {
+        task->id.prio = subject->prio;
+        task->id.has_prio = true;
+    }
+    return task;
+}
+
+static inline bool task_runs_on(const struct task *task, uint32_t cpu)
+{
+    return task->state == RUNNING && task->cpu == cpu;
+}
+
+/* It was woken early, and will prove to have waited if it arrives with no new sched_waking. */
+static inline bool task_was_woken_early(const struct task *task)
+{
+    return is_sleep(task->state) && task->waking;
+}
+
+/* One that was woken early may as well have run on, and gone to sleep later. */
+static inline bool task_surely_waits(const struct task *task)
+{
+    return is_delay(task->state) || (task_was_woken_early(task) && task->is_confirmed);
+}
+
+#endif
