@@ -11,13 +11,13 @@ struct delays {
 };
 
 struct account {
-    struct identity id;
     uint64_t runtime, switches, charged;
     bool is_charged;
     struct delays delays; /* those that have been released */
     struct delays
         leaps; /* the same of its RUNNING intervals that might have ended at a stray time */
     struct account *heir; /* that of its name, which takes its delays once the task has ended */
+    struct identity id;
 };
 
 /* As they are pending. */

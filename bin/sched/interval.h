@@ -22,10 +22,10 @@ struct interval {
 struct identity {
     uint32_t tid;
     int32_t prio;
-    uint64_t birth; /* counts the tasks, since tids are used again */
     bool has_prio;
     uint8_t name_len;
     char name[TASK_NAME_MOST];
+    uint64_t birth; /* counts the tasks, since tids are used again */
 };
 
 static inline bool is_delay(enum state state)

@@ -7,22 +7,21 @@
 #include "common/memory.h"
 
 struct task {
-    struct identity id;
-    /* No other live task has it, and it is small, so a stage can keep its tasks in an array. */
-    uint32_t slot;
-
-    /* The rest is the timeline's own. */
-    uint32_t cpu; /* on which it runs or is known to wait, or which it left to sleep */
+    /* The timeline's own: the open interval, and what it needs to tell the next. */
     uint64_t since;
     uint64_t resets; /* the roster's, when the open interval was last known to stand */
+    uint32_t cpu;    /* on which it runs or is known to wait, or which it left to sleep */
     uint8_t state;
     bool waking; /* its last wake was a sched_waking; of one that sleeps, it was woken early */
     bool is_confirmed;       /* a sched_wakeup has followed that early wake */
-    bool may_be_frozen;      /* it left as R with no + */
     bool has_been_scheduled; /* in some switch or wake */
+    bool may_be_frozen;      /* it left as R with no + */
     bool is_followed;        /* the recording is whole for it, though not for others */
-    /* A sched_wakeup has put it on this CPU, which had never switched, at this time. */
-    bool has_doubtful_cpu;
+    bool has_doubtful_cpu;   /* a sched_wakeup has put it on one that had never switched */
+
+    /* No other live task has it, and it is small, so a stage can keep its tasks in an array. */
+    uint32_t slot;
+    struct identity id;
     uint32_t doubtful_cpu;
     uint64_t doubtful_since;
 };

@@ -11,6 +11,7 @@ struct stream {
     struct slice bytes;
     struct ring_page page;
     enum event_kind kind;
+    uint32_t cpu_number;
 };
 
 struct reader {
@@ -108,7 +109,7 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
     if (reader->stopped)
         return false;
     event->kind = stream->kind;
-    event->cpu = stream->cpu->number;
+    event->cpu = stream->cpu_number;
     event->time = *time;
     if (event->kind == EVENT_MARKER) {
         put_loss(reader, (struct dat_loss){event->cpu, stream->cpu->buffer, stream->page.lost});
@@ -126,6 +127,7 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
 static bool start_stream(struct reader *reader, struct stream *stream, size_t number)
 {
     stream->cpu = &reader->dat.cpus.at[number];
+    stream->cpu_number = stream->cpu->number;
     reader->has_instances |= stream->cpu->buffer != reader->dat.cpus.at->buffer;
     return turn_page(reader, stream) && advance(reader, stream);
 }

@@ -85,6 +85,8 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
 };
 /* clang-format on */
 
+_Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
+
 /* These loops are unrolled, so that nothing is left of them where the row is a constant. */
 #define FOR_EACH_KIND(kind) \
     _Pragma("GCC unroll 32") for (enum event_kind kind = 0; (kind) < EVENT_KINDS; (kind)++)
@@ -98,9 +100,13 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
      : kind_is(kind, CLASS_WAKE) ? function(&tracepoints[EVENT_WAKING], __VA_ARGS__) \
                                  : function(&tracepoints[kind], __VA_ARGS__))
 
-static inline bool kind_is(enum event_kind kind, unsigned classes)
+/* Of classes that are a constant, the compiler makes a constant of the kinds. */
+ALWAYS_INLINE bool kind_is(enum event_kind kind, unsigned classes)
 {
-    return tracepoints[kind].of_class & classes;
+    uint32_t kinds = 0;
+    FOR_EACH_KIND (other)
+        kinds |= tracepoints[other].of_class & classes ? 1U << other : 0;
+    return kinds >> kind & 1;
 }
 
 static inline struct slice field_name(const struct field *field)
@@ -143,7 +149,7 @@ ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, unsigned cla
         if (tracepoints[kind].name.len > 0 && take_slice(&end, tracepoints[kind].name) &&
             *end != '_') {
             *at = end;
-            return kind_is(kind, classes) ? kind : EVENT_OTHER;
+            return tracepoints[kind].of_class & classes ? kind : EVENT_OTHER;
         }
     }
     return EVENT_OTHER;
