@@ -48,13 +48,18 @@ static COLD void report_overflow(const struct job *job)
                "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
-static void on_interval(void *context, const struct task *task, const struct interval *interval)
+static void add_interval(void *context, const struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    if (filter_keeps(&job->settings.filter, &task->id, interval) &&
-        (interval->state == RUNNING || is_delay(interval->state)) &&
-        !accounts_add_interval(&job->accounts, task, interval))
+    if (!accounts_add_interval(&job->accounts, task, interval))
         report_overflow(job);
+}
+
+static void filter_interval(void *context, const struct task *task, const struct interval *interval)
+{
+    struct job *job = context;
+    if (filter_matches(&job->settings.filter, &task->id, interval) && !is_sleep(interval->state))
+        add_interval(job, task, interval);
 }
 
 static void on_change(void *context, const struct task *task, enum change change,
@@ -158,7 +163,8 @@ static void summarize(void *context, struct input *input)
     struct pass pass = {
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
-        .listener = {job, filter_states(&job->settings.filter, 1 << RUNNING | DELAYS), on_interval,
+        .listener = {job, filter_states(&job->settings.filter, 1 << RUNNING | DELAYS),
+                     job->settings.filter.is_set ? filter_interval : add_interval,
                      TASK_CHARGED | TASK_ENDED, on_change, NULL},
         .pending = {.mode = PENDING_TO_END,
                     .context = &job->accounts,

@@ -107,17 +107,23 @@ static inline bool input_need(struct input *input, size_t len)
 /* Reads on to the end of the line that is begun, and returns it; NULL if there is no line. */
 const char *input_complete_line(struct input *input);
 
-/* The next line without its LF or CRLF, valid until the next call. */
+/* The line that ends at that newline, without its LF or CRLF. It is valid until more is read. */
+static inline struct slice input_take_line(struct input *input, const char *stop)
+{
+    struct slice line = slice_between(input->at, stop);
+    input->at = stop + 1;
+    input->line++;
+    while (*--stop == '\r' && line.len > 0)
+        line.len--;
+    return line;
+}
+
 static inline bool input_line(struct input *input, struct slice *line)
 {
     const char *stop = scan_far(input->at, input->end, '\n');
     if (stop == input->end && (stop = input_complete_line(input)) == NULL)
         return false;
-    *line = slice_between(input->at, stop);
-    input->at = stop + 1;
-    input->line++;
-    while (*--stop == '\r' && line->len > 0)
-        line->len--;
+    *line = input_take_line(input, stop);
     return true;
 }
 

@@ -105,10 +105,12 @@ static inline size_t scan_short_string(const char *at)
 }
 
 /* As scan_near, for one that is likely to be a line away. */
-static inline const char *scan_far(const char *at, const char *end, char byte)
+static inline const char *scan_far_either(const char *at, const char *end, char byte, char other)
 {
-    RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);
+    RETURN_FIRST(scan_span(at, byte, other), SCAN_SPAN);
 }
+
+#define scan_far(at, end, byte) scan_far_either(at, end, byte, byte)
 
 /* The first byte that is one of the four `stops`, or is unprintable and not `allowed`; or `end`. */
 static inline const char *scan_special(const char *at, const char *end, const char stops[4],

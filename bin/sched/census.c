@@ -1,34 +1,41 @@
 /* Adding up the delays that stand, and those that are withdrawn. */
 #include "bin/sched/census.h"
 
-static void add_figures(void *context, const void *record)
+void census_merge(struct census *census, const uint64_t *edges, size_t count)
 {
-    delay_figures_add(&((struct census *)context)->standing, record);
-}
-
-static struct delay_figures collect(struct census *census)
-{
-    const struct delay_figures sum = census->standing;
-    census->standing = (struct delay_figures){0};
-    return sum;
-}
-
-static void recall(void *context, struct stamp stamp)
-{
-    struct census *census = context;
-    *(struct delay_figures *)pending_add(&census->pending, stamp, sizeof(struct delay_figures)) =
-        collect(census);
-}
-
-void census_start(struct census *census)
-{
-    *census = (struct census){
-        .pending = {
-            .mode = PENDING_TO_END, .context = census, .release = add_figures, .recall = recall}};
+    const struct census_entry *entry = census->entries.at, *end = entry + census->entries.len;
+    census->merged = 0;
+    for (size_t edge = 0; entry < end; edge++) {
+        const uint64_t last = edge < count ? edges[edge] : end[-1].moment;
+        struct census_entry sums[2 * RISKS] = {0};
+        for (; entry < end && entry->moment <= last; entry++) {
+            struct census_entry *sum = &sums[2 * entry->risk + entry->is_kept];
+            sum->count += entry->count;
+            sum->longest = entry->longest > sum->longest ? entry->longest : sum->longest;
+        }
+        for (size_t i = 0; i < COUNT(sums); i++)
+            if (sums[i].count > 0)
+                census->entries.at[census->merged++] = (struct census_entry){
+                    last, sums[i].count, sums[i].longest, (uint8_t)(i / 2), i % 2};
+    }
+    census->entries.len = census->merged;
 }
 
 struct delay_figures census_withdraw(struct census *census, const struct gap *gap)
 {
-    pending_withdraw(&census->pending, gap, add_figures);
-    return collect(census);
+    struct delay_figures withdrawn = {0};
+    const size_t end = census->entries.len;
+    while (census->entries.len > 0 &&
+           census->entries.at[census->entries.len - 1].moment >= gap->first)
+        census->entries.len--;
+    for (size_t i = census->entries.len; i < end; i++) {
+        const struct census_entry entry = census->entries.at[i];
+        if (entry.moment <= gap->last && entry.risk >= gap->risk)
+            delay_figures_add(&withdrawn,
+                              &(struct delay_figures){entry.count, entry.longest,
+                                                      entry.is_kept ? entry.longest : 0});
+        else
+            census->entries.at[census->entries.len++] = entry;
+    }
+    return withdrawn;
 }

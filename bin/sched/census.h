@@ -1,25 +1,42 @@
-/* What the warnings need to know of the delays, whichever of them the program prints. */
+/*
+ * What the warnings need to know of the delays, whichever of them the program prints: how many
+ * stand and how many each gap withdraws, and the longest of each.
+ */
 #ifndef SCHED_CENSUS_H
 #define SCHED_CENSUS_H
 
 #include "bin/sched/damage.h"
 #include "bin/sched/interval.h"
-#include "bin/sched/pending.h"
+#include "common/memory.h"
 
-struct census {
-    struct pending pending;
-    struct delay_figures standing; /* whole once the pending is finished */
+/* A delay, or several that any gap would treat alike. */
+struct census_entry {
+    uint64_t moment, count, longest;
+    uint8_t risk;
+    bool is_kept; /* by the filters of tasks */
 };
 
-void census_start(struct census *census);
+/* All zeros is an empty one. */
+struct census {
+    ARRAY(struct census_entry) entries; /* in the order of their moments */
+    size_t merged;                      /* how many the last merge left */
+};
+
+static inline void census_add(struct census *census, struct stamp stamp, uint64_t duration,
+                              bool is_kept)
+{
+    APPEND(census->entries) =
+        (struct census_entry){stamp.moment, 1, duration, (uint8_t)stamp.risk, is_kept};
+}
+
+static inline bool census_has_grown(const struct census *census)
+{
+    return census->entries.len > 256 + 4 * census->merged;
+}
+
+/* Merges the entries between each two edges, which must be in order. */
+void census_merge(struct census *census, const uint64_t *edges, size_t count);
 /* Returns the figures of what it withdrew. */
 struct delay_figures census_withdraw(struct census *census, const struct gap *gap);
-
-static inline void census_add(struct census *census, const struct interval *delay, bool is_kept)
-{
-    *(struct delay_figures *)pending_add(&census->pending, delay->stamp,
-                                         sizeof(struct delay_figures)) =
-        (struct delay_figures){1, delay->duration, is_kept ? delay->duration : 0};
-}
 
 #endif

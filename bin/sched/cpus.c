@@ -181,6 +181,12 @@ void cpus_finish(struct cpus *cpus)
     }
 }
 
+static int compare_moments(const void *left, const void *right)
+{
+    const uint64_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
 void cpus_list_edges(const struct cpus *cpus, moment_list *edges)
 {
     edges->len = 0;
@@ -194,4 +200,6 @@ void cpus_list_edges(const struct cpus *cpus, moment_list *edges)
             APPEND(*edges) = cpu->leap_moment;
         }
     }
+    if (edges->len > 1)
+        qsort(edges->at, edges->len, sizeof *edges->at, compare_moments);
 }

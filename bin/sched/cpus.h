@@ -83,7 +83,7 @@ void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
 /* Deals with the damage that only the end of the input shows. */
 void cpus_finish(struct cpus *cpus);
 
-/* Sets the list, in no order. It leaves out the start, where the gap of a new CPU would begin. */
+/* Sets the list, in order. It leaves out the start, where the gap of a new CPU would begin. */
 void cpus_list_edges(const struct cpus *cpus, moment_list *edges);
 
 #endif

@@ -9,14 +9,15 @@ static void sweep(void *context)
     struct pass *pass = context;
     cpus_list_edges(&pass->timeline.cpus, &pass->edges);
     pending_sweep(&pass->pending, pass->timeline.cpus.moment, pass->edges.at, pass->edges.len);
-    pending_sweep(&pass->census.pending, pass->timeline.cpus.moment, pass->edges.at,
-                  pass->edges.len);
+    if (census_has_grown(&pass->census))
+        census_merge(&pass->census, pass->edges.at, pass->edges.len);
 }
 
 static void on_delay(void *context, const struct task *task, const struct interval *delay)
 {
     struct pass *pass = context;
-    census_add(&pass->census, delay, filter_keeps_task(pass->filter, &task->id));
+    census_add(&pass->census, delay->stamp, delay->duration,
+               filter_keeps_task(pass->filter, &task->id));
 }
 
 static void on_gap(void *context, const struct gap *gap)
@@ -25,7 +26,7 @@ static void on_gap(void *context, const struct gap *gap)
     struct cpus *cpus = &pass->timeline.cpus;
     const struct delay_figures withdrawn = census_withdraw(&pass->census, gap);
     delay_figures_add(&cpus->damage.withdrawn[gap->risk].delays, &withdrawn);
-    if (!pending_withdraw(&pass->pending, gap, NULL))
+    if (!pending_withdraw(&pass->pending, gap))
         damage_note_doubt(&cpus->damage, gap, cpus->now);
     pass->gaps++;
 }
@@ -35,16 +36,19 @@ static void on_gap(void *context, const struct gap *gap)
 static void on_silence(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
-    pending_withdraw(&pass->pending, gap, NULL);
+    pending_withdraw(&pass->pending, gap);
     pass->gaps++;
 }
 
 static void give_warnings(struct pass *pass, const char *file)
 {
+    /* What a gap over everything would withdraw is what stands. */
+    const struct delay_figures standing =
+        census_withdraw(&pass->census, &(struct gap){.last = UINT64_MAX});
     struct interval wait;
-    damage_report(&pass->timeline.cpus.damage, &pass->census.standing, file);
+    damage_report(&pass->timeline.cpus.damage, &standing, file);
     const struct task *starved = starvation_find(&pass->timeline, pass->filter, &wait);
-    if (starved && wait.duration > pass->census.standing.longest_kept) {
+    if (starved && wait.duration > standing.longest_kept) {
         starvation_report(starved, &wait, file);
         if (pass->listener.states >> STARVED & 1)
             pass->listener.on_interval(pass->listener.context, starved, &wait);
@@ -62,19 +66,18 @@ bool pass_run(struct pass *pass, struct input *input)
     input->context = pass;
     timeline_start(&pass->timeline, pass->listener,
                    (struct guard){pass, on_delay, on_gap, on_silence, sweep}, pass->pinned);
-    census_start(&pass->census);
     if (pass->pending.mode == PENDING_STREAMS && input_is_live(input)) {
         pass->pending.mode = PENDING_LIVE;
         interrupt_start_ticking();
     }
     const bool has_result = trace_read(input, &pass->sink);
     timeline_finish(&pass->timeline);
-    pending_finish(&pass->census.pending);
     pending_finish(&pass->pending);
     if (has_result)
         give_warnings(pass, input->name);
     pending_finish(&pass->pending);
     timeline_free(&pass->timeline);
+    free(pass->census.entries.at);
     free(pass->edges.at);
     return has_result;
 }

@@ -9,6 +9,7 @@
 
 #include "bin/sched/census.h"
 #include "bin/sched/filter.h"
+#include "bin/sched/pending.h"
 #include "bin/sched/timeline.h"
 #include "bin/trace/read.h"
 

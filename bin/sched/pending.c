@@ -77,8 +77,7 @@ static inline void release_oldest(struct pending *pending)
     *(pending->oldest ? &pending->oldest->older : &pending->newest) = NULL;
 }
 
-bool pending_withdraw(struct pending *pending, const struct gap *gap,
-                      void (*visit)(void *context, const void *record))
+bool pending_withdraw(struct pending *pending, const struct gap *gap)
 {
     struct pending_block *block = pending->newest;
     while (block && block->older && header_at(start_of(block))->moment >= gap->first)
@@ -86,11 +85,7 @@ bool pending_withdraw(struct pending *pending, const struct gap *gap,
     for (struct position at = start_of(block); at.block && header_at(at)->moment <= gap->last;
          advance(&at)) {
         struct pending_header *header = header_at(at);
-        if (header->moment < gap->first || header->risk < gap->risk || header->is_withdrawn)
-            continue;
-        header->is_withdrawn = true;
-        if (visit)
-            visit(pending->context, header + 1);
+        header->is_withdrawn |= header->moment >= gap->first && header->risk >= gap->risk;
     }
     bool is_whole = true;
     for (enum risk risk = gap->risk; risk < RISKS; risk++)
@@ -102,8 +97,8 @@ static void release_due(struct pending *pending, uint64_t now, const uint64_t *e
 {
     /* At the start a CPU may yet appear for the first time. */
     uint64_t certain = pending->gone + pending->count < MOST_RECORDS ? 0 : now;
-    for (size_t i = 0; i < count; i++)
-        certain = edges[i] < certain ? edges[i] : certain;
+    if (count > 0 && *edges < certain)
+        certain = *edges;
     while (pending->oldest) {
         const struct pending_header *oldest = header_at(start_of(pending->oldest));
         if (oldest->moment > certain && pending->count <= MOST_RECORDS &&
@@ -134,20 +129,12 @@ static struct position recall_until(struct pending *pending, struct position sta
     return at;
 }
 
-static int compare_moments(const void *left, const void *right)
-{
-    const uint64_t *a = left, *b = right;
-    return (*a > *b) - (*a < *b);
-}
-
-static void recall_all(struct pending *pending, uint64_t now, uint64_t *edges, size_t count)
+static void recall_all(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count)
 {
     struct pending_block *old = pending->oldest;
     struct position at = start_of(old);
     pending->oldest = pending->newest = NULL;
     pending->count = 0;
-    if (count > 1)
-        qsort(edges, count, sizeof *edges, compare_moments);
     for (size_t i = 0; i <= count && at.block; i++)
         at = recall_until(pending, at, i < count ? edges[i] : now);
     while (old)
@@ -157,7 +144,7 @@ static void recall_all(struct pending *pending, uint64_t now, uint64_t *edges, s
     pending->recalled_words = pending->words;
 }
 
-void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count)
+void pending_sweep(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count)
 {
     const size_t enough = RECALL_AFTER + 3 * pending->recalled_words;
     pending->tick = (uint16_t)interrupt_ticks();

@@ -71,15 +71,10 @@ static inline void *pending_add(struct pending *pending, struct stamp stamp, siz
     return header + 1;
 }
 
-/*
- * Withdraws records, and shows each to `visit` unless that is NULL. False if the gap also reaches
- * one that has been released for good.
- */
-bool pending_withdraw(struct pending *pending, const struct gap *gap,
-                      void (*visit)(void *context, const void *record));
-/* Releases or recalls what is due, at the moment `now`. `edges` is as cpus_list_edges gives it,
- * and may be sorted. */
-void pending_sweep(struct pending *pending, uint64_t now, uint64_t *edges, size_t count);
+/* False if the gap also reaches a record that has been released for good. */
+bool pending_withdraw(struct pending *pending, const struct gap *gap);
+/* Releases or recalls what is due, at the moment `now`. `edges` is as cpus_list_edges gives it. */
+void pending_sweep(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count);
 /* Releases everything, as no gap can come any more, and frees the memory. */
 void pending_finish(struct pending *pending);
 

@@ -142,7 +142,7 @@ static COLD void add_first_switch(struct timeline *timeline, const struct cpu *c
 
 static void add_switch(struct timeline *timeline, const struct event *event)
 {
-    enum { BATCH = 512 };
+    enum { BATCH = 512 }; /* and more with many CPUs, whose edges are sorted after each */
     struct cpus *cpus = &timeline->cpus;
     struct cpu *cpu = ITEM(cpus->list, event->cpu);
     const bool in_order = cpus_keep_time(cpus, cpu, event);
@@ -165,7 +165,7 @@ static void add_switch(struct timeline *timeline, const struct event *event)
     if (arriving)
         arrive(timeline, arriving, event, in_order);
     if (cpus->moment >= timeline->batch_end) {
-        timeline->batch_end = cpus->moment + BATCH + cpus->list.len;
+        timeline->batch_end = cpus->moment + BATCH + 32 * cpus->list.len;
         cpus->guard.on_batch(cpus->guard.context);
     }
 }

@@ -54,7 +54,9 @@ ALWAYS_INLINE bool fields_decode(const struct formats *formats, struct slice raw
     if (raw.len < format->size)
         return false;
     event->flags = (uint8_t)raw.at[COMMON_FLAGS_AT];
-    const bool is_sound = WITH_ROW(event->kind, decode, format, raw, formats->order, event);
+    if (formats->order == NATIVE && formats->dead_state == 0)
+        return WITH_ROW(event->kind, decode, format, raw, NATIVE, event);
+    const bool is_sound = decode(&tracepoints[event->kind], format, raw, formats->order, event);
     if (formats->dead_state > 0 && event->kind == EVENT_SWITCH &&
         event->switched.state == formats->dead_state)
         event->switched.state = LEFT_DEAD;

@@ -216,6 +216,17 @@ static void refuse_switches(const struct reader *reader, struct input *input,
                switches->example);
 }
 
+/* The search for a line's end can look for NULs at next to no cost. */
+ALWAYS_INLINE bool next_line(struct input *input, struct slice *line, bool *may_have_zeros)
+{
+    const char *stop = scan_far_either(input->at, input->end, '\n', '\0');
+    *may_have_zeros = stop == input->end || *stop == '\0';
+    if (*may_have_zeros)
+        return input_line(input, line);
+    *line = input_take_line(input, stop);
+    return true;
+}
+
 void trace_read_text(struct input *input, struct sink *sink)
 {
     struct reader reader = {.sink = sink};
@@ -224,14 +235,9 @@ void trace_read_text(struct input *input, struct sink *sink)
     uint64_t heading = 0; /* the line of one that is a seam if an event follows it */
     struct buffer usual = {0};
     bool has_events = false, in_graph = false, may_have_zeros = false;
-    uint64_t searched = 0; /* for zeros, up to this offset */
-    for (struct slice line; input_line(input, &line);) {
+    for (struct slice line; next_line(input, &line, &may_have_zeros);) {
         reader.body.may_be_cut = input->unterminated;
         event->line = input->line;
-        if (searched != input_received(input)) {
-            searched = input_received(input);
-            may_have_zeros = text_may_have_zeros(slice_between(line.at, input->end));
-        }
         const bool follows_zeros = may_have_zeros && text_read_zeros(&line, event);
         if (follows_zeros)
             sink_put(sink, event);

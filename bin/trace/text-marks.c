@@ -49,17 +49,9 @@ bool text_read_console_mark(struct slice *line, struct event *event)
     return true;
 }
 
-bool text_may_have_zeros(struct slice text)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < text.len; i += ZERO_RUN)
-        if (text.at[i] == '\0')
-            return true;
-    return false;
-}
-
 bool text_read_zeros(struct slice *line, struct event *event)
 {
+    enum { ZERO_RUN = 16 };
     const char *after = NULL;
     for (size_t i = 0, run = 0; i < line->len; i++)
         if ((run = line->at[i] == '\0' ? run + 1 : 0) >= ZERO_RUN)

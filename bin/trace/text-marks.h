@@ -10,10 +10,8 @@
 bool text_read_mark(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
 bool text_read_console_mark(struct slice *line, struct event *event);
-/* A power cut leaves runs of NULs. Whether there may be one of ZERO_RUN in the text. */
-enum { ZERO_RUN = 16 };
-bool text_may_have_zeros(struct slice text);
-/* Makes the event a seam if the line has such a run, and leaves what follows the last. */
+/* A power cut leaves runs of NULs. Makes the event a seam if the line has one, and leaves what
+ * follows the last. */
 bool text_read_zeros(struct slice *line, struct event *event);
 /* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
 enum event_kind text_kind_named(struct slice line, unsigned classes);
