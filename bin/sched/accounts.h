@@ -90,7 +90,7 @@ static inline bool accounts_add_runs(struct accounts *accounts, struct account *
     return true;
 }
 
-static inline bool accounts_add_interval(struct accounts *accounts, const struct task *task,
+ALWAYS_INLINE bool accounts_add_interval(struct accounts *accounts, const struct task *task,
                                          const struct interval *interval)
 {
     struct account *account = account_of(accounts, task);

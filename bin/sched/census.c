@@ -3,22 +3,24 @@
 
 void census_merge(struct census *census, const uint64_t *edges, size_t count)
 {
-    const struct census_entry *entry = census->entries.at, *end = entry + census->entries.len;
-    census->merged = 0;
-    for (size_t edge = 0; entry < end; edge++) {
-        const uint64_t last = edge < count ? edges[edge] : end[-1].moment;
+    const struct census_entry *entries = census->entries.at;
+    const size_t len = census->entries.len;
+    size_t merged = 0;
+    for (size_t edge = 0, next = 0; next < len; edge++) {
+        const uint64_t last = edge < count ? edges[edge] : entries[len - 1].moment;
         struct census_entry sums[2 * RISKS] = {0};
-        for (; entry < end && entry->moment <= last; entry++) {
+        for (; next < len && entries[next].moment <= last; next++) {
+            const struct census_entry *entry = &entries[next];
             struct census_entry *sum = &sums[2 * entry->risk + entry->is_kept];
             sum->count += entry->count;
             sum->longest = entry->longest > sum->longest ? entry->longest : sum->longest;
         }
         for (size_t i = 0; i < COUNT(sums); i++)
             if (sums[i].count > 0)
-                census->entries.at[census->merged++] = (struct census_entry){
+                census->entries.at[merged++] = (struct census_entry){
                     last, sums[i].count, sums[i].longest, (uint8_t)(i / 2), i % 2};
     }
-    census->entries.len = census->merged;
+    census->entries.len = merged;
 }
 
 struct delay_figures census_withdraw(struct census *census, const struct gap *gap)

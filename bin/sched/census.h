@@ -19,7 +19,6 @@ struct census_entry {
 /* All zeros is an empty one. */
 struct census {
     ARRAY(struct census_entry) entries; /* in the order of their moments */
-    size_t merged;                      /* how many the last merge left */
 };
 
 static inline void census_add(struct census *census, struct stamp stamp, uint64_t duration,
@@ -27,11 +26,6 @@ static inline void census_add(struct census *census, struct stamp stamp, uint64_
 {
     APPEND(census->entries) =
         (struct census_entry){stamp.moment, 1, duration, (uint8_t)stamp.risk, is_kept};
-}
-
-static inline bool census_has_grown(const struct census *census)
-{
-    return census->entries.len > 256 + 4 * census->merged;
 }
 
 /* Merges the entries between each two edges, which must be in order. */

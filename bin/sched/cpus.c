@@ -7,8 +7,10 @@ static struct gap gap_of(const struct cpus *cpus, const struct cpu *cpu, enum ri
     return (struct gap){cpu->sound_until + 1, cpus->moment, risk, cpu->switch_time};
 }
 
-static void tell_gap(const struct cpus *cpus, struct gap gap)
+static void tell_gap(struct cpus *cpus, struct gap gap)
 {
+    const struct delay_figures withdrawn = census_withdraw(&cpus->census, &gap);
+    delay_figures_add(&cpus->damage.withdrawn[gap.risk].delays, &withdrawn);
     cpus->guard.on_gap(cpus->guard.context, &gap);
 }
 
@@ -179,6 +181,8 @@ void cpus_finish(struct cpus *cpus)
             damage_note_missing_cpu(damage, i);
         damage->has_unrecorded_cpu |= is_unrecorded;
     }
+    /* What stands is what a gap over everything would withdraw. */
+    damage->standing = census_withdraw(&cpus->census, &(struct gap){.last = UINT64_MAX});
 }
 
 static int compare_moments(const void *left, const void *right)
@@ -187,19 +191,28 @@ static int compare_moments(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-void cpus_list_edges(const struct cpus *cpus, moment_list *edges)
+void cpus_end_batch(struct cpus *cpus)
 {
-    edges->len = 0;
+    cpus->edges.len = 0;
     for (size_t i = 0; i < cpus->list.len; i++) {
         const struct cpu *cpu = &cpus->list.at[i];
         if (cpu->sound_until > 0)
-            APPEND(*edges) = cpu->sound_until;
+            APPEND(cpus->edges) = cpu->sound_until;
         /* The CPU's next event may show that the leap was a stray time. */
         if (cpu->leap_to == cpu->time && cpu->leap_from > 0) {
-            APPEND(*edges) = cpu->leap_moment - 1;
-            APPEND(*edges) = cpu->leap_moment;
+            APPEND(cpus->edges) = cpu->leap_moment - 1;
+            APPEND(cpus->edges) = cpu->leap_moment;
         }
     }
-    if (edges->len > 1)
-        qsort(edges->at, edges->len, sizeof *edges->at, compare_moments);
+    if (cpus->edges.len > 1)
+        qsort(cpus->edges.at, cpus->edges.len, sizeof *cpus->edges.at, compare_moments);
+    census_merge(&cpus->census, cpus->edges.at, cpus->edges.len);
+    cpus->guard.on_batch(cpus->guard.context, cpus->edges.at, cpus->edges.len);
+}
+
+void cpus_free(struct cpus *cpus)
+{
+    free(cpus->list.at);
+    free(cpus->edges.at);
+    free(cpus->census.entries.at);
 }

@@ -5,18 +5,21 @@
 #ifndef SCHED_CPUS_H
 #define SCHED_CPUS_H
 
-#include "bin/sched/damage.h"
+#include "bin/sched/census.h"
 #include "bin/sched/roster.h"
 
 /* Whoever keeps results pending, and must hear of gaps. */
 struct guard {
     void *context;
-    void (*on_delay)(void *context, const struct task *task, const struct interval *delay);
+    /* Whose delays the warnings speak of. NULL stands for every task's. */
+    bool (*is_kept)(void *context, const struct task *task);
     void (*on_gap)(void *context, const struct gap *gap);
     /* A CPU has fallen silent, so this gap is sure to come. What kind it will be is not yet known.
      */
     void (*on_silence)(void *context, const struct gap *gap);
-    void (*on_batch)(void *context); /* after every few hundred events */
+    /* Every few hundred events: the moments, in order, after which a gap may yet begin or end, but
+     * for the start. */
+    void (*on_batch)(void *context, const uint64_t *edges, size_t count);
 };
 
 struct cpu {
@@ -47,11 +50,10 @@ struct cpus {
     uint64_t moment,
         now; /* of the last event; the time is that of the last of the timeline's five */
     uint64_t leap_moment; /* the last at which time leapt on any CPU */
+    ARRAY(uint64_t) edges;
+    struct census census;
     struct damage damage;
 };
-
-/* The moments after which a gap may yet prove to have begun or ended. */
-typedef ARRAY(uint64_t) moment_list;
 
 enum { LEAP = 1000000000 };
 
@@ -83,7 +85,8 @@ void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
 /* Deals with the damage that only the end of the input shows. */
 void cpus_finish(struct cpus *cpus);
 
-/* Sets the list, in order. It leaves out the start, where the gap of a new CPU would begin. */
-void cpus_list_edges(const struct cpus *cpus, moment_list *edges);
+/* Tells the guard of the edges. */
+void cpus_end_batch(struct cpus *cpus);
+void cpus_free(struct cpus *cpus);
 
 #endif

@@ -65,26 +65,26 @@ static void report_losses(const struct damage *damage, const char *file)
 }
 
 /* The silences at the ragged ends of a whole recording change little, and are no warning. */
-static bool silences_matter(const struct damage *damage, const struct delay_figures *standing)
+static bool silences_matter(const struct damage *damage)
 {
     const struct withdrawal *silences = &damage->withdrawn[RISK_ANY_GAP];
-    uint64_t ended = standing->count;
+    uint64_t ended = damage->standing.count;
     for (enum risk risk = 0; risk < RISKS; risk++)
         ended += damage->withdrawn[risk].delays.count;
     return silences->delays.count > ended / 50 || silences->doubt_to > 0 ||
-           silences->delays.longest > standing->longest ||
-           damage->longest_forgotten > standing->longest ||
-           (standing->count == 0 && (silences->delays.count > 0 || damage->has_forgotten_wait));
+           silences->delays.longest > damage->standing.longest ||
+           damage->longest_forgotten > damage->standing.longest ||
+           (damage->standing.count == 0 &&
+            (silences->delays.count > 0 || damage->has_forgotten_wait));
 }
 
-static void report_missing(const struct damage *damage, const struct delay_figures *standing,
-                           const char *file)
+static void report_missing(const struct damage *damage, const char *file)
 {
     const struct withdrawal *withdrawal = &damage->withdrawn[RISK_ANY_GAP];
-    const bool left_none = withdrawal->delays.count > 0 && standing->count == 0;
+    const bool left_none = withdrawal->delays.count > 0 && damage->standing.count == 0;
     char cpus[PHRASE_ROOM], effect[PHRASE_ROOM], *to = cpus;
     if (!damage_surely_misses_switches(damage) && !damage->has_unrecorded_cpu &&
-        !silences_matter(damage, standing))
+        !silences_matter(damage))
         return;
     for (size_t i = 0; i < damage->missing_count && i < COUNT(damage->missing_cpus); i++)
         to = put_unsigned(stpcpy(to, i > 0                       ? ", "
@@ -117,8 +117,7 @@ static void report_reversals(const struct damage *damage, const char *file)
     report_tally(file, &damage->reversals, warning);
 }
 
-void damage_report(const struct damage *damage, const struct delay_figures *standing,
-                   const char *file)
+void damage_report(const struct damage *damage, const char *file)
 {
     static const char *const seams[SEAM_CAUSES] = {
         [SEAM_JOINED] = "traces were joined, and the intervals open at the seam were dropped; give "
@@ -131,7 +130,7 @@ void damage_report(const struct damage *damage, const struct delay_figures *stan
     report_losses(damage, file);
     for (enum seam_cause cause = 0; cause < SEAM_CAUSES; cause++)
         report_tally(file, &damage->seams[cause], seams[cause]);
-    report_missing(damage, standing, file);
+    report_missing(damage, file);
     report_reversals(damage, file);
     report_tally(file, &damage->shifted_states,
                  "states, and so delays, are unreliable: the idle task sleeps, as on kernels 4.14 "

@@ -22,6 +22,7 @@ struct withdrawal {
 struct damage {
     struct tally markers, seams[SEAM_CAUSES], broken_chains, reversals, shifted_states;
     struct withdrawal withdrawn[RISKS]; /* by the risk of the gap */
+    struct delay_figures standing;      /* at the end */
     uint64_t lost_events;
     bool has_uncounted_loss;
 
@@ -56,9 +57,7 @@ void damage_note(struct tally *tally, const struct event *event) COLD;
 /* The gap, which ends at that time, has reached results that were written. */
 void damage_note_doubt(struct damage *damage, const struct gap *gap, uint64_t now);
 void damage_note_missing_cpu(struct damage *damage, uint32_t number);
-/* `standing` are the delays that nothing has withdrawn. */
-void damage_report(const struct damage *damage, const struct delay_figures *standing,
-                   const char *file);
+void damage_report(const struct damage *damage, const char *file);
 /* To the microsecond, with 3 decimals for milliseconds or 6 for seconds. Returns `text`. */
 const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals);
 

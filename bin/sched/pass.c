@@ -4,28 +4,26 @@
 #include "bin/sched/starvation.h"
 #include "common/interrupt.h"
 
-static void sweep(void *context)
+static void on_batch(void *context, const uint64_t *edges, size_t count)
 {
     struct pass *pass = context;
-    cpus_list_edges(&pass->timeline.cpus, &pass->edges);
-    pending_sweep(&pass->pending, pass->timeline.cpus.moment, pass->edges.at, pass->edges.len);
-    if (census_has_grown(&pass->census))
-        census_merge(&pass->census, pass->edges.at, pass->edges.len);
+    pending_sweep(&pass->pending, pass->timeline.cpus.moment, edges, count);
 }
 
-static void on_delay(void *context, const struct task *task, const struct interval *delay)
+static void on_pause(void *context)
 {
-    struct pass *pass = context;
-    census_add(&pass->census, delay->stamp, delay->duration,
-               filter_keeps_task(pass->filter, &task->id));
+    cpus_end_batch(context);
+}
+
+static bool is_kept(void *context, const struct task *task)
+{
+    return filter_matches_task(((struct pass *)context)->filter, &task->id);
 }
 
 static void on_gap(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
     struct cpus *cpus = &pass->timeline.cpus;
-    const struct delay_figures withdrawn = census_withdraw(&pass->census, gap);
-    delay_figures_add(&cpus->damage.withdrawn[gap->risk].delays, &withdrawn);
     if (!pending_withdraw(&pass->pending, gap))
         damage_note_doubt(&cpus->damage, gap, cpus->now);
     pass->gaps++;
@@ -42,13 +40,10 @@ static void on_silence(void *context, const struct gap *gap)
 
 static void give_warnings(struct pass *pass, const char *file)
 {
-    /* What a gap over everything would withdraw is what stands. */
-    const struct delay_figures standing =
-        census_withdraw(&pass->census, &(struct gap){.last = UINT64_MAX});
     struct interval wait;
-    damage_report(&pass->timeline.cpus.damage, &standing, file);
+    damage_report(&pass->timeline.cpus.damage, file);
     const struct task *starved = starvation_find(&pass->timeline, pass->filter, &wait);
-    if (starved && wait.duration > standing.longest_kept) {
+    if (starved && wait.duration > pass->timeline.cpus.damage.standing.longest_kept) {
         starvation_report(starved, &wait, file);
         if (pass->listener.states >> STARVED & 1)
             pass->listener.on_interval(pass->listener.context, starved, &wait);
@@ -62,10 +57,12 @@ bool pass_run(struct pass *pass, struct input *input)
                                .wants_flags = pass->listener.on_event != NULL,
                                .context = &pass->timeline,
                                .on_event = timeline_add};
-    input->on_pause = sweep;
-    input->context = pass;
-    timeline_start(&pass->timeline, pass->listener,
-                   (struct guard){pass, on_delay, on_gap, on_silence, sweep}, pass->pinned);
+    input->on_pause = on_pause;
+    input->context = &pass->timeline.cpus;
+    timeline_start(
+        &pass->timeline, pass->listener,
+        (struct guard){pass, pass->filter->is_set ? is_kept : NULL, on_gap, on_silence, on_batch},
+        pass->pinned);
     if (pass->pending.mode == PENDING_STREAMS && input_is_live(input)) {
         pass->pending.mode = PENDING_LIVE;
         interrupt_start_ticking();
@@ -77,7 +74,5 @@ bool pass_run(struct pass *pass, struct input *input)
         give_warnings(pass, input->name);
     pending_finish(&pass->pending);
     timeline_free(&pass->timeline);
-    free(pass->census.entries.at);
-    free(pass->edges.at);
     return has_result;
 }

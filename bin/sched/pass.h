@@ -7,7 +7,6 @@
 #ifndef SCHED_PASS_H
 #define SCHED_PASS_H
 
-#include "bin/sched/census.h"
 #include "bin/sched/filter.h"
 #include "bin/sched/pending.h"
 #include "bin/sched/timeline.h"
@@ -24,8 +23,6 @@ struct pass {
 
     struct sink sink;
     struct timeline timeline;
-    struct census census;
-    moment_list edges;
     uint64_t gaps; /* how many there have been */
 };
 

@@ -73,7 +73,8 @@ static inline void *pending_add(struct pending *pending, struct stamp stamp, siz
 
 /* False if the gap also reaches a record that has been released for good. */
 bool pending_withdraw(struct pending *pending, const struct gap *gap);
-/* Releases or recalls what is due, at the moment `now`. `edges` is as cpus_list_edges gives it. */
+/* Releases or recalls what is due, at the moment `now`. The edges are the moments, in order, after
+ * which a gap may begin or end. */
 void pending_sweep(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count);
 /* Releases everything, as no gap can come any more, and frees the memory. */
 void pending_finish(struct pending *pending);

@@ -68,7 +68,8 @@ ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *ta
         return;
     }
     if (is_delay(state))
-        cpus->guard.on_delay(cpus->guard.context, task, &interval);
+        census_add(&cpus->census, interval.stamp, interval.duration,
+                   !cpus->guard.is_kept || cpus->guard.is_kept(cpus->guard.context, task));
     /* The gap of a silent CPU is sure to withdraw it. */
     if (timeline->listener.states >> state & 1 &&
         (interval.stamp.risk != RISK_ANY_GAP || cpus->silent == 0))
@@ -166,7 +167,7 @@ static void add_switch(struct timeline *timeline, const struct event *event)
         arrive(timeline, arriving, event, in_order);
     if (cpus->moment >= timeline->batch_end) {
         timeline->batch_end = cpus->moment + BATCH + 32 * cpus->list.len;
-        cpus->guard.on_batch(cpus->guard.context);
+        cpus_end_batch(cpus);
     }
 }
 
@@ -269,5 +270,5 @@ void timeline_free(struct timeline *timeline)
     for (size_t index = 0; (task = roster_next(&timeline->roster, &index)) != NULL;)
         tell(timeline, task, TASK_ENDED, NULL);
     roster_free(&timeline->roster);
-    free(timeline->cpus.list.at);
+    cpus_free(&timeline->cpus);
 }
