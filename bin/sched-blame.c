@@ -1,6 +1,6 @@
 /* sched-blame: says why a task waited: who held the CPU meanwhile, and who woke it. */
-#include "bin/blame/explanation.h"
 #include "bin/blame/ranking.h"
+#include "bin/blame/report.h"
 #include "bin/blame/waits.h"
 #include "bin/sched/pass.h"
 #include "bin/sched/settings.h"
@@ -25,10 +25,14 @@ struct blame {
     struct history history;
     struct waits waits;
     uint64_t next_trim; /* a moment */
-    struct shares shares;
-    /* The longest explanations that were released, and the lengths of the longest delays so far. */
-    struct ranking longest, candidates;
-    uint64_t gaps; /* when the last candidate came */
+    bool is_trimming;
+    struct explainer explainer;
+    struct ranking longest; /* of the delays that were released */
+    /* By risk: a new delay that is no longer cannot enter the top, unless there were withdrawals
+     * since. */
+    struct {
+        uint64_t duration, withdrawals;
+    } bars[RISKS];
     bool has_printed;
 };
 
@@ -65,18 +69,28 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return settings_files(&job->settings, &command);
 }
 
-static void on_event(void *context, const struct event *event)
+/* The delays that are still among the longest are explained first, while their history is there. */
+static void trim_history(struct blame *blame)
 {
     enum { TRIM_EVERY = 16384 };
-    struct blame *blame = context;
     const struct timeline *timeline = &blame->pass.timeline;
+    blame->is_trimming = true;
+    pass_recall(&blame->pass);
+    blame->is_trimming = false;
+    waits_trim_history(&blame->waits);
+    /* So many events come between that a trim costs each of them little. */
+    blame->next_trim = timeline->cpus.moment + TRIM_EVERY + 4 * timeline->roster.tasks.capacity +
+                       32 * timeline->cpus.list.len +
+                       (blame->job->top > 0 ? 8 * blame->pass.pending.count : 0);
+}
+
+static void on_event(void *context, const struct event *event)
+{
+    struct blame *blame = context;
     if (event->kind == EVENT_CHARGE)
         return;
-    if (timeline->cpus.moment >= blame->next_trim) {
-        waits_trim_history(&blame->waits);
-        blame->next_trim = timeline->cpus.moment + TRIM_EVERY +
-                           4 * timeline->roster.tasks.capacity + timeline->cpus.list.len;
-    }
+    if (blame->pass.timeline.cpus.moment >= blame->next_trim)
+        trim_history(blame);
     history_add(&blame->history, event);
     waits_add(&blame->waits, event);
 }
@@ -87,50 +101,50 @@ static void on_change(void *context, const struct task *task, enum change change
     waits_change(&((struct blame *)context)->waits, task, change, event);
 }
 
-/* A delay may be pending for longer than the history lasts, so it is explained as it ends, if it
- * may be printed. */
-static void on_interval(void *context, const struct task *task, const struct interval *delay)
+static uint64_t bar_for(const struct blame *blame, enum risk risk)
+{
+    return blame->bars[risk].withdrawals == blame->pass.withdrawals ? blame->bars[risk].duration
+                                                                    : 0;
+}
+
+static void add_pending(struct blame *blame, struct stamp stamp, const struct delay *delay)
+{
+    put_bytes(pending_add(&blame->pass.pending, stamp, delay_size(delay)), (const char *)delay,
+              delay_size(delay));
+}
+
+static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
     struct blame *blame = context;
     struct job *job = blame->job;
-    if (!filter_keeps(&job->settings.filter, &task->id, delay) ||
-        !(is_delay(delay->state) || delay->state == STARVED))
+    if (!filter_keeps(&job->settings.filter, &task->id, interval) ||
+        !(is_delay(interval->state) || interval->state == STARVED))
         return;
-    if (delay->state != STARVED)
-        waits_arrive(&blame->waits, task, delay->cpu);
-    /* The delays that kept others out may have been withdrawn. */
-    if (blame->gaps != blame->pass.gaps)
-        ranking_clear(&blame->candidates);
-    blame->gaps = blame->pass.gaps;
-    if (delay->duration < job->over ||
-        (delay->stamp.risk == RISK_ANY_GAP && delay->duration <= blame->candidates.bar))
+    if (interval->state != STARVED)
+        waits_arrive(&blame->waits, task, interval->cpu);
+    if (interval->duration < job->over ||
+        interval->duration <= bar_for(blame, interval->stamp.risk))
         return;
-    if (job->top > 0)
-        ranking_add(&blame->candidates, (struct ranked){delay->duration, 0, NULL});
-    const struct subject subject = {identity_name(&task->id), task->id.tid, task->id.prio};
-    const struct holder waker = waits_explain(&blame->waits, task, delay, &blame->shares);
-    const size_t count = blame->shares.list.len;
-    struct explanation *explanation =
-        pending_add(&blame->pass.pending, delay->stamp, explanation_size(count));
-    *explanation =
-        (struct explanation){*delay, holder_of_task(&blame->history.names, &subject), waker, count};
-    put_bytes((char *)explanation->shares, (const char *)blame->shares.list.at,
-              count * sizeof(struct share));
+    const struct delay *delay = waits_trace(&blame->waits, task, interval);
+    /* One that is sure to be printed may be pending for longer than the history lasts. */
+    add_pending(blame, interval->stamp,
+                job->top > 0 ? delay : &explain(&blame->explainer, delay)->delay);
 }
 
-static void print(void *context, const void *explanation)
+static void print(void *context, const void *delay)
 {
     struct blame *blame = context;
     struct view *view = &blame->job->settings.view;
+    const struct explanation *explanation = explain(&blame->explainer, delay);
     if (view->table.style != STYLE_REPORT) {
         view_header(view, EXPLANATION_COLUMNS);
-        explanation_print_rows(view, explanation);
+        print_rows(view, explanation);
     } else {
         if (blame->has_printed)
             output_byte('\n');
         else
             view_heading(view);
-        explanation_print_report(explanation);
+        print_paragraph(explanation);
     }
     blame->has_printed = true;
 }
@@ -138,12 +152,12 @@ static void print(void *context, const void *explanation)
 static void rank(void *context, const void *record)
 {
     struct ranking *longest = &((struct blame *)context)->longest;
-    const struct explanation *explanation = record;
-    const struct interval *delay = &explanation->delay;
-    const size_t size = explanation_size(explanation->count);
-    if (delay->duration >= longest->bar)
-        ranking_add(longest, (struct ranked){delay->duration, delay->stamp.moment,
-                                             memcpy(allocate(1, size), record, size)});
+    const struct delay *delay = record;
+    const struct interval *interval = &delay->interval;
+    if (ranking_admits(longest, interval->duration, interval->stamp.moment))
+        ranking_add(longest, (struct ranked){
+                                 interval->duration, interval->stamp.moment,
+                                 memcpy(allocate(1, delay_size(delay)), delay, delay_size(delay))});
 }
 
 static void recall(void *context, struct stamp stamp)
@@ -151,9 +165,16 @@ static void recall(void *context, struct stamp stamp)
     struct blame *blame = context;
     ranking_settle(&blame->longest);
     for (size_t i = 0; i < blame->longest.list.len; i++) {
-        const struct explanation *explanation = blame->longest.list.at[i].item;
-        const size_t size = explanation_size(explanation->count);
-        memcpy(pending_add(&blame->pass.pending, stamp, size), explanation, size);
+        const struct delay *delay = blame->longest.list.at[i].item;
+        add_pending(blame, stamp,
+                    blame->is_trimming ? &explain(&blame->explainer, delay)->delay : delay);
+    }
+    /* A gap that withdraws these withdraws every later delay of their risk too, but a stray time
+     * does not. */
+    const struct ranked bar = blame->longest.bar;
+    if (bar.order != stamp.moment && bar.duration > bar_for(blame, stamp.risk)) {
+        blame->bars[stamp.risk].duration = bar.duration;
+        blame->bars[stamp.risk].withdrawals = blame->pass.withdrawals;
     }
     ranking_clear(&blame->longest);
 }
@@ -175,7 +196,7 @@ static void print_rest(struct blame *blame, const char *file)
 static void explain_trace(void *context, struct input *input)
 {
     struct job *job = context;
-    struct blame blame = {.job = job, .longest.most = job->top, .candidates.most = job->top};
+    struct blame blame = {.job = job, .longest.most = job->top};
     blame.pass = (struct pass){
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
@@ -188,14 +209,16 @@ static void explain_trace(void *context, struct input *input)
                     .recall = recall},
     };
     blame.waits = (struct waits){.timeline = &blame.pass.timeline, .history = &blame.history};
+    blame.explainer = (struct explainer){
+        .history = &blame.history,
+        .most_shares = job->settings.view.table.style == STYLE_REPORT ? PARAGRAPH_LINES : SIZE_MAX};
     job->settings.view.path = input->path;
     const bool has_result = pass_run(&blame.pass, input);
     waits_finish(&blame.waits, input->name);
     if (has_result)
         print_rest(&blame, input->name);
     ranking_free(&blame.longest);
-    ranking_free(&blame.candidates);
-    shares_free(&blame.shares);
+    explainer_free(&blame.explainer);
     history_free(&blame.history);
 }
 

@@ -20,7 +20,7 @@ four_delays() {
     passes sched-blame --top 1 --proc consumer "$DATA/s390x.dat"
     prints 'consumer:522 (prio 120) waited 68.927 ms from 89.062064 s, woken by producer:521' \
         '    40.024 ms  58.1%  CPU 3  pi-med:525 (prio 69)' \
-        '    28.875 ms  41.9%  CPU 3  pi-low:524 (prio 89)' \
+        '    28.875 ms  41.9%  CPU 3  pi-low:524 (prio 39)' \
         '     0.027 ms   0.0%  CPU 3  pi-high:526 (prio 39)'
 }
 
@@ -165,7 +165,7 @@ END
 
 @test "flags may be a number, and without flags a task is not named as the waker" {
     lines '1 0 switch i 0 R x 10' '3 0 wakeup a 5' '4 0 switch x 10 S a 5' | dialect no-flags >plain
-    for pair in '=,' -0x9=,interrupt -0x41=,interrupt -0x11=,interrupt -0x1=10,x; do
+    for pair in '=,' -0x9=,interrupt -0x41=10,x -0x11=,interrupt -0x1=10,x; do
         sed "s/\[000\]/&${pair%=*}/" plain >trace
         [ "$(waker)" = "${pair#*=}" ]
     done
@@ -197,11 +197,11 @@ END
     prints 'a 2 0 ' 'a 1 0 d'
 }
 
-@test "the five more events change nothing that the other programs print" {
+@test "the six more events change nothing that the other programs print" {
     schedule seed=2 steps=300 causes=1 >events
     for program in sched-summary sched-timeline; do
         dialect tracefs <events | exits 0 $program
-        grep -vE 'irq|migrate' events | dialect tracefs | $program 2>/dev/null | cmp - out
+        grep -vE 'irq|migrate|setprio' events | dialect tracefs | $program 2>/dev/null | cmp - out
     done
 }
 
@@ -357,4 +357,105 @@ alone_and_after() {
     needs_limits
     awk 'BEGIN { for (t = 1; t <= 7000; t++) print t, 0, "switch w", 100 + t % 500, "R+ w", 100 + (t + 1) % 500 }' | dialect tracefs >trace
     [ "$( (ulimit -v 98304 && sched-blame --over 0 --tsv --no-header trace) | wc -l)" = $((6501 * 499)) ]
+}
+
+@test "a holder has the most urgent priority of its two switches and of any sched_pi_setprio between" {
+    lines '1 0 switch a 5 R+ low 6/89' '2 1 pi_setprio low 6/89 39' '3 1 pi_setprio other 7/89 9' '4 0 pi_setprio low 6/39 89' '5 0 switch low 6/89 S a 5' >events
+    for maker in 'dialect tracefs' 'dialect perf' perf-data 'trace-dat big 32'; do
+        $maker <events >trace
+        passes sched-blame --csv --no-header trace
+        columns 7,10,11 4000,39,low
+    done
+    trace '1 0 switch a 5 R+ low 6/39' '5 0 switch low 6/89 S a 5'
+    passes sched-blame --csv --no-header trace
+    columns 10 39
+}
+
+@test "a row that sums several turns has the most urgent priority" {
+    trace '1 0 switch a 5 R+ b 6/9' '2 0 switch b 6/9 R+ c 7' '3 0 switch c 7 S b 6' '5 0 switch b 6 S a 5'
+    passes sched-blame --csv --no-header --tid 5 trace
+    columns 7,10,11 3000,9,b 1000,120,c
+}
+
+@test "a priority that a holder gets after the delay has ended does not count" {
+    trace '1 0 switch a 5 R+ b 6' '2 0 migrate_task a 5 1' '2 1 switch i 0 R a 5' '3 0 pi_setprio b 6 9' '4 0 switch later 6/9 S i 0'
+    passes sched-blame --csv --no-header trace
+    columns 10,11 120,b
+}
+
+@test "a move is the waker's choice only within 100 microseconds, and before the sched_wakeup" {
+    trace "${START[@]}" '2 0 waking a 5 0' '102 0 migrate_task a 5 1' '110 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 108 1 y'
+    trace "${START[@]}" '2 0 waking a 5 0' '103 0 migrate_task a 5 1' '110 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 101 0 x' 'a 7 1 y'
+    trace "${START[@]}" '2 0 waking a 5 0' '3 1 wakeup a 5 0' '9 0 migrate_task a 5 1' '10 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 7 0 x' 'a 1 1 y'
+}
+
+@test "a task that was woken early waits where a sched_wakeup says, unless it has moved" {
+    trace '1 0 switch i 0 R a 5' '1 1 switch i 0 R y 11' '2 1 waking a 5 0' '3 0 switch a 5 S x 10' '5 1 wakeup a 5 1' '7 1 switch y 11 S a 5'
+    passes holders
+    prints 'a 4 1 y'
+    sed -i "4a$(lines '4 1 migrate_task a 5 1' | dialect tracefs)" trace
+    passes holders
+    prints 'a 3 1 y' 'a 1 0 x'
+}
+
+@test "a softirq that was preempted is open again when its task arrives, on any CPU, but not after a loss" {
+    lines '1 0 softirq_exit 1' '1 0 switch i 0 R k 9' '2 0 softirq_entry 3' '3 0 switch k 9 R+ i 0' '4 1 switch a 5 R+ k 9' '7 1 softirq_exit 3' \
+        '8 1 switch k 9 S a 5' >events
+    dialect tracefs <events >trace
+    passes holders --tid 5
+    prints 'a 3 1 softirq:NET_RX' 'a 1 1 k'
+    sed '4a3 0 lost' events | dialect tracefs >trace
+    warns lost holders --tid 5
+    prints 'a 4 1 k'
+}
+
+# throttled LEAVING HOLDER [END]: says whether the report calls a's delay so.
+throttled() {
+    trace "0 0 switch a $1 R+ $2" "${3:-1000 0} switch $2 R a $1"
+    sched-blame --tid 5 trace 2>/dev/null | grep -q 'preempted (throttled)$' && echo yes || echo no
+}
+
+@test "a preempted task that is passed over for idle, or for less urgent tasks, is throttled" {
+    [ "$(throttled 5 'i 0')" = yes ]
+    [ "$(throttled 5/9 'b 6/10')" = yes ]
+    [ "$(throttled 5/-1 'b 6/1')" = yes ]
+}
+
+@test "it is not for under a millisecond, for an ordinary task's rival, or if it arrives elsewhere" {
+    [ "$(throttled 5 'i 0' '999 0')" = no ]
+    [ "$(throttled 5/100 'b 6/139')" = no ]
+    [ "$(throttled 5/9 'b 6/9')" = no ]
+    [ "$(throttled 5/-1 'migration 6/0')" = no ]
+    [ "$(throttled 5 'i 0' '1000 1')" = no ]
+    trace '0 0 switch a 5 R+ b 6' '1 0 migrate_task a 5 1' '1 1 switch c 7 S i 0' '5000 1 switch i 0 R a 5'
+    passes sched-blame --tid 5 trace
+    grep -q ' preempted$' out
+}
+
+@test "the longest delays are explained as they would be at their ends, though the history is trimmed and reset" {
+    schedule seed=5 steps=9000 causes=1 | awk '{ $1 = int($1 / 50) } NR % 9001 == 0 { print $1, $2 + 0, "lost" } 1' | dialect tracefs >trace
+    [ "$(wc -l <trace)" -gt 25000 ]
+    exits 0 sched-blame --top 40 --tsv --no-header trace
+    sched-blame --over 0 --tsv --no-header trace 2>/dev/null | sort -s -k2,2nr | head -n "$(wc -l <out)" | diff - out
+    [ "$(cut -f1,4 out | uniq | wc -l)" = 40 ]
+}
+
+@test "a delay that a stray time ends keeps no later one out of the top" {
+    awk 'BEGIN { print 1, 1, "switch a 5 R+ x 9"; print 900000000, 1, "switch x 9 S a 5"
+        for (t = 2; t < 30000; t++) print t + (t > 29000 ? 50 : 0), 0, "switch", t % 2 ? "b 6 R+ c 7" : "c 7 R+ b 6"
+        print 30050, 1, "switch a 5 S i 0" }' | dialect tracefs >trace
+    warns backwards sched-blame --top 1 --csv --no-header trace
+    columns 2 51000
+}
+
+@test "a long top of delays with many holders takes little memory" {
+    needs_limits
+    awk 'BEGIN { for (t = 1; t <= 50000; t++) print t, 0, "switch w", 100 + t % 500, "R+ w", 100 + (t + 1) % 500 }' | dialect tracefs >trace
+    [ "$( (ulimit -v 49152 && sched-blame --top 10000 trace) | grep -c '491 other holders')" = 10000 ]
 }

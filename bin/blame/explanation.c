@@ -1,117 +1,54 @@
-/* Printing a delay with its causes. */
+/* Working out who held a task's CPUs while it waited. */
 #include "bin/blame/explanation.h"
 
-#include "bin/sched/damage.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
-enum { COLUMNS = 80, MOST_SHOWN = 8, PHRASE_ROOM = 128 };
-
-void explanation_print_rows(const struct view *view, const struct explanation *explanation)
+size_t delay_size(const struct delay *delay)
 {
-    const struct table_writer *table = &view->table;
-    const struct holder *waker = &explanation->waker;
-    for (size_t i = 0; i < explanation->count; i++) {
-        const struct share *share = &explanation->shares[i];
-        const struct holder *holder = &share->holder;
-        table_unsigned(table, explanation->delay.start);
-        table_unsigned(table, explanation->delay.duration);
-        table_plain(table, state_name(explanation->delay.state));
-        table_unsigned(table, holder_tid(&explanation->task));
-        table_prio(table, true, explanation->task.prio);
-        table_text(table, holder_name(&explanation->task));
-        table_unsigned(table, share->nsec);
-        table_unsigned(table, share->cpu);
-        table_unsigned_if(table, holder_is_task(holder), holder_tid(holder));
-        table_prio(table, holder_has_prio(holder), holder->prio);
-        table_text(table, holder_name(holder));
-        table_unsigned_if(table, holder_is_task(waker), holder_tid(waker));
-        table_text(table, holder_name(waker));
-        view_end_row(view);
-    }
+    return delay->is_explained ? sizeof(struct explanation) + delay->count * sizeof(struct share)
+                               : sizeof(struct unexplained) + delay->count * sizeof(struct visit);
 }
 
-/* Prints the phrase after `space`, or on a line of its own if it does not fit. Returns the column.
+/*
+ * A task that is over its budget is passed over, for the idle task or, if it is a real-time one,
+ * for any that is less urgent. The kernel's own of priority 0 come before even a deadline task.
  */
-static size_t print_phrase(size_t column, const char *space, const char *phrase)
+static bool is_throttled(const struct unexplained *unexplained, const struct shares *shares)
 {
-    if (column + strlen(space) + strlen(phrase) > COLUMNS) {
-        output_text(SLICE("\n  "));
-        column = 2;
-        space = "";
+    enum { ENOUGH = 1000000 };
+    const int32_t prio = unexplained->delay.left_prio;
+    uint64_t passed_over = 0;
+    for (size_t i = 0; unexplained->delay.may_be_throttled && i < shares->list.len; i++) {
+        const struct share *share = &shares->list.at[i];
+        const bool is_less_urgent = prio < FIRST_ORDINARY_PRIO && holder_has_prio(&share->holder) &&
+                                    share->holder.prio > prio && share->holder.prio > 0;
+        if (share->cpu == unexplained->visits->cpu &&
+            (share->holder.id == IDLE_HOLDER || is_less_urgent))
+            passed_over += share->nsec;
     }
-    output_format("%s%s", space, phrase);
-    return column + strlen(space) + strlen(phrase);
+    return passed_over >= ENOUGH;
 }
 
-/* name:tid, with control bytes escaped, and a name cut that would not leave room for the rest. */
-static const char *describe(char text[PHRASE_ROOM], const char *before, const struct holder *holder,
-                            bool with_prio)
+const struct explanation *explain(struct explainer *explainer, const struct delay *delay)
 {
-    const struct slice name = holder->id == NOBODY_KNOWN ? SLICE("unknown") : holder_name(holder);
-    const bool is_thread = holder_has_prio(holder);
-    char *to = stpcpy(text, before);
-    const char *limit = to + (is_thread ? 24 : 42);
-    size_t done = 0;
-    /* A character of UTF-8 is kept whole. */
-    while (done < name.len && (to < limit || (to < limit + 3 && (name.at[done] & 0xc0) == 0x80)))
-        to = put_visible(to, name.at[done++]);
-    to = put_bytes(to, "...", done < name.len ? 3 : 0);
-    *to = '\0';
-    if (is_thread)
-        snprintf(to, NUMBER_ROOM + 8, with_prio ? ":%" PRIu32 " (prio %" PRId32 ")" : ":%" PRIu32,
-                 holder_tid(holder), holder->prio);
-    return text;
+    const struct unexplained *unexplained = (const struct unexplained *)delay;
+    struct shares *shares = &explainer->shares;
+    if (delay->is_explained)
+        return (const struct explanation *)delay;
+    shares_clear(shares);
+    for (size_t i = 0; i < delay->count; i++)
+        history_share(explainer->history, &unexplained->visits[i], shares);
+    struct explanation head = {*delay, is_throttled(unexplained, shares), shares->list.len};
+    shares_sort(shares, explainer->most_shares);
+    head.delay.is_explained = true;
+    head.delay.count = shares->list.len;
+    struct explanation *explanation = (void *)RESERVE(explainer->last, delay_size(&head.delay));
+    *explanation = head;
+    put_bytes((char *)explanation->shares, (const char *)shares->list.at,
+              shares->list.len * sizeof(struct share));
+    return explanation;
 }
 
-static void print_heading(const struct explanation *explanation)
+void explainer_free(struct explainer *explainer)
 {
-    const struct interval *delay = &explanation->delay;
-    const struct holder *waker = &explanation->waker;
-    char phrase[PHRASE_ROOM], time[NUMBER_ROOM];
-    size_t column = print_phrase(0, "", describe(phrase, "", &explanation->task, true));
-    snprintf(phrase, sizeof phrase, "waited %s ms", time_text(time, delay->duration, 3));
-    column = print_phrase(column, " ", phrase);
-    snprintf(phrase, sizeof phrase, "from %s s,", time_text(time, delay->start, 6));
-    column = print_phrase(column, " ", phrase);
-    if (delay->state != WOKEN)
-        print_phrase(column, " ", delay->state == PREEMPTED ? "preempted" : "and still waits");
-    else if (waker->id == NOBODY_KNOWN)
-        print_phrase(column, " ", "woken");
-    else
-        print_phrase(column, " ",
-                     describe(phrase, waker->id == FIRST_INTERRUPT ? "woken by an " : "woken by ",
-                              waker, false));
-    output_byte('\n');
-}
-
-static void print_share(uint64_t nsec, uint64_t of, const char *where, const char *who)
-{
-    char time[NUMBER_ROOM], percent[NUMBER_ROOM], figures[PHRASE_ROOM];
-    uint64_t per_mille = 0;
-    scale_rounded(nsec, 1000, of, &per_mille);
-    *put_fixed(percent, per_mille, 1) = '\0';
-    snprintf(figures, sizeof figures, "%10s ms %5s%%  %s", time_text(time, nsec, 3), percent,
-             where);
-    print_phrase(print_phrase(0, "", figures), *where ? "  " : "", who);
-    output_byte('\n');
-}
-
-void explanation_print_report(const struct explanation *explanation)
-{
-    const size_t shown = explanation->count > MOST_SHOWN + 1 ? MOST_SHOWN : explanation->count;
-    uint64_t rest = explanation->delay.duration;
-    char cpu[NUMBER_ROOM], who[PHRASE_ROOM];
-    print_heading(explanation);
-    for (size_t i = 0; i < shown; i++) {
-        const struct share *share = &explanation->shares[i];
-        snprintf(cpu, sizeof cpu, "CPU %" PRIu32, share->cpu);
-        print_share(share->nsec, explanation->delay.duration, cpu,
-                    describe(who, "", &share->holder, true));
-        rest -= share->nsec;
-    }
-    snprintf(who, sizeof who, "%zu other holders", explanation->count - shown);
-    if (shown < explanation->count)
-        print_share(rest, explanation->delay.duration, "", who);
+    shares_free(&explainer->shares);
+    free(explainer->last.at);
 }

@@ -1,29 +1,46 @@
-/* A delay with its causes, and the two ways in which it is printed. */
+/*
+ * A delay with its causes. Working those out takes as long as the delay had holders, so a delay
+ * that may never be printed is kept unexplained, as the CPUs that it visited.
+ */
 #ifndef BLAME_EXPLANATION_H
 #define BLAME_EXPLANATION_H
 
-#include "bin/blame/shares.h"
-#include "bin/sched/view.h"
+#include "bin/blame/history.h"
 
-#define EXPLANATION_COLUMNS \
-    "start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder," \
-    "waker_tid,waker"
+struct delay {
+    struct interval interval;
+    struct holder task, waker;
+    bool may_be_throttled; /* it was preempted, and arrived where it was known to wait */
+    int32_t left_prio;
+    bool is_explained; /* which of the two below it begins */
+    size_t count;      /* of their visits or shares */
+};
+
+struct unexplained {
+    struct delay delay;
+    struct visit visits[];
+};
 
 struct explanation {
-    struct interval delay;
-    struct holder task, waker;
-    size_t count;
+    struct delay delay;
+    bool is_throttled;
+    size_t holders;        /* which may be more than the shares */
     struct share shares[]; /* the longest first */
 };
 
-static inline size_t explanation_size(size_t shares)
-{
-    return sizeof(struct explanation) + shares * sizeof(struct share);
-}
+/* Set the first two, and leave the rest zero. */
+struct explainer {
+    struct history *history;
+    size_t most_shares; /* that an explanation keeps */
+    struct shares shares;
+    struct buffer last;
+};
 
-/* A row for each share. */
-void explanation_print_rows(const struct view *view, const struct explanation *explanation);
-/* A paragraph for people, which fits a serial console. */
-void explanation_print_report(const struct explanation *explanation);
+/* Of the struct that the delay begins. */
+size_t delay_size(const struct delay *delay);
+/* Of a delay that begins either struct, and whose history is not trimmed yet. Valid until the next
+ * call. */
+const struct explanation *explain(struct explainer *explainer, const struct delay *delay);
+void explainer_free(struct explainer *explainer);
 
 #endif

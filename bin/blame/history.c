@@ -23,7 +23,7 @@ struct history_block {
 
 static inline struct history_block *block_of(const struct cpu_history *cpu, uint64_t number)
 {
-    return cpu->blocks.at[(number - cpu->first) / BLOCK];
+    return cpu->blocks.at[(number - cpu->kept) / BLOCK];
 }
 
 static inline struct stretch *stretch_at(const struct cpu_history *cpu, uint64_t number)
@@ -42,28 +42,27 @@ static void drop_blocks(struct cpu_history *cpu, size_t count)
         free(cpu->blocks.at[i]);
     }
     cpu->blocks.len -= count;
-    cpu->first += count * BLOCK;
+    cpu->kept += count * BLOCK;
 }
 
 /* Begins a stretch for whoever is on top now. */
 static void add_stretch(struct cpu_history *cpu, uint64_t start)
 {
-    if (cpu->count % BLOCK == 0) {
-        if (cpu->blocks.len > MOST_STRETCHES / BLOCK)
-            drop_blocks(cpu, 1);
+    if (cpu->now.end % BLOCK == 0)
         APPEND(cpu->blocks) = allocate(1, sizeof(struct history_block));
-    }
-    *stretch_at(cpu, cpu->count++) =
+    *stretch_at(cpu, cpu->now.end++) =
         (struct stretch){start, cpu->hard.id != NOBODY_KNOWN   ? cpu->hard
                                 : cpu->soft.id != NOBODY_KNOWN ? cpu->soft
-                                                               : cpu->task};
+                                                               : cpu->now.task};
 }
 
-static void forget(struct cpu_history *cpu)
+/* What follows owes nothing to what came before, which stays only for the views that were taken. */
+static void reset(struct cpu_history *cpu)
 {
-    drop_blocks(cpu, cpu->blocks.len);
-    free(cpu->blocks.at);
-    *cpu = (struct cpu_history){0};
+    cpu->now =
+        (struct history_view){.first = cpu->now.end, .end = cpu->now.end, .turn = cpu->now.end};
+    cpu->has_switched = cpu->turn_in_doubt = false;
+    cpu->soft = cpu->hard = UNKNOWN_HOLDER;
 }
 
 /* The time at which the event's stretch starts. Stretches must stay in order, whatever the clock
@@ -71,40 +70,67 @@ static void forget(struct cpu_history *cpu)
 static inline uint64_t start_of(struct cpu_history *cpu, const struct event *event)
 {
     enum { JITTER = 1000000 };
-    const uint64_t last = cpu->count > 0 ? stretch_at(cpu, cpu->count - 1)->start : 0;
+    const uint64_t last =
+        cpu->now.end > cpu->now.first ? stretch_at(cpu, cpu->now.end - 1)->start : 0;
     const bool is_stray = event->time < last && last - event->time > JITTER;
     if (is_stray)
-        forget(cpu);
-    if (cpu->count == 0)
+        reset(cpu);
+    if (cpu->now.end == cpu->now.first)
         add_stretch(cpu, 0);
     cpu->turn_in_doubt |= is_stray;
     return event->time < last && !is_stray ? last : event->time;
 }
 
-/* Only the switch that takes a task off says for certain who it was. */
+/* Real-time kernels preempt softirqs, so one that is open leaves and arrives with its task. */
+static void carry_softirq(struct history *history, struct cpu_history *cpu,
+                          const struct holder *leaving, uint32_t arriving)
+{
+    struct map *preempted = &history->preempted_softirqs;
+    if (cpu->soft.id != NOBODY_KNOWN && holder_has_prio(leaving))
+        *(struct holder *)map_get(preempted, holder_tid(leaving), sizeof cpu->soft) = cpu->soft;
+    const struct holder *resumed = map_find(preempted, arriving);
+    cpu->soft = resumed ? *resumed : UNKNOWN_HOLDER;
+    if (resumed)
+        map_remove(preempted, arriving, NULL);
+}
+
 static void add_switch(struct history *history, struct cpu_history *cpu, const struct event *event)
 {
     const bool was_in_doubt = cpu->turn_in_doubt;
     const uint64_t start = start_of(cpu, event);
-    const bool is_broken =
-        cpu->turn_in_doubt ||
-        (cpu->has_switched && holder_tid(&cpu->task) != event->switched.prev.tid);
-    const struct holder leaving =
+    const struct holder *arrived = &cpu->now.task;
+    const bool is_broken = cpu->turn_in_doubt ||
+                           (cpu->has_switched && holder_tid(arrived) != event->switched.prev.tid);
+    struct holder leaving =
         is_broken ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->switched.prev);
-    for (uint64_t i = cpu->turn > cpu->first ? cpu->turn : cpu->first; i < cpu->count; i++) {
+    /* A task that has inherited a priority loses it just before it leaves. */
+    if (cpu->has_switched && !is_broken && arrived->prio < leaving.prio)
+        leaving.prio = arrived->prio;
+    for (uint64_t i = cpu->now.turn > cpu->kept ? cpu->now.turn : cpu->kept; i < cpu->now.end;
+         i++) {
         struct holder *holder = &stretch_at(cpu, i)->holder;
-        if (holder_is_task(holder) || holder->id == NOBODY_KNOWN)
+        if (!holder_is_interrupt(holder))
             *holder = leaving;
         block_of(cpu, i)->holders = 0;
     }
+    carry_softirq(history, cpu, &leaving, event->switched.next.tid);
     cpu->turn_in_doubt &= !was_in_doubt;
     cpu->has_switched = true;
-    cpu->turn = cpu->count;
-    cpu->task = cpu->turn_in_doubt ? UNKNOWN_HOLDER
-                                   : holder_of_task(&history->names, &event->switched.next);
-    /* Real-time kernels preempt softirqs. */
-    cpu->soft = cpu->hard = UNKNOWN_HOLDER;
+    cpu->now.turn = cpu->now.end;
+    cpu->now.task = cpu->turn_in_doubt ? UNKNOWN_HOLDER
+                                       : holder_of_task(&history->names, &event->switched.next);
+    cpu->hard = UNKNOWN_HOLDER;
     add_stretch(cpu, start);
+}
+
+static void set_prio(struct history *history, const struct event *event)
+{
+    for (size_t i = 0; i < history->cpus.len; i++) {
+        struct holder *task = &history->cpus.at[i].now.task;
+        if (holder_has_prio(task) && holder_tid(task) == event->set_prio.task.tid &&
+            event->set_prio.prio < task->prio)
+            task->prio = event->set_prio.prio;
+    }
 }
 
 static struct holder interrupt_of(struct history *history, const struct event *entry)
@@ -143,13 +169,17 @@ static void add_interrupt(struct history *history, struct cpu_history *cpu,
 
 void history_add(struct history *history, const struct event *event)
 {
-    if (event->kind == EVENT_SWITCH)
+    if (event->kind == EVENT_SWITCH) {
         add_switch(history, ITEM(history->cpus, event->cpu), event);
-    else if (kind_is(event->kind, CLASS_INTERRUPT))
+    } else if (kind_is(event->kind, CLASS_INTERRUPT)) {
         add_interrupt(history, ITEM(history->cpus, event->cpu), event);
-    else if (kind_is(event->kind, CLASS_DAMAGE))
+    } else if (event->kind == EVENT_SET_PRIO) {
+        set_prio(history, event);
+    } else if (kind_is(event->kind, CLASS_DAMAGE)) {
+        map_clear(&history->preempted_softirqs);
         for (size_t i = 0; i < history->cpus.len; i++)
-            forget(&history->cpus.at[i]);
+            reset(&history->cpus.at[i]);
+    }
 }
 
 struct holder history_waker(struct history *history, const struct event *wake)
@@ -159,23 +189,37 @@ struct holder history_waker(struct history *history, const struct event *wake)
         return cpu->hard;
     if (!(wake->flags & FLAGS_HARD) && cpu->soft.id != NOBODY_KNOWN)
         return cpu->soft;
-    if (wake->flags & (FLAGS_HARD | FLAGS_SOFT) || cpu->task.id == IDLE_HOLDER)
+    if (wake->flags & (FLAGS_HARD | FLAGS_SOFT) || cpu->now.task.id == IDLE_HOLDER)
         return UNNAMED_INTERRUPT;
     /* Without flags, a task cannot be told from an interrupt on top of it. */
-    return wake->flags & FLAGS_UNKNOWN ? UNKNOWN_HOLDER : cpu->task;
+    return wake->flags & FLAGS_UNKNOWN ? UNKNOWN_HOLDER : cpu->now.task;
+}
+
+struct visit history_visit(struct history *history, uint32_t cpu, uint64_t from, uint64_t to)
+{
+    return (struct visit){from, to, cpu, ITEM(history->cpus, cpu)->now};
+}
+
+/* The holder of that stretch, as it was known at the visit. */
+static inline const struct holder *as_known(const struct visit *visit, uint64_t number,
+                                            const struct holder *holder)
+{
+    return number < visit->view.turn || holder_is_interrupt(holder) ? holder : &visit->view.task;
 }
 
 /* Adds the whole block that starts with this stretch, if it has few holders. */
-static bool share_block(struct history *history, uint32_t number, uint64_t first,
+static bool share_block(struct history *history, const struct visit *visit, uint64_t first,
                         struct shares *shares)
 {
-    const struct cpu_history *cpu = &history->cpus.at[number];
+    const struct cpu_history *cpu = &history->cpus.at[visit->cpu];
     struct history_block *block = block_of(cpu, first);
     struct shares *scratch = &history->scratch;
+    if (first < visit->view.turn && visit->view.turn < first + BLOCK)
+        return false;
     if (block->holders == 0) {
         shares_clear(scratch);
         for (uint64_t i = first; i < first + BLOCK; i++)
-            shares_add(scratch, number, &stretch_at(cpu, i)->holder,
+            shares_add(scratch, visit->cpu, &stretch_at(cpu, i)->holder,
                        stretch_at(cpu, i + 1)->start - stretch_at(cpu, i)->start);
         block->holders = scratch->list.len;
         free(block->sums);
@@ -185,14 +229,21 @@ static bool share_block(struct history *history, uint32_t number, uint64_t first
             block->sums[i] = scratch->list.at[i];
     }
     for (size_t i = 0; block->sums && i < block->holders; i++)
-        shares_add(shares, number, &block->sums[i].holder, block->sums[i].nsec);
+        shares_add(shares, visit->cpu, as_known(visit, first, &block->sums[i].holder),
+                   block->sums[i].nsec);
     return block->sums != NULL;
 }
 
-/* The first stretch that starts after the time, or cpu->count. */
-static uint64_t stretch_after(const struct cpu_history *cpu, uint64_t time)
+static uint64_t first_kept(const struct cpu_history *cpu, const struct history_view *view)
 {
-    uint64_t low = cpu->first, high = cpu->count;
+    return view->first > cpu->kept ? view->first : cpu->kept;
+}
+
+/* The view's first stretch that starts after the time, or its end. */
+static uint64_t stretch_after(const struct cpu_history *cpu, const struct history_view *view,
+                              uint64_t time)
+{
+    uint64_t low = first_kept(cpu, view), high = view->end;
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         if (stretch_at(cpu, middle)->start <= time)
@@ -203,28 +254,29 @@ static uint64_t stretch_after(const struct cpu_history *cpu, uint64_t time)
     return low;
 }
 
-void history_share(struct history *history, uint32_t number, uint64_t from, uint64_t to,
-                   struct shares *shares)
+void history_share(struct history *history, const struct visit *visit, struct shares *shares)
 {
-    const struct cpu_history *cpu = ITEM(history->cpus, number);
-    /* Each turn adds the stretch before `next`, which is unknown if it is no longer kept. */
-    for (uint64_t next = stretch_after(cpu, from); from < to; next++) {
+    const struct cpu_history *cpu = &history->cpus.at[visit->cpu];
+    const uint64_t first = first_kept(cpu, &visit->view), end = visit->view.end, to = visit->to;
+    /* Each round adds the stretch before `next`, which is unknown if it is no longer kept. */
+    for (uint64_t from = visit->from, next = stretch_after(cpu, &visit->view, from); from < to;
+         next++) {
         const bool starts_block =
-            next > cpu->first && next % BLOCK == 1 && stretch_at(cpu, next - 1)->start == from;
+            next > first && next % BLOCK == 1 && stretch_at(cpu, next - 1)->start == from;
         const uint64_t after_block = next - 1 + BLOCK;
-        if (starts_block && after_block < cpu->count && stretch_at(cpu, after_block)->start <= to &&
-            share_block(history, number, next - 1, shares)) {
+        if (starts_block && after_block < end && stretch_at(cpu, after_block)->start <= to &&
+            share_block(history, visit, next - 1, shares)) {
             from = stretch_at(cpu, after_block)->start;
             next = after_block;
             continue;
         }
-        const uint64_t end = next < cpu->count && stretch_at(cpu, next)->start < to
-                                 ? stretch_at(cpu, next)->start
-                                 : to;
-        shares_add(shares, number,
-                   next > cpu->first ? &stretch_at(cpu, next - 1)->holder : &UNKNOWN_HOLDER,
-                   end - from);
-        from = end;
+        const uint64_t until =
+            next < end && stretch_at(cpu, next)->start < to ? stretch_at(cpu, next)->start : to;
+        shares_add(shares, visit->cpu,
+                   next > first ? as_known(visit, next - 1, &stretch_at(cpu, next - 1)->holder)
+                                : &UNKNOWN_HOLDER,
+                   until - from);
+        from = until;
     }
 }
 
@@ -241,19 +293,24 @@ void history_trim(struct history *history, uint64_t since)
     for (uint32_t i = 0; i < history->cpus.len; i++) {
         struct cpu_history *cpu = &history->cpus.at[i];
         history_keep(history, i, since);
-        const uint64_t next = stretch_after(cpu, cpu->needed_since);
-        if (next > cpu->first + BLOCK)
-            drop_blocks(cpu, (size_t)((next - 1 - cpu->first) / BLOCK));
+        uint64_t next = stretch_after(cpu, &cpu->now, cpu->needed_since);
+        if (cpu->now.end - next > MOST_STRETCHES)
+            next = cpu->now.end - MOST_STRETCHES;
+        if (next > cpu->kept + BLOCK)
+            drop_blocks(cpu, (size_t)((next - 1 - cpu->kept) / BLOCK));
         cpu->is_needed = false;
     }
 }
 
 void history_free(struct history *history)
 {
-    for (size_t i = 0; i < history->cpus.len; i++)
-        forget(&history->cpus.at[i]);
+    for (size_t i = 0; i < history->cpus.len; i++) {
+        drop_blocks(&history->cpus.at[i], history->cpus.at[i].blocks.len);
+        free(history->cpus.at[i].blocks.at);
+    }
     free(history->cpus.at);
     free(history->name.at);
+    map_clear(&history->preempted_softirqs);
     map_clear(&history->names);
     shares_free(&history->scratch);
 }

@@ -34,6 +34,11 @@ static inline bool holder_is_task(const struct holder *holder)
     return holder->id != NOBODY_KNOWN && holder->id < FIRST_INTERRUPT;
 }
 
+static inline bool holder_is_interrupt(const struct holder *holder)
+{
+    return holder->id >= FIRST_INTERRUPT;
+}
+
 static inline bool holder_has_prio(const struct holder *holder)
 {
     return holder->id > IDLE_HOLDER && holder->id < FIRST_INTERRUPT;

@@ -16,7 +16,7 @@ void ranking_settle(struct ranking *ranking)
     while (ranking->list.len > ranking->most)
         free(ranking->list.at[--ranking->list.len].item);
     if (ranking->list.len == ranking->most)
-        ranking->bar = ranking->list.at[ranking->list.len - 1].duration;
+        ranking->bar = ranking->list.at[ranking->list.len - 1];
 }
 
 void ranking_add(struct ranking *ranking, struct ranked ranked)
@@ -30,7 +30,7 @@ void ranking_clear(struct ranking *ranking)
 {
     while (ranking->list.len > 0)
         free(ranking->list.at[--ranking->list.len].item);
-    ranking->bar = 0;
+    ranking->bar = (struct ranked){0};
 }
 
 void ranking_free(struct ranking *ranking)

@@ -13,8 +13,14 @@ struct ranked {
 struct ranking {
     uint64_t most;
     ARRAY(struct ranked) list;
-    uint64_t bar; /* nothing shorter than this can enter */
+    struct ranked bar; /* nothing can enter that does not come before this */
 };
+
+static inline bool ranking_admits(const struct ranking *ranking, uint64_t duration, uint64_t order)
+{
+    return duration > ranking->bar.duration ||
+           (duration == ranking->bar.duration && order < ranking->bar.order);
+}
 
 void ranking_add(struct ranking *ranking, struct ranked ranked);
 /* Sorts the list, and cuts it to the most. */

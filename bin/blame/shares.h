@@ -7,7 +7,7 @@
 
 struct share {
     uint64_t nsec;
-    struct holder holder; /* as it was named last */
+    struct holder holder; /* as it was named last, with its most urgent priority */
     uint32_t cpu;
     uint32_t order; /* of appearance */
 };
@@ -32,7 +32,8 @@ static inline void shares_free(struct shares *shares)
 
 /* Time of zero length is left out. */
 void shares_add(struct shares *shares, uint32_t cpu, const struct holder *holder, uint64_t nsec);
-/* The longest first, and equal ones as they appeared. After this, only clear them. */
-void shares_sort(struct shares *shares);
+/* Keeps the `most` longest, the longest first, and equal ones as they appeared. After this, only
+ * clear them. */
+void shares_sort(struct shares *shares, size_t most);
 
 #endif

@@ -16,8 +16,16 @@ void waits_change(struct waits *waits, const struct task *task, enum change chan
     struct wait *wait = ITEM(waits->of_slot, task->slot);
     if (change & (TASK_WOKEN | TASK_WOKEN_EARLY))
         wait->waker = history_waker(waits->history, event);
-    if (change == TASK_WOKEN_EARLY || (change == TASK_WAKE_CONFIRMED && !wait->is_guess))
+    if (change == TASK_LEFT)
+        wait->left_prio = task->id.prio;
+    if (change == TASK_WOKEN_EARLY)
         return;
+    /* The sched_wakeup says where the task was put, unless it has moved since. */
+    if (change == TASK_WAKE_CONFIRMED && !wait->is_guess &&
+        (task->state == WOKEN || wait->moves.len > 0)) {
+        wait->waking_cpu = NO_CPU;
+        return;
+    }
     wait->cpu = change == TASK_LEFT || event->wake.target_cpu == NO_CPU ? event->cpu
                                                                         : event->wake.target_cpu;
     wait->is_guess = event->kind == EVENT_WAKING;
@@ -29,14 +37,17 @@ void waits_change(struct waits *waits, const struct task *task, enum change chan
 
 static void add_move(struct waits *waits, const struct event *event)
 {
+    enum { AT_ONCE = 100000 };
     const struct task *task = roster_find(&waits->timeline->roster, event->move.task.tid);
     waits->has_moves = true;
     if (!task || !may_wait(task) || event->move.to_cpu == NO_CPU)
         return;
     struct wait *wait = &waits->of_slot.at[task->slot];
     wait->is_guess = false;
-    /* A move that follows the waking at once is the waker's choice of a CPU. */
-    if (wait->waking_cpu == event->cpu && *ITEM(waits->last_waking, event->cpu) == task->id.tid) {
+    /* A move that follows the waking at once is the waker's choice of a CPU, and a later one the
+     * load balancer's. */
+    if (wait->waking_cpu == event->cpu && *ITEM(waits->last_waking, event->cpu) == task->id.tid &&
+        event->time <= task->since + AT_ONCE) {
         wait->cpu = event->move.to_cpu;
         wait->moves.len = 0;
     } else {
@@ -70,33 +81,46 @@ void waits_trim_history(struct waits *waits)
     history_trim(waits->history, oldest_guess);
 }
 
+static uint32_t last_cpu(const struct wait *wait)
+{
+    return wait->moves.len > 0 ? wait->moves.at[wait->moves.len - 1].cpu : wait->cpu;
+}
+
 void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu)
 {
     struct wait *wait = &waits->of_slot.at[task->slot];
     if (wait->is_guess)
         wait->cpu = cpu;
-    waits->unseen_moves +=
-        cpu != (wait->moves.len > 0 ? wait->moves.at[wait->moves.len - 1].cpu : wait->cpu);
+    waits->unseen_moves += cpu != last_cpu(wait);
 }
 
-struct holder waits_explain(struct waits *waits, const struct task *task,
-                            const struct interval *delay, struct shares *shares)
+const struct delay *waits_trace(struct waits *waits, const struct task *task,
+                                const struct interval *interval)
 {
     const struct wait *wait = &waits->of_slot.at[task->slot];
-    const uint64_t end = delay->start + delay->duration;
-    uint64_t from = delay->start;
+    const struct subject subject = {identity_name(&task->id), task->id.tid, task->id.prio};
+    const uint64_t end = interval->start + interval->duration;
+    uint64_t from = interval->start;
     uint32_t cpu = wait->cpu;
-    shares_clear(shares);
+    const size_t size = sizeof(struct unexplained) + (wait->moves.len + 1) * sizeof(struct visit);
+    struct unexplained *traced = (void *)RESERVE(waits->traced, size);
     for (size_t i = 0; i < wait->moves.len; i++) {
         const struct move *move = &wait->moves.at[i];
         const uint64_t to = move->time < from ? from : move->time < end ? move->time : end;
-        history_share(waits->history, cpu, from, to, shares);
+        traced->visits[i] = history_visit(waits->history, cpu, from, to);
         from = to;
         cpu = move->cpu;
     }
-    history_share(waits->history, cpu, from, end, shares);
-    shares_sort(shares);
-    return delay->state == WOKEN ? wait->waker : UNKNOWN_HOLDER;
+    traced->visits[wait->moves.len] = history_visit(waits->history, cpu, from, end);
+    traced->delay = (struct delay){
+        .interval = *interval,
+        .task = holder_of_task(&waits->history->names, &subject),
+        .waker = interval->state == WOKEN ? wait->waker : UNKNOWN_HOLDER,
+        .may_be_throttled = interval->state == PREEMPTED && interval->cpu == cpu,
+        .left_prio = wait->left_prio,
+        .count = wait->moves.len + 1,
+    };
+    return &traced->delay;
 }
 
 void waits_finish(struct waits *waits, const char *file)
@@ -110,4 +134,5 @@ void waits_finish(struct waits *waits, const char *file)
         free(waits->of_slot.at[i].moves.at);
     free(waits->of_slot.at);
     free(waits->last_waking.at);
+    free(waits->traced.at);
 }

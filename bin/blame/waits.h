@@ -2,7 +2,7 @@
 #ifndef BLAME_WAITS_H
 #define BLAME_WAITS_H
 
-#include "bin/blame/history.h"
+#include "bin/blame/explanation.h"
 #include "bin/sched/timeline.h"
 
 struct move {
@@ -14,6 +14,7 @@ struct wait {
     uint32_t cpu; /* at its start */
     /* A sched_waking names the CPU on which the task last ran, before another may be chosen. */
     bool is_guess;
+    int32_t left_prio;   /* with which it last left a CPU */
     uint32_t waking_cpu; /* that logged the sched_waking, or NO_CPU */
     ARRAY(struct move) moves;
     struct holder waker;
@@ -25,7 +26,8 @@ struct waits {
     struct history *history;
     ARRAY(struct wait) of_slot;
     ARRAY(uint32_t)
-    last_waking; /* by CPU: the tid, if a waking was its last switch, wake or move */
+    last_waking;          /* by CPU: the tid, if a waking was its last switch, wake or move */
+    struct buffer traced; /* the last struct unexplained */
     bool has_moves;
     uint64_t unseen_moves;
 };
@@ -39,11 +41,12 @@ void waits_change(struct waits *waits, const struct task *task, enum change chan
 /* Trims the history to what the open waits need. */
 void waits_trim_history(struct waits *waits);
 
-/* Notes where the delay has ended. This comes before it is explained. */
+/* Notes where the delay has ended. This comes before it is traced. */
 void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu);
-/* Sets the shares to who held the task's CPUs during the delay, and returns its waker. */
-struct holder waits_explain(struct waits *waits, const struct task *task,
-                            const struct interval *delay, struct shares *shares);
+/* What is known of the delay as it ends. It begins a struct unexplained, valid until the next call.
+ */
+const struct delay *waits_trace(struct waits *waits, const struct task *task,
+                                const struct interval *interval);
 /* Warns if moves went unseen, and frees the memory. */
 void waits_finish(struct waits *waits, const char *file);
 

@@ -5,7 +5,8 @@
 #include "bin/sched/gap.h"
 #include "bin/trace/event.h"
 
-enum { IDLE_TID = 0 };
+/* A lower priority is more urgent, and those below this are real-time. */
+enum { IDLE_TID = 0, FIRST_ORDINARY_PRIO = 100 };
 
 enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
 

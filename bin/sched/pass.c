@@ -26,7 +26,7 @@ static void on_gap(void *context, const struct gap *gap)
     struct cpus *cpus = &pass->timeline.cpus;
     if (!pending_withdraw(&pass->pending, gap))
         damage_note_doubt(&cpus->damage, gap, cpus->now);
-    pass->gaps++;
+    pass->withdrawals++;
 }
 
 /* What is sure to be withdrawn must not be released meanwhile. The warning waits for the gap
@@ -35,7 +35,7 @@ static void on_silence(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
     pending_withdraw(&pass->pending, gap);
-    pass->gaps++;
+    pass->withdrawals++;
 }
 
 static void give_warnings(struct pass *pass, const char *file)
@@ -75,4 +75,10 @@ bool pass_run(struct pass *pass, struct input *input)
     pending_finish(&pass->pending);
     timeline_free(&pass->timeline);
     return has_result;
+}
+
+void pass_recall(struct pass *pass)
+{
+    pass->pending.must_recall = true;
+    cpus_end_batch(&pass->timeline.cpus);
 }

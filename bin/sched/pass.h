@@ -23,11 +23,13 @@ struct pass {
 
     struct sink sink;
     struct timeline timeline;
-    uint64_t gaps; /* how many there have been */
+    uint64_t withdrawals; /* how often records may have been withdrawn */
 };
 
 /* Reads the trace, gives the warnings, and releases every record. False if there is no result to
  * print. */
 bool pass_run(struct pass *pass, struct input *input);
+/* Under PENDING_TO_END, has every record released and recalled now. Call it between events. */
+void pass_recall(struct pass *pass);
 
 #endif

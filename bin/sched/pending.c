@@ -139,6 +139,7 @@ static void recall_all(struct pending *pending, uint64_t now, const uint64_t *ed
         at = recall_until(pending, at, i < count ? edges[i] : now);
     while (old)
         old = drop_block(pending, old);
+    pending->must_recall = false;
     pending->recalls++;
     pending->recall_moment = now;
     pending->recalled_words = pending->words;
@@ -150,7 +151,8 @@ void pending_sweep(struct pending *pending, uint64_t now, const uint64_t *edges,
     pending->tick = (uint16_t)interrupt_ticks();
     if (pending->mode != PENDING_TO_END)
         release_due(pending, now, edges, count);
-    else if (pending->words > enough || now - pending->recall_moment > enough)
+    else if (pending->must_recall || pending->words > enough ||
+             now - pending->recall_moment > enough)
         recall_all(pending, now, edges, count);
 }
 

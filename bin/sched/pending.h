@@ -52,6 +52,7 @@ struct pending {
     uint64_t gone, released[RISKS]; /* how many were let go, and by risk the moment of the last */
     /* How many times the records were recalled; and the moment and the words after the last. */
     uint64_t recalls, recall_moment;
+    bool must_recall; /* at the next sweep, whether that is due or not */
     size_t recalled_words;
 };
 

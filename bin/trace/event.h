@@ -20,6 +20,7 @@ enum event_kind {
     EVENT_WAKEUP,
     EVENT_WAKEUP_NEW,
     EVENT_MOVE,
+    EVENT_SET_PRIO,
     EVENT_HARD_ENTRY,
     EVENT_HARD_EXIT,
     EVENT_SOFT_ENTRY,
@@ -30,7 +31,7 @@ enum event_kind {
 };
 
 /* Bits of an event's common_flags, which say what its CPU was doing. Text may lack them. */
-enum { FLAGS_HARD = 0x48, FLAGS_SOFT = 0x10, FLAGS_UNKNOWN = 0x100 };
+enum { FLAGS_HARD = 0x08, FLAGS_SOFT = 0x10, FLAGS_UNKNOWN = 0x100 };
 
 /* The states in which a task leaves its CPU, as Linux has numbered them since 4.14. */
 #define LEAVING_LETTERS "SDTtXZPI" /* one for each bit */
@@ -77,6 +78,10 @@ struct event {
             struct subject task;
             uint32_t from_cpu, to_cpu; /* NO_CPU where the line may be cut */
         } move;
+        struct {
+            struct subject task; /* with its old priority */
+            int32_t prio;
+        } set_prio;
         struct {
             uint32_t number;
             struct slice name; /* of an entry */

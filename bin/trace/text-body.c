@@ -175,6 +175,7 @@ ALWAYS_INLINE bool take_value(const char **at, const struct text_body *body, str
     case FIELD_TID:
         return take_tid(at, field_in(event, field));
     case FIELD_PRIO:
+    case FIELD_SIGNED:
         return take_prio(at, field_in(event, field));
     case FIELD_TEXT:
         if (*at > body->end)

@@ -27,7 +27,8 @@ enum field_type {
     FIELD_COMM,
     FIELD_TID,
     FIELD_PRIO,
-    FIELD_TEXT, /* a struct slice */
+    FIELD_TEXT,   /* a struct slice */
+    FIELD_SIGNED, /* an int32_t */
     /* A uint32_t. */
     FIELD_NUMBER,
     FIELD_CPU,
@@ -72,6 +73,9 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
     [EVENT_MOVE] = TRACEPOINT("sched", "sched_migrate_task", SCHEDULING,
         TASK_FIELDS("", move.task), FIELD("prio", PRIO, move.task.prio),
         FIELD("orig_cpu", CPU, move.from_cpu), FIELD("dest_cpu", CPU, move.to_cpu)),
+    [EVENT_SET_PRIO] = TRACEPOINT("sched", "sched_pi_setprio", SCHEDULING,
+        TASK_FIELDS("", set_prio.task), FIELD("oldprio", PRIO, set_prio.task.prio),
+        FIELD("newprio", SIGNED, set_prio.prio)),
     [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", INTERRUPT,
         FIELD("irq", NUMBER, hardirq.number), FIELD("name", TEXT, hardirq.name)),
     [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", INTERRUPT,

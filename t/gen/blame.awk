@@ -29,7 +29,7 @@ function waker(    on, parts) {
     return parts[1] "\t" parts[3]
 }
 
-function explain(task, kind,    t, i, c, who, key, parts, count, keys, held, shown, best) {
+function explain(task, kind,    t, i, c, who, key, parts, count, keys, held, shown, best, urgent) {
     for (t = since[task]; t < now; t++) {
         c = guess[task] ? cpu : home[task]
         for (i = 1; i <= moves[task]; i++)
@@ -38,8 +38,8 @@ function explain(task, kind,    t, i, c, who, key, parts, count, keys, held, sho
         key = c " " (parts[1] != "" ? parts[1] : "i" parts[3])
         if (!(key in held))
             keys[++count] = key
-        held[key]++
-        shown[key] = c "\t" who
+        urgent[key] = held[key]++ && urgent[key] < parts[2] + 0 ? urgent[key] : parts[2] + 0
+        shown[key] = c "\t" parts[1] "\t" (parts[2] == "" ? "" : urgent[key]) "\t" parts[3]
     }
     for (rows[++delays] = ""; count; held[best] = 0) {
         best = ""
@@ -51,6 +51,12 @@ function explain(task, kind,    t, i, c, who, key, parts, count, keys, held, sho
         rows[delays] = rows[delays] sprintf("%d000\t%d000\t%s\t%s\t%d000\t%s\t%s\n", since[task], now - since[task],
             kind, holder($7, $8), held[best], shown[best], kind == "WOKEN" ? woken_by[task] : "\t")
     }
+}
+
+# The task of that CPU's turn is at least so urgent.
+function raise(c, priority,    key, parts) {
+    if (split(tenant[key = "#" c " " turn[c] + 0], parts, "\t") && parts[2] != "" && priority + 0 < parts[2] + 0)
+        tenant[key] = parts[1] "\t" priority "\t" parts[3]
 }
 
 # A gap that nothing marks has ended on that CPU.
@@ -77,9 +83,15 @@ $3 == "lost" {
         rows[i] = ""
     for (c in turn)
         turn[c]++
-    split("", state); split("", hard); split("", soft); split("", on_cpu); split("", painted)
+    split("", state); split("", hard); split("", soft); split("", on_cpu); split("", painted); split("", carried)
     known_since = now
     silent[cpu] = 0
+}
+
+$3 == "pi_setprio" {
+    for (c in on_cpu)
+        if (on_cpu[c] == task)
+            raise(c, $6)
 }
 
 $3 ~ /irq/ {
@@ -92,7 +104,7 @@ $3 ~ /irq/ {
 }
 
 $3 == "migrate_task" && (state[task] == "PREEMPTED" || state[task] == "WOKEN" || (state[task] == "asleep" && waking[task])) {
-    if (just_woke[cpu] == task && state[task] == "WOKEN" && logged_on[task] == cpu) {
+    if (just_woke[cpu] == task && state[task] == "WOKEN" && logged_on[task] == cpu && now - since[task] <= 100) {
         home[task] = $6
         moves[task] = 0
     } else {
@@ -110,10 +122,11 @@ $3 ~ /^wak/ && !(state[task] == "PREEMPTED" && !($3 == "waking" && plain[task]))
     target = NF > 5 ? $6 : cpu
     if (state[task] == "WOKEN" && waking[task] && $3 != "waking") {
         home[task] = guess[task] ? target : home[task]
-        logged_on[task] = guess[task] ? -1 : logged_on[task]
+        logged_on[task] = -1
         guess[task] = 0
         named[task] = target
     } else if (state[task] == "asleep" && waking[task] && $3 != "waking") {
+        home[task] = moves[task] ? home[task] : target
         next
     } else {
         if (state[task] == "WOKEN") {
@@ -145,9 +158,15 @@ $3 == "switch" {
         followed[left[cpu]] = 1
     silent[cpu] = 0
     left[cpu] = task
+    split(cpu in on_cpu ? tenant["#" cpu " " turn[cpu] + 0] : "", arrived, "\t")
     tenant["#" cpu " " turn[cpu] + 0] = broken ? "\t\t" : holder($4, $5)
+    if (arrived[2] != "")
+        raise(cpu, arrived[2])
     tenant["#" cpu " " ++turn[cpu]] = holder($7, $8)
-    hard[cpu] = soft[cpu] = ""
+    if (task && !broken && soft[cpu] != "")
+        carried[task] = soft[cpu]
+    soft[cpu] = carried[tid($8)]
+    hard[cpu] = carried[tid($8)] = ""
     waking[task] = waking[task] && state[task] == "RUNNING" && home[task] == cpu && $6 !~ /R/
     begin(task, $6 ~ /R/ ? "PREEMPTED" : $6 == "Z" ? "" : "asleep", cpu)
     plain[task] = $6 == "R"

@@ -8,6 +8,7 @@
 #   TIME CPU waking|wakeup|wakeup_new NAME TID [TARGET]
 #   TIME CPU stat_runtime|other NAME TID NANOSECONDS
 #   TIME CPU migrate_task NAME TID TARGET
+#   TIME CPU pi_setprio NAME TID PRIORITY
 #   TIME CPU irq_handler_entry NAME, irq_handler_exit, softirq_entry|softirq_exit VECTOR
 #   TIME CPU lost
 #   round                                    (for perf-data only)
@@ -38,6 +39,8 @@ function body() {
         return task("", $4, $5) sprintf(plugin ? " CPU:%03d" : " target_cpu=%03d", NF > 5 ? $6 : $2)
     if ($3 == "migrate_task")
         return "comm=" name($4) " pid=" tid($5) " prio=" prio($5) " orig_cpu=" $2 + 0 " dest_cpu=" $6
+    if ($3 == "pi_setprio")
+        return "comm=" name($4) " pid=" tid($5) " oldprio=" prio($5) " newprio=" $6
     if ($3 ~ /^irq/)
         return "irq=9 " ($3 ~ /entry/ ? "name=" name($4) : "ret=handled")
     if ($3 ~ /^softirq/)

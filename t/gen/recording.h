@@ -16,6 +16,7 @@ enum event {
     STAT_RUNTIME,
     OTHER,
     MOVE,
+    SET_PRIO,
     HARD_ENTRY,
     HARD_EXIT,
     SOFT_ENTRY,
@@ -34,6 +35,7 @@ static const char *const event_names[] = {"switch",
                                           "stat_runtime",
                                           "other",
                                           "migrate_task",
+                                          "pi_setprio",
                                           "irq_handler_entry",
                                           "irq_handler_exit",
                                           "softirq_entry",
@@ -141,6 +143,7 @@ static const struct field {
     [STAT_RUNTIME] = {{"comm", 16}, {"pid", 4}, {"runtime", 8}},
     [OTHER] = {{"comm", 16}, {"pid", 4}, {"runtime", 8}},
     [MOVE] = {{"comm", 16}, {"pid", 4}, {"prio", 4}, {"orig_cpu", 4}, {"dest_cpu", 4}},
+    [SET_PRIO] = {{"comm", 16}, {"pid", 4}, {"oldprio", 4}, {"newprio", 4}},
     [HARD_ENTRY] = {{"irq", 4}, {"name", 16}},
     [HARD_EXIT] = {{"irq", 4}, {"ret", 4}},
     [SOFT_ENTRY] = {{"vec", 4}},
@@ -308,7 +311,7 @@ static void put_raw(struct bytes *bytes, const struct line *line)
             locations[count++] = place;
             continue;
         }
-        if (strstr(field->name, "prio")) {
+        if (strstr(field->name, "prio") && strcmp(field->name, "newprio") != 0) {
             value = rest && *rest == '/' ? strtoull(rest + 1, NULL, 10) : 120;
         } else if (field->size == 0) {
             value = state_of(next_word());

@@ -1,6 +1,6 @@
 # Makes up a sound schedule (see dialect.awk): awk -v seed=1 -v steps=100 -f schedule.awk
 # It also takes tasks, cpus, stride (between tids), and exits: how many in 100 leave for good.
-# With causes=1 there are moves, nested interrupts and early wakes too.
+# With causes=1 there are moves, nested interrupts, inherited priorities and early wakes too.
 
 # The same numbers in every awk, as rand() would not give.
 function random(below) {
@@ -50,7 +50,8 @@ function disturb(i, cpu,    choice) {
     else if (choice == 10 && states[i] == "running") {
         event(cpu, "waking " who(i))
         early[i] = 1
-    }
+    } else if (choice == 11 && states[i] != "new")
+        event(cpu, "pi_setprio " who(i) " " random(140))
 }
 
 function hand_over(cpu, to,    from, leaving) {
