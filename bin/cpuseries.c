@@ -11,7 +11,7 @@ static const char help[] =
     "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--csv|--tsv] "
     "[file]\n"
     "Write CPU use over time, from the rows of sched-timeline or of Mitogen's DTrace script.\n\n"
-    "  --interval TIME   the step, in ns, us, ms or s; the default is 100ms\n"
+    "  --interval TIME   the length of each, such as 5s; the default is 100ms\n"
     "  --origin NSEC     time 0, instead of the first row's end; 0 keeps the trace's clock\n"
     "  --rate            write how many CPUs were busy, instead of the running total\n"
     "  --by COLUMN       make one series for each value of this column\n";

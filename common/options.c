@@ -89,19 +89,25 @@ struct decimal option_positive(const char *option, const char *text)
     return value;
 }
 
+bool parse_time(const char *text, uint64_t *nsec)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s", "m", "h", "d"};
+    static const uint32_t seconds[] = {1, 1, 1, 1, 60, 3600, 86400};
+    const struct slice time = slice_of(strcmp(text, "0") == 0 ? "0s" : text);
+    struct decimal count;
+    for (int i = 0; i < (int)COUNT(units); i++)
+        if (slice_ends(time, slice_of(units[i])) &&
+            parse_decimal((struct slice){time.at, time.len - strlen(units[i])}, &count))
+            return !count.negative && decimal_to_whole(count, i < 3 ? 3 * i : 9, nsec) &&
+                   !__builtin_mul_overflow(*nsec, seconds[i], nsec);
+    return false;
+}
+
 uint64_t option_time(const char *option, const char *text, uint64_t least)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    const struct slice time = slice_of(strcmp(text, "0") == 0 ? "0s" : text);
-    for (size_t i = 0; i < COUNT(units); i++) {
-        struct decimal count;
-        uint64_t nsec = 0;
-        if (slice_ends(time, slice_of(units[i])) &&
-            parse_decimal((struct slice){time.at, time.len - strlen(units[i])}, &count) &&
-            !count.negative && decimal_to_whole(count, 3 * (int)i, &nsec) && nsec >= least &&
-            nsec <= power_of_ten[18])
-            return nsec;
-    }
-    report_usage("%s takes a time from %" PRIu64 "ns to 1e9s, such as 250ms, not \"%s\"", option,
-                 least, text);
+    uint64_t nsec = 0;
+    if (!parse_time(text, &nsec) || nsec < least || nsec > power_of_ten[18])
+        report_usage("%s takes a time from %" PRIu64 "ns to 1e9s, such as 250ms, not \"%s\"",
+                     option, least, text);
+    return nsec;
 }

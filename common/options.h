@@ -47,7 +47,8 @@ char *option_next_item(char **rest);
 /* These read the text of an option's value, or end the program with a usage error. */
 uint64_t option_whole(const char *option, const char *text, uint64_t most);
 struct decimal option_positive(const char *option, const char *text);
-/* In nanoseconds, from a number and ns, us, ms or s. 0 needs no unit. */
 uint64_t option_time(const char *option, const char *text, uint64_t least);
+/* In nanoseconds, from a number and ns, us, ms, s, m, h or d. 0 needs no unit. */
+bool parse_time(const char *text, uint64_t *nsec);
 
 #endif

@@ -243,3 +243,41 @@ three_tasks() {
     passes sched-timeline -H --no-header <trace
     [ "$(cut -f8 out)" = - ]
 }
+
+three_runners() { trace '1 0 switch i 0 R ab 5/99' '1 1 switch i 0 R a 6/100' '1 8 switch i 0 R b 9/-1' '3600000001 2 waking x 20'; }
+kept() { intervals "$@" | cut -d' ' -f5; }
+
+@test "--name keeps whole names, and says which match nothing" {
+    three_runners
+    warns '--name nobody matches nothing' kept --name a,b,nobody
+    prints 6 9
+    never_says 'name [ab] '
+}
+
+@test "--rt keeps the priorities below 100" {
+    three_runners
+    passes kept --rt
+    prints 5 9
+    trace '1 0 switch i 0 R a 5' '2 0 switch a 5 S i 0'
+    warns '--rt matches nothing' kept --rt --strict
+}
+
+@test "lists of CPUs and of tids take ranges" {
+    three_runners
+    passes kept -C 1-3,8
+    prints 6 9
+    warns '--tid 10-19 matches nothing' kept --tid 5-6,10-19
+    prints 5 6
+    misused 'lower end first' sched-timeline -C 3-1
+    for bad in 1- -1 1-2-3 ''; do misused 'whole number' sched-timeline -C "$bad"; done
+}
+
+@test "--from and --to may have a unit, and times take m, h and d" {
+    three_runners
+    passes kept --from 1us --to 0.5m
+    prints 5 6 9
+    trace '1 0 switch a 5 R+ b 6' '5400000001 0 switch b 6 S a 5'
+    for pair in 90m=1 1.5h=1 0.0625d=1 91m=0 1.6h=0 1d=0; do
+        [ "$(sched-blame --csv --no-header --over "${pair%=*}" trace | wc -l)" = "${pair#*=}" ]
+    done
+}

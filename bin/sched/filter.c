@@ -3,13 +3,20 @@
 
 #include "common/program.h"
 
-#include <inttypes.h>
-
 static bool list_keeps(const filter_list *list, uint32_t number)
 {
     bool kept = list->len == 0;
     for (size_t i = 0; i < list->len; i++)
-        if (list->at[i].number == number)
+        if (list->at[i].first <= number && number <= list->at[i].last)
+            kept = list->at[i].matched = true;
+    return kept;
+}
+
+static bool names_keep(const filter_list *list, struct slice name)
+{
+    bool kept = list->len == 0;
+    for (size_t i = 0; i < list->len; i++)
+        if (slice_equal(name, slice_of(list->at[i].text)))
             kept = list->at[i].matched = true;
     return kept;
 }
@@ -17,10 +24,13 @@ static bool list_keeps(const filter_list *list, uint32_t number)
 bool filter_matches_task(struct filter *filter, const struct identity *id)
 {
     char label[LABEL_ROOM];
-    const bool by_name =
+    const bool by_proc =
         filter->proc.len == 0 || slice_find(identity_label(id, label), filter->proc);
-    filter->proc_matched |= by_name;
-    return list_keeps(&filter->tids, id->tid) && by_name;
+    const bool by_name = names_keep(&filter->names, identity_name(id));
+    const bool by_prio = !filter->real_time || (id->has_prio && id->prio < FIRST_ORDINARY_PRIO);
+    filter->proc_matched |= by_proc;
+    filter->real_time_matched |= by_prio;
+    return list_keeps(&filter->tids, id->tid) && by_proc && by_name && by_prio;
 }
 
 bool filter_matches(struct filter *filter, const struct identity *id,
@@ -35,11 +45,12 @@ bool filter_matches(struct filter *filter, const struct identity *id,
     return filter_matches_task(filter, id) && by_cpu && by_time;
 }
 
-static void report_list(const filter_list *list, const char *option, struct place file)
+static void report_list(const filter_list *list, const char *option, const char *hint,
+                        struct place file)
 {
     for (size_t i = 0; i < list->len; i++) {
         if (!list->at[i].matched)
-            report_note(file, "%s %" PRIu32 " matches nothing", option, list->at[i].number);
+            report_note(file, "%s %s matches nothing%s", option, list->at[i].text, hint);
         list->at[i].matched = false;
     }
 }
@@ -47,15 +58,16 @@ static void report_list(const filter_list *list, const char *option, struct plac
 void filter_report(struct filter *filter, const char *file)
 {
     const struct place place = {file, 0};
+    static const char hint[] = "; a task's name has at most 15 bytes, and case counts";
     if (filter->proc.len > 0 && !filter->proc_matched)
-        report_note(
-            place,
-            "--proc \"%s\" matches nothing; a task's name has at most 15 bytes, and case counts",
-            filter->proc.at);
-    report_list(&filter->tids, "--tid", place);
-    report_list(&filter->cpus, "-C", place);
+        report_note(place, "--proc \"%s\" matches nothing%s", filter->proc.at, hint);
+    report_list(&filter->names, "--name", hint, place);
+    report_list(&filter->tids, "--tid", "", place);
+    report_list(&filter->cpus, "-C", "", place);
+    if (filter->real_time && !filter->real_time_matched)
+        report_note(place, "--rt matches nothing; no task has a priority below 100");
     if ((filter->from > 0 || filter->has_to) && !filter->time_matched)
         report_note(place, "nothing starts between --from and --to; they take the trace's own "
                            "clock, as \"max at\" does");
-    filter->proc_matched = filter->time_matched = false;
+    filter->proc_matched = filter->time_matched = filter->real_time_matched = false;
 }

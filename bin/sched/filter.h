@@ -5,8 +5,10 @@
 #include "bin/sched/interval.h"
 #include "common/memory.h"
 
+/* A range of numbers, or a name. */
 struct filter_value {
-    uint32_t number;
+    const char *text; /* as it was given */
+    uint32_t first, last;
     bool matched;
 };
 
@@ -15,11 +17,11 @@ typedef ARRAY(struct filter_value) filter_list;
 /* All zeros keeps everything. */
 struct filter {
     bool is_set;
-    filter_list cpus, tids;
+    filter_list cpus, tids, names;
     struct slice proc;
     uint64_t from, to;
-    bool has_to;
-    bool proc_matched, time_matched;
+    bool has_to, real_time;
+    bool proc_matched, time_matched, real_time_matched;
 };
 
 /* These, and the two below, note which values have matched. */

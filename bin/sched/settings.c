@@ -3,11 +3,25 @@
 
 #include "common/program.h"
 
-static void read_list(filter_list *list, const char *option, char *text, uint64_t most)
+static void read_names(filter_list *list, char *text)
+{
+    for (list->len = 0; text;)
+        APPEND(*list) = (struct filter_value){.text = option_next_item(&text)};
+}
+
+static void read_ranges(filter_list *list, const char *option, char *text, uint64_t most)
 {
     for (list->len = 0; text;) {
-        const uint64_t number = option_whole(option, option_next_item(&text), most);
-        APPEND(*list) = (struct filter_value){(uint32_t)number, false};
+        char *item = option_next_item(&text), *dash = *item ? strchr(item + 1, '-') : NULL;
+        if (dash)
+            *dash = '\0';
+        const uint64_t first = option_whole(option, item, most),
+                       last = dash ? option_whole(option, dash + 1, most) : first;
+        if (dash)
+            *dash = '-';
+        if (last < first)
+            report_usage("%s takes a range with its lower end first, not \"%s\"", option, item);
+        APPEND(*list) = (struct filter_value){item, (uint32_t)first, (uint32_t)last, false};
     }
 }
 
@@ -15,8 +29,8 @@ static uint64_t read_seconds(const char *option, const char *text)
 {
     struct decimal seconds;
     uint64_t nsec = 0;
-    if (!parse_decimal(slice_of(text), &seconds) || seconds.negative ||
-        !decimal_to_whole(seconds, 9, &nsec))
+    if (!parse_time(text, &nsec) && (!parse_decimal(slice_of(text), &seconds) || seconds.negative ||
+                                     !decimal_to_whole(seconds, 9, &nsec)))
         report_usage("%s takes seconds of the trace's clock, such as 116.25, not \"%s\"", option,
                      text);
     return nsec;
@@ -30,9 +44,13 @@ void settings_option(struct settings *settings, int option, char *text)
     filter->is_set |= option != 'H' && option != OPTION_PINNED;
     filter->has_to |= option == OPTION_TO;
     if (option == 'C')
-        read_list(&filter->cpus, "-C", text, CPU_LIMIT - 1);
+        read_ranges(&filter->cpus, "-C", text, CPU_LIMIT - 1);
     else if (option == OPTION_TID)
-        read_list(&filter->tids, "--tid", text, INT32_MAX);
+        read_ranges(&filter->tids, "--tid", text, INT32_MAX);
+    else if (option == OPTION_NAME)
+        read_names(&filter->names, text);
+    else if (option == OPTION_RT)
+        filter->real_time = true;
     else if (option == OPTION_PROC)
         filter->proc = slice_of(text);
     else if (option == OPTION_FROM)

@@ -8,6 +8,8 @@
 
 enum {
     OPTION_PROC = OPTION_OWN,
+    OPTION_NAME,
+    OPTION_RT,
     OPTION_TID,
     OPTION_FROM,
     OPTION_TO,
@@ -18,6 +20,8 @@ enum {
 /* clang-format off */
 #define SETTINGS_OPTIONS \
     {"proc", required_argument, NULL, OPTION_PROC}, \
+    {"name", required_argument, NULL, OPTION_NAME}, \
+    {"rt", no_argument, NULL, OPTION_RT}, \
     {"tid", required_argument, NULL, OPTION_TID}, \
     {"from", required_argument, NULL, OPTION_FROM}, \
     {"to", required_argument, NULL, OPTION_TO}, \
@@ -27,9 +31,11 @@ enum {
 /* clang-format on */
 #define SETTINGS_LETTERS ":hHC:"
 #define SETTINGS_HELP \
-    "  -C CPUS           keep the intervals of these CPUs, such as 0,2\n" \
+    "  -C CPUS           keep the intervals of these CPUs, such as 0-3,8\n" \
     "  --proc TEXT       keep those of tasks whose name:tid contains TEXT\n" \
+    "  --name NAMES      keep those of tasks with one of these whole names\n" \
     "  --tid TIDS        keep those of these threads\n" \
+    "  --rt              keep those of real-time tasks\n" \
     "  --from SECONDS, --to SECONDS\n" \
     "                    keep those that start in this part of the trace's clock\n" \
     "  --pinned          no task moves between the CPUs that were recorded and the others\n" \
