@@ -1,18 +1,14 @@
 /* sched-record: records the scheduler from the kernel's raw pages, cheaply enough to leave running.
  */
+#include "bin/record/child.h"
 #include "bin/record/instance.h"
 #include "common/interrupt.h"
 #include "common/options.h"
 #include "common/program.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-extern char **environ;
 
 static const char help[] =
     "usage: sched-record [-t TIME] [--irq] [--buffer KIB] [command [argument ...]]\n"
@@ -23,14 +19,19 @@ static const char help[] =
     "  --buffer KIB      the size of each CPU's ring; the default is 2048\n";
 
 /* Nanoseconds. Without a full ring, passes are this far apart at the least and at the most. */
-enum { MSEC = 1000000, SHORTEST_REST = 100 * MSEC, LONGEST_REST = 200 * MSEC };
+enum {
+    MSEC = 1000000,
+    SECOND = 1000 * MSEC,
+    SHORTEST_REST = 100 * MSEC,
+    LONGEST_REST = 200 * MSEC
+};
 
 /* A process has one, and must undo it however it exits. */
 static struct recorder {
     uint64_t duration, kib;
     unsigned classes;
-    char **command; /* or NULL */
-    pid_t child;    /* while the command runs */
+    struct child child;
+    volatile sig_atomic_t is_over; /* its time is up, or the command has ended */
     struct instance instance;
     char *page;
 } recorder;
@@ -59,25 +60,22 @@ static void read_options(int argc, char **argv)
         else if ((recorder.kib = option_whole("--buffer", optarg, 1 << 22)) < LEAST_KIB)
             report_usage("--buffer takes at least %d KiB", LEAST_KIB);
     }
-    recorder.command = optind < argc ? argv + optind : NULL;
+    recorder.child.words = optind < argc ? argv + optind : NULL;
     if (isatty(STDOUT_FILENO))
         report_usage("the recording is binary; pipe it into sched-summary, or send it to a file");
 }
 
-/* By the trace's clock. */
 static uint64_t now(void)
 {
     struct timespec time = {0};
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000 * MSEC + (uint64_t)time.tv_nsec;
+    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
 }
 
 static void clean_up(void)
 {
     instance_remove(&recorder.instance);
-    if (recorder.child > 0)
-        kill(recorder.child, SIGTERM);
-    recorder.child = 0;
+    child_finish(&recorder.child);
 }
 
 static void fail_output(int error)
@@ -89,49 +87,40 @@ static void fail_output(int error)
     report_fatal((struct place){"standard output", 0}, "%s", strerror(error));
 }
 
-static void do_nothing(int number)
+/* Tracing and the command must stop on time even while a write blocks, so this does it. */
+static SIGNAL_HANDLER void on_signal(int number, siginfo_t *info, void *unused)
 {
-    (void)number;
-}
-
-/* A closed pipe must not end the program before it has cleaned up; the command's end must end a
- * wait. */
-static void catch_signals(void)
-{
-    const struct sigaction action = {.sa_handler = do_nothing};
-    sigaction(SIGPIPE, &action, NULL);
-    sigaction(SIGCHLD, &action, NULL);
-    interrupt_catch();
-    output.on_failure = fail_output;
-}
-
-static void start_command(void)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    error = error ? error
-                  : posix_spawnp(&recorder.child, *recorder.command, &actions, NULL,
-                                 recorder.command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error == 0)
+    (void)unused;
+    const int error = errno;
+    /* A program that was started with exec may have children that are not the command. */
+    if (number == SIGCHLD && info->si_pid != recorder.child.pid)
         return;
-    recorder.child = 0;
-    report_error((struct place){*recorder.command, 0}, "the command cannot start: %s",
-                 strerror(error));
+    recorder.is_over = true;
+    instance_set_tracing(&recorder.instance, false);
+    if (number != SIGCHLD)
+        child_stop(&recorder.child);
+    errno = error;
 }
 
-static bool command_has_ended(void)
+static void stop_on(int number)
 {
-    int status = 0;
-    if (recorder.child > 0 && waitpid(recorder.child, &status, WNOHANG) == recorder.child)
-        recorder.child = 0;
-    if (status != 0)
-        report_error((struct place){*recorder.command, 0},
-                     "the command %s %d; the recording is whole",
-                     WIFEXITED(status) ? "ended with status" : "was killed by signal",
-                     WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
-    return recorder.command && recorder.child == 0;
+    sigaction(number,
+              &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_NOCLDSTOP},
+              NULL);
+}
+
+static void start_timer(void)
+{
+    const struct itimerspec duration = {
+        .it_value = {(time_t)(recorder.duration / SECOND), (long)(recorder.duration % SECOND)}};
+    timer_t timer;
+    stop_on(SIGRTMIN);
+    if (timer_create(CLOCK_MONOTONIC,
+                     &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN},
+                     &timer) != 0 ||
+        timer_settime(timer, 0, &duration, NULL) != 0)
+        report_fatal(NOWHERE, "-t needs a timer: %s; the kernel needs CONFIG_POSIX_TIMERS",
+                     strerror(errno));
 }
 
 /* Reads each CPU until it is empty or past that time, so that it ends under any load. Returns the
@@ -158,7 +147,7 @@ static uint64_t make_pass(uint64_t until)
  * after a wake that found little, sleep until a ring may be a quarter full at the pace that it
  * showed.
  */
-static void rest_after_wake(uint64_t bytes, uint64_t elapsed, uint64_t left)
+static void rest_after_wake(uint64_t bytes, uint64_t elapsed)
 {
     const uint64_t quarter = recorder.kib * 1024 / 4;
     if (bytes >= quarter)
@@ -166,32 +155,34 @@ static void rest_after_wake(uint64_t bytes, uint64_t elapsed, uint64_t left)
     uint64_t rest =
         bytes > 0 && elapsed < SHORTEST_REST ? elapsed * quarter / bytes : SHORTEST_REST;
     rest = rest < SHORTEST_REST ? rest : SHORTEST_REST;
-    nanosleep(&(struct timespec){.tv_nsec = (long)(rest < left ? rest : left)}, NULL);
-}
-
-static uint64_t time_left(uint64_t end)
-{
-    const uint64_t time = now();
-    return time < end ? end - time : 0;
+    nanosleep(&(struct timespec){.tv_nsec = (long)rest}, NULL);
 }
 
 static void record(void)
 {
-    instance_set_tracing(&recorder.instance, true);
-    const uint64_t end = recorder.duration > 0 ? now() + recorder.duration : UINT64_MAX;
-    if (recorder.command)
-        start_command();
-    for (uint64_t last_pass = now(), left;
-         !interrupt_ends_input(false) && !command_has_ended() && (left = time_left(end)) > 0;) {
-        const bool was_called =
-            instance_wait(&recorder.instance,
-                          (int)((left < LONGEST_REST ? left : LONGEST_REST) + MSEC - 1) / MSEC);
-        const uint64_t start = now(), bytes = make_pass(start);
-        if (was_called)
-            rest_after_wake(bytes, start - last_pass, time_left(end));
+    struct instance *instance = &recorder.instance;
+    struct child *child = &recorder.child;
+    /* In a time namespace this process's clock is offset, and that of the rings is not. */
+    const uint64_t own_time = now(), ring_time = instance_now(instance);
+    const uint64_t offset = ring_time > 0 ? ring_time - own_time : 0;
+    instance_set_tracing(instance, true);
+    if (child->words) {
+        stop_on(SIGCHLD);
+        child_start(child);
+    }
+    if (recorder.duration > 0)
+        start_timer();
+    for (uint64_t last_pass = now();
+         !child_has_ended(child) && !recorder.is_over && !interrupt_ends_input(false);) {
+        const bool was_called = instance_wait(instance, LONGEST_REST / MSEC);
+        const uint64_t start = now(), bytes = make_pass(start + offset);
+        if (was_called && !recorder.is_over)
+            rest_after_wake(bytes, start - last_pass);
         last_pass = start;
     }
-    instance_set_tracing(&recorder.instance, false);
+    instance_set_tracing(instance, false);
+    child_has_ended(child);
+    child_stop(child);
     make_pass(UINT64_MAX);
 }
 
@@ -201,10 +192,13 @@ int main(int argc, char **argv)
     recorder.kib = 2048;
     recorder.classes = CLASS_SWITCH | CLASS_WAKE | CLASS_SCHEDULING;
     read_options(argc, argv);
-    catch_signals();
+    output.on_failure = fail_output;
+    interrupt_catch();
     atexit(clean_up);
     instance_make(&recorder.instance, recorder.kib, recorder.classes);
     recorder.page = allocate(1, recorder.instance.texts.parsed.page_size + SLACK);
+    /* A closed pipe must not end the program before it has cleaned up. */
+    stop_on(SIGPIPE);
     perf_write_start(&recorder.instance.texts);
     record();
     clean_up();

@@ -34,6 +34,11 @@ stream() {
     awk '$1 != $3 || $2 != $3 { exit 1 }' out
 }
 
+@test "each event's id follows its attr three times, where perf 6.1 and 6.3 look for it" {
+    stream "$DATA/pages"
+    [ "$(od -An -tu8 -j $((16 + 8 + 128)) -N 24 stream.data | xargs)" = '1 1 1' ]
+}
+
 @test "a page that cannot be decoded is marked as lost" {
     cp -r "$DATA/pages" .
     patch_bytes pages/cpu0 $((4096 + 9)) '\377'

@@ -52,9 +52,12 @@ test-box: testable
 	@for name in $(PROGRAMS) tracefilters; do ln -sf $(abspath $(BIN))/tracefilters $(BUILD)/links/$$name; done
 	@PROGRAM_PATH=$(abspath $(BUILD)/links):$(abspath $(BUILD)/unit) $(BATS) t
 
-test-guest bench-guest: build/guest/vmlinuz
-build/guest/vmlinuz:
-	t/guest/fetch-kernel $@
+# Any of Debian's packages that depends on a kernel, such as linux-image-rt-amd64.
+KERNEL ?= linux-image-cloud-amd64
+test-guest bench-guest: export GUEST_KERNEL = $(CURDIR)/build/guest/$(KERNEL)
+test-guest bench-guest: build/guest/$(KERNEL)
+build/guest/$(KERNEL):
+	t/guest/fetch-kernel $(KERNEL) $@
 
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 test-sanitize:

@@ -84,7 +84,7 @@ static void remove_stale(const char *folder)
     char path[PATH_ROOM];
     DIR *entries = opendir(folder);
     if (!entries)
-        fail(folder, "instances need Linux 3.16 or later");
+        fail(folder, "instances need Linux 3.17 or later");
     for (const struct dirent *entry; (entry = readdir(entries)) != NULL;)
         if (slice_starts(slice_of(entry->d_name), SLICE(PREFIX)) &&
             slice_is_digits(slice_of(entry->d_name + strlen(PREFIX))))
@@ -92,22 +92,44 @@ static void remove_stale(const char *folder)
     closedir(entries);
 }
 
-/* Until its guard is open, another recorder may take it for a stale one. */
+/*
+ * Until a file of the instance is open, another recorder may remove it as a stale one, and one with
+ * the same pid, in another container, may even make it anew. So the name is ours only with the
+ * lock.
+ */
+static bool claim(struct instance *instance, const char *path)
+{
+    char name[PATH_ROOM];
+    const bool is_made = mkdir(path, 0700) == 0;
+    if (!is_made && errno == EEXIST)
+        return false;
+    if (!is_made)
+        fail(
+            path,
+            errno == EINVAL
+                ? "kernel lockdown forbids tracing; boot with lockdown=none, or without Secure Boot"
+                : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
+    instance->switch_fd = open(path_of(name, path, "tracing_on"), O_WRONLY | O_CLOEXEC);
+    if (instance->switch_fd >= 0 &&
+        fcntl(instance->switch_fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
+        return true;
+    close(instance->switch_fd);
+    return false;
+}
+
 static void make_folder(struct instance *instance)
 {
-    enum { TRIES = 20 };
+    enum { TRIES = 100 };
     char folder[PATH_ROOM], path[sizeof instance->path];
     remove_stale(path_of(folder, find_tracefs(), "instances"));
-    snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, (long)getpid());
-    instance->guard = NOT_OPEN;
-    for (int i = 0; instance->guard < 0; i++) {
-        if (i == TRIES || mkdir(path, 0700) != 0)
-            fail(path, errno == EEXIST
-                           ? "a recorder in another container has the name, so try again"
-                           : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
-        memcpy(instance->path, path, sizeof path);
-        instance->guard = open_in(instance, "free_buffer", O_WRONLY);
-    }
+    long number = getpid();
+    do {
+        if (number == getpid() + TRIES)
+            fail(path, "no instance can be made and opened");
+        snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, number++);
+    } while (!claim(instance, path));
+    memcpy(instance->path, path, sizeof path);
+    instance->guard = open_in(instance, "free_buffer", O_WRONLY);
 }
 
 /* False if the kernel lacks the event. */
@@ -126,8 +148,7 @@ static bool enable(struct instance *instance, enum event_kind kind)
 static void enable_events(struct instance *instance, unsigned classes)
 {
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-        if (!kind_is(kind, classes) || kind == EVENT_WAKEUP || enable(instance, kind) ||
-            (kind == EVENT_WAKING && enable(instance, EVENT_WAKEUP)))
+        if (!kind_is(kind, classes) || enable(instance, kind) || tracepoints[kind].is_optional)
             continue;
         report_fatal((struct place){instance->path, 0},
                      "there is no event %s/%s; the kernel needs CONFIG_EVENT_TRACING, which "
@@ -148,7 +169,7 @@ static void count_cpus(struct instance *instance)
     char path[PATH_ROOM];
     DIR *entries = opendir(path_of(path, instance->path, "per_cpu"));
     if (!entries)
-        fail(path, "instances need Linux 3.16 or later");
+        fail(path, "instances need Linux 3.17 or later");
     for (const struct dirent *entry; (entry = readdir(entries)) != NULL;) {
         const char *at = entry->d_name;
         uint64_t number = 0;
@@ -199,7 +220,27 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
 
 void instance_set_tracing(const struct instance *instance, bool on)
 {
-    set(instance, "tracing_on", on ? "1" : "0", "instances need Linux 3.16 or later");
+    write_fully(instance->switch_fd, on ? SLICE("1") : SLICE("0"));
+}
+
+uint64_t instance_now(const struct instance *instance)
+{
+    struct buffer text = {0};
+    char name[64];
+    const char *at = NULL;
+    uint64_t seconds = 0, usec = 0;
+    for (size_t cpu = 0; !at && cpu < instance->rings.len; cpu++) {
+        snprintf(name, sizeof name, "per_cpu/cpu%zu/stats", cpu);
+        text.len = 0;
+        at = read_text(instance, name, &text) ? slice_find(buffer_slice(&text), SLICE("now ts:"))
+                                              : NULL;
+    }
+    if (at)
+        at += strcspn(at, "0123456789");
+    if (at && take_number(&at, &seconds) && take_literal(&at, "."))
+        take_number(&at, &usec);
+    free(text.at);
+    return (seconds * 1000000 + usec) * 1000;
 }
 
 size_t instance_read(struct instance *instance, size_t cpu, char *page)
@@ -233,6 +274,8 @@ void instance_remove(struct instance *instance)
     for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
         close(instance->rings.at[cpu]);
     close(instance->guard);
+    close(instance->switch_fd);
+    instance->switch_fd = NOT_OPEN;
     /* A recorder that is starting may have got there first. */
     if (rmdir(instance->path) != 0 && errno != ENOENT && errno != ENODEV)
         report_warning((struct place){instance->path, 0},

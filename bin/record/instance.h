@@ -9,8 +9,8 @@
 /* All zeros is one that has not been made. */
 struct instance {
     char path[80];
-    int guard; /* free_buffer: while it is open nobody can remove the instance, and its close stops
-                  it */
+    int switch_fd; /* tracing_on, which is locked */
+    int guard;     /* free_buffer, whose close stops the instance */
     struct format_texts texts;
     /* By CPU. A ring is not polled while its CPU is offline. */
     ARRAY(int) rings;
@@ -20,7 +20,10 @@ struct instance {
 /* Makes it, with those classes of tracepoints and tracing off. Any failure here ends the program,
  * with what would mend it. */
 void instance_make(struct instance *instance, uint64_t kib, unsigned classes);
+/* A signal handler may call this one. */
 void instance_set_tracing(const struct instance *instance, bool on);
+/* The time by the rings' own clock, to the microsecond, or 0 if the kernel does not say. */
+uint64_t instance_now(const struct instance *instance);
 /* Reads a page into room for texts.parsed.page_size bytes. Returns its size; 0 if the ring is
  * empty. */
 size_t instance_read(struct instance *instance, size_t cpu, char *page);

@@ -49,6 +49,7 @@ struct field {
 struct tracepoint {
     struct slice system, name; /* empty for what is no tracepoint */
     enum event_class of_class;
+    bool is_optional;                 /* some kernels lack it, and a recording can do without */
     struct field fields[MOST_FIELDS]; /* in the order of the text */
 };
 
@@ -57,7 +58,8 @@ struct tracepoint {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a member takes none */
 #define TASK_FIELDS(prefix, subject) FIELD(prefix "comm", COMM, subject.name), FIELD(prefix "pid", TID, subject.tid)
 #define WAKE_FIELDS TASK_FIELDS("", wake.task), FIELD("prio", PRIO, wake.task.prio), FIELD("target_cpu", CPU, wake.target_cpu)
-#define TRACEPOINT(system, name, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, {__VA_ARGS__}}
+#define TRACEPOINT(system, name, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, false, {__VA_ARGS__}}
+#define OPTIONAL(system, name, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, true, {__VA_ARGS__}}
 
 /* It stands in a header so that the compiler can make straight code of a row. */
 static const struct tracepoint tracepoints[EVENT_KINDS] = {
@@ -67,13 +69,13 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         TASK_FIELDS("next_", switched.next), FIELD("next_prio", PRIO, switched.next.prio)),
     [EVENT_CHARGE] = TRACEPOINT("sched", "sched_stat_runtime", CHARGE,
         TASK_FIELDS("", charge.task), FIELD("runtime", LONG, charge.nsec)),
-    [EVENT_WAKING] = TRACEPOINT("sched", "sched_waking", WAKE, WAKE_FIELDS),
+    [EVENT_WAKING] = OPTIONAL("sched", "sched_waking", WAKE, WAKE_FIELDS),
     [EVENT_WAKEUP] = TRACEPOINT("sched", "sched_wakeup", WAKE, WAKE_FIELDS),
     [EVENT_WAKEUP_NEW] = TRACEPOINT("sched", "sched_wakeup_new", WAKE, WAKE_FIELDS),
     [EVENT_MOVE] = TRACEPOINT("sched", "sched_migrate_task", SCHEDULING,
         TASK_FIELDS("", move.task), FIELD("prio", PRIO, move.task.prio),
         FIELD("orig_cpu", CPU, move.from_cpu), FIELD("dest_cpu", CPU, move.to_cpu)),
-    [EVENT_SET_PRIO] = TRACEPOINT("sched", "sched_pi_setprio", SCHEDULING,
+    [EVENT_SET_PRIO] = OPTIONAL("sched", "sched_pi_setprio", SCHEDULING,
         TASK_FIELDS("", set_prio.task), FIELD("oldprio", PRIO, set_prio.task.prio),
         FIELD("newprio", SIGNED, set_prio.prio)),
     [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", INTERRUPT,

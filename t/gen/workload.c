@@ -9,6 +9,9 @@
  *
  * workload signal NUMBER command ...: runs the command with that signal's default action.
  *
+ * workload apart SECONDS command ...: runs it as process 1 of a new pid namespace, and in a time
+ * namespace whose monotonic clock is so much ahead.
+ *
  * workload time command ...: runs it, and prints its nanoseconds of CPU on standard error.
  */
 #define _GNU_SOURCE
@@ -103,6 +106,22 @@ static void time_command(char **command)
                 1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec));
 }
 
+static int run_apart(const char *seconds, char **command)
+{
+    enum { NEW_TIME = 0x80 };
+    int status = 1;
+    if (unshare(CLONE_NEWPID | NEW_TIME) != 0)
+        return perror("unshare"), 1;
+    FILE *offsets = fopen("/proc/self/timens_offsets", "w");
+    if (!offsets || fprintf(offsets, "%d %s 0\n", CLOCK_MONOTONIC, seconds) < 0 ||
+        fclose(offsets) != 0)
+        return perror("timens_offsets"), 1;
+    if (fork() == 0)
+        _exit(execvp(*command, command));
+    wait(&status);
+    return status != 0;
+}
+
 int main(int argc, char **argv)
 {
     int there[2], back[2], status = 0;
@@ -110,6 +129,8 @@ int main(int argc, char **argv)
         signal((int)strtol(argv[2], NULL, 10), SIG_DFL);
         return execvp(argv[3], argv + 3);
     }
+    if (argc > 3 && strcmp(argv[1], "apart") == 0)
+        return run_apart(argv[2], argv + 3);
     if (argc > 2 && strcmp(argv[1], "time") == 0)
         time_command(argv + 2);
     else if (pipe(there) != 0 || pipe(back) != 0)

@@ -145,3 +145,43 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     grep -q 'not mounted; use mount -t tracefs' "$RESULTS/unmounted.err"
     exits 0 sched-summary "$RESULTS/debugfs.out"
 }
+
+@test "it records every wake, the moves and the inherited priorities" {
+    ended events 0
+    diff <(lines sched:sched_{migrate_task,pi_setprio,switch,wakeup,wakeup_new,waking}) <(sort err)
+}
+
+@test "the time ends the command's whole process group, and what outlives that is a warning" {
+    ended group 0
+    never_says .
+    [ ! -s "$RESULTS/group.left" ]
+    ended stubborn 0
+    says 'still runs a second after SIGTERM'
+}
+
+@test "the time stops tracing and the command while the reader is stalled" {
+    ended stalled_past_time 0
+    says '^0$'
+    says '^sleeps 0$'
+    exits 0 sched-timeline --no-header "$RESULTS/stalled_past_time.out"
+    awk 'NR == 1 || $1 < first { first = $1 } $1 + $2 > last { last = $1 + $2 } END { exit !(NR > 1000 && last - first < 2e9) }' out
+}
+
+@test "two recorders with one pid, in two containers, each get an instance" {
+    ended containers 0
+    never_says sched-record
+    [ "$(switches_of ping containers)" -ge 100 ]
+    [ "$(switches_of ping container)" -ge 100 ]
+}
+
+@test "in a time namespace a pass still drains the rings, and still ends" {
+    ended behind 0
+    [ "$(switches_of ping behind)" -ge 30000 ]
+    ended ahead 0
+    never_says sched-record
+}
+
+@test "kernel lockdown is named" {
+    [ "$(cat "$RESULTS/lockdown.status")" = 1 ]
+    grep -q 'kernel lockdown forbids tracing' "$RESULTS/lockdown.err"
+}

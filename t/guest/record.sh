@@ -51,6 +51,21 @@ killed() {
     wait $survivor
 }
 
+# The reader takes nothing until well after the time is up, and tells what it finds then.
+stalled_past_time() {
+    sched-record -t 1s sh -c 'workload switch 3000; sleep 101' |
+        { sleep 4 && cat $T/instances/sched-record-*/tracing_on >&2 && echo "sleeps $(pgrep -f 'sleep 101' | wc -l)" >&2 && cat; }
+}
+
+two_containers() {
+    workload apart 0 sched-record -t 3s >container.out &
+    workload apart 0 sched-record -t 3s &
+    wait_for 1
+    wait_for 2
+    workload switch 100 >&2
+    wait
+}
+
 from_trace_pipe() {
     mkdir $T/instances/text
     echo sched_switch sched_waking >$T/instances/text/set_event
@@ -84,6 +99,14 @@ keep offline offline
 keep late offline_at_start
 keep time sched-record -t 300ms sleep 100
 pidof sleep >time.left
+keep group sched-record -t 1s sh -c 'sleep 102 & sleep 103'
+pgrep -f 'sleep 10[23]' >group.left
+keep stubborn sched-record -t 1s sh -c 'trap "" TERM; sleep 4'
+keep stalled_past_time stalled_past_time
+keep containers two_containers
+keep behind workload apart -5 sched-record --buffer 512 workload switch 30000
+keep ahead workload apart 100000 sched-record -t 1s workload switch 100000000
+keep events sched-record sh -c "cat $T/instances/sched-record-*/set_event"
 keep failing sched-record sh -c 'echo hello; exit 7'
 keep absent sched-record no-such-command
 for signal in 1 2 15; do keep "signal$signal" by_signal $signal; done
@@ -96,3 +119,7 @@ sched-record >/dev/null 2>unmounted.err
 echo $? >unmounted.status
 mount -t debugfs none /sys/kernel/debug
 sched-record -t 100ms >debugfs.out
+# Lockdown cannot be undone, so it comes last.
+mount -t securityfs none /sys/kernel/security && echo confidentiality >/sys/kernel/security/lockdown
+sched-record >/dev/null 2>lockdown.err
+echo $? >lockdown.status
