@@ -137,6 +137,15 @@ bool input_seek(struct input *input, uint64_t offset)
            input_fail(input, 0, "%s", strerror(errno));
 }
 
+bool input_become_file(struct input *input, int fd, uint64_t size)
+{
+    close(input->fd);
+    input->fd = fd;
+    input->kind = INPUT_FILE;
+    input->size = size;
+    return input_seek(input, 0);
+}
+
 size_t input_read_at(struct input *input, uint64_t offset, char *to, size_t len)
 {
     size_t done = 0;

@@ -54,6 +54,8 @@ struct input input_of_bytes(struct slice bytes);
  * input may be long in coming, so standard output is flushed first.
  */
 bool input_more(struct input *input);
+/* Goes on from the start of that file, which it will close. */
+bool input_become_file(struct input *input, int fd, uint64_t size);
 /* These two are for a file. The first drops what is unread, and goes on at that offset. */
 bool input_seek(struct input *input, uint64_t offset);
 /* Reads from anywhere, and returns how much. That is too little at its end, or once it is over. */

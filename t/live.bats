@@ -159,7 +159,7 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
 }
 
 @test "a signal drops the round of a perf.data that was half read" {
-    lines '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' '4 0 switch a 5 R i 0' round '28 0 switch i 0 R a 5' | perf-data pipe | head -c -8 >stream
+    lines '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' '4 0 switch a 5 R i 0' round round '28 0 switch i 0 R a 5' | perf-data pipe | head -c -8 >stream
     start sched-summary --csv --no-header
     # A hardware trace that is larger than a pipe shows when all before it has been read.
     { cat stream && printf '\107\0\0\0\0\0\20\0\0\0\10\0\0\0\0\0' && repeated 400000 x; } >&5

@@ -36,8 +36,12 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     columns 2 2000 6000
 }
 
-@test "a file that comes through a pipe is refused with the remedy" {
-    small | fails 'through a pipe; name the file, or record with perf record -o -' rows
+@test "a file that comes through a pipe is copied under TMPDIR, and nothing is left there" {
+    mkdir tmp
+    TMPDIR=$PWD/tmp passes rows < <(cat "$DATA/perf.data")
+    rows "$DATA/perf.data" | cmp - out
+    rmdir tmp
+    TMPDIR=$PWD/tmp fails 'temporary file.*in .*/tmp: No such file.*set TMPDIR.*or name the file' rows < <(cat "$DATA/perf.data")
 }
 
 @test "the CPUs of a round are merged by time" {
@@ -110,9 +114,10 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 }
 
 @test "pipe mode that is cut keeps its whole rounds, and drops the last" {
-    small pipe | head -c -20 | fails 'byte [0-9]+: .*cut short in a record' rows
+    lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' round round '9 0 switch i 0 R a 5' | perf-data pipe >stream
+    head -c -20 stream | fails 'byte [0-9]+: .*cut short in a record' rows
     columns 2 2000
-    small pipe | head -c -8 | warns 'cut short within a round' rows
+    head -c -8 stream | warns 'cut short within a round' rows
     columns 2 2000
     lines '1 0 switch i 0 R a 5' '3 0 switch a 5 S i 0' '4 0 waking a 5' | perf-data pipe | head -c -20 | fails 'last delays may be too long' rows
     columns 2 2000
@@ -214,7 +219,7 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
 }
 
 @test "the loss in a round that is dropped still withdraws the delays before it" {
-    lines '1 1 switch x 9 S i 0' '2 0 switch a 5 R i 0' '9 0 switch i 0 R a 5' round '10 1 lost' '11 1 switch i 0 R b 6' | perf-data pipe |
+    lines '1 1 switch x 9 S i 0' '2 0 switch a 5 R i 0' '9 0 switch i 0 R a 5' round round '10 1 lost' '11 1 switch i 0 R b 6' | perf-data pipe |
         head -c -8 | warns lost rows --state delayed
     prints
 }
@@ -233,4 +238,42 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     recording '5 0 waking a 5 1' '1 1 switch i 0 R b 6' '5 1 switch b 6 S a 5'
     passes rows perf.data
     columns 2,3 4000,RUNNING 0,WOKEN
+}
+
+@test "the events that waited for a round which is dropped go with it" {
+    # CPU 1's part of the first round ends early, so the second would show that a ran there.
+    lines '1 0 switch b 6 R+ i 0' '2 0 switch i 0 R b 6' round '3 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' round \
+        '10 0 switch a 5 S i 0' '4 1 switch i 0 R a 5' '8 1 switch a 5 R+ i 0' | perf-data pipe >stream
+    head -c -30 stream | fails 'cut short' rows --state delayed
+    columns 1,2 1000,1000
+}
+
+@test "two recordings in pipe mode, of any byte order, are joined at a seam" {
+    lines '1 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' '10 0 switch a 5 R+ i 0' round >events
+    { perf-data pipe <events && perf-data pipe big <events; } >stream
+    warns 'traces were joined' rows --state delayed stream
+    columns 1,2 1000,8000 1000,8000
+    never_says 'cut|damaged|backwards|standard error'
+}
+
+@test "perf's closing lines after a recording in pipe mode are a warning, and no cut" {
+    lines round '1 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' | perf-data pipe | head -c -8 >one
+    for text in '[ perf record: Woken up 2 times to write data ]' 'ok'; do
+        { cat one && echo "$text"; } >stream
+        warns 'standard error.*once' rows --state delayed stream
+        columns 1,2 1000,8000
+        never_says cut
+    done
+    cat stream stream | warns 'standard error.*2 times' rows --state delayed
+    columns 1,2 1000,8000 1000,8000
+    { cat stream && echo 'more of it' && tail -c 200 one; } | fails 'text among its records' rows
+}
+
+@test "a CPU's number or a name that passes its limit is named" {
+    lines '1 65536 switch a 5 S b 6' | perf-data >perf.data
+    fails "CPU's number is past the limit of 65,535" rows perf.data
+    lines '1 0 waking a 5 65536' | perf-data >perf.data
+    fails "CPU's number is past the limit" rows perf.data
+    lines "1 0 switch $(repeated 49 n) 5 S b 6" | perf-data located >perf.data
+    fails 'name is longer than the limit of 48 bytes' rows perf.data
 }

@@ -242,3 +242,33 @@ END
     lines '{ "traceEvents": [], "systemTraceEvents": "# tracer: nop\n" }' | fails 'JSON.*jq -r .systemTraceEvents' rows
     { echo TRACE: && leaves "$OUT"; } | passes rows
 }
+
+@test "the text of LTTng, perf trace and Linux 2.6.31, and coloured text, are refused by name" {
+    while IFS='|' read -r cause line; do
+        printf '%b\n' '# a title' "$line" >trace
+        fails "trace:2: sched_switch cannot be read: .*$cause" sched-summary trace
+    done <<'END'
+LTTng|[09:00:00.5] (+0.1) host sched_switch: { cpu_id = 1 }, { prev_comm = "a", prev_tid = 5, prev_prio = 20, prev_state = 0, next_comm = "b", next_tid = 6, next_prio = 20 }
+perf trace|  1.500 [001] a/5 sched:sched_switch(prev_comm: "a", prev_pid: 5 (a), prev_prio: 120, next_comm: "b", next_pid: 6 (b), next_prio: 120)
+2.6.31|  a-5  [001] 1.500000: sched_switch: task a:5 [120] (R) ==> b:6 [120]
+colour codes|  a-5  [001] \033[32m1.500000\033[0m: \033[1msched_switch\033[0m: a:5 [120] R ==> b:6 [120]
+END
+}
+
+@test "a tar archive is refused by name" {
+    tar -C "$DATA" -cf - pages | fails 'a tar archive' sched-summary
+}
+
+@test "a line that passes the limit of a CPU's number or of a name says so" {
+    while IFS='|' read -r limit event; do
+        trace "$event"
+        exits 1 sched-summary trace
+        says "$limit"
+        trace '1 0 switch i 0 R a 5' "$event"
+        warns "trace:2: .*$limit" sched-summary trace
+    done <<END
+limit of 65,535|2 65536 switch a 5 S b 6
+limit of 65,535|2 0 waking a 5 65536
+limit of 48 bytes|2 0 switch $(repeated 49 n) 5 S b 6
+END
+}

@@ -100,11 +100,61 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     prints
 }
 
-@test "it may be standard input, but not a pipe" {
+@test "it may be standard input, or come through a pipe" {
     small
     passes rows - <trace.dat
     columns 2 2000 6000
-    fails 'through a pipe; name the file, or pipe in trace-cmd report -t' rows < <(cat trace.dat)
+    passes rows < <(cat trace.dat)
+    columns 2 2000 6000
+}
+
+@test "a copy that finds no room is status 1, with the remedy" {
+    no_room() { (trap '' XFSZ && ulimit -f 16 && "$@"); }
+    fails 'temporary file.*too large; set TMPDIR to a folder with room' no_room rows < <(cat "$DATA/arm.dat")
+    prints
+}
+
+@test "a page of zeros is a loss before its CPU's next event, or at the end" {
+    for last in '20 1 switch i 0 R b 6' '20 0 other b 6 1'; do
+        lines '1 1 switch i 0 R i 0' '2 0 switch a 5 R+ i 0' '3 1 lost' '3 1 switch i 0 R a 5' '8 1 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' \
+            "$last" >events
+        [[ $last = *other* ]] || sed -i '$i20 1 lost' events
+        trace-dat small <events >trace.dat
+        pages=$([[ $last = *other* ]] && echo 1 || echo 2)
+        repeated 256 '\0' | dd of=trace.dat bs=1 seek=$(($(wc -c <trace.dat) - 256 * pages)) conv=notrunc status=none
+        warns 'lost.*longest, 0.007 ms' rows --state delayed trace.dat
+        prints
+    done
+}
+
+@test "an absurd size of the clock's text, as old versions wrote it, means the local clock" {
+    small counter
+    patch_bytes trace.dat $(($(offset_of 'global .counter' 2) - 8)) '\377\377\377\377\377\177'
+    passes rows trace.dat
+    columns 2 2000 6000
+}
+
+@test "only the clocks that count nanoseconds are read" {
+    for clock in global mono_raw boot tai perf s390-tod; do
+        small counter
+        sed -i "s/global \[counter\] mono/$(printf '%-21s' "[$clock]")/g" trace.dat
+        if [ $clock = s390-tod ]; then fails 'clock, s390-tod, is not a time' rows trace.dat; else passes rows trace.dat; fi
+    done
+}
+
+@test "hundreds of CPUs with large pages are read a piece at a time" {
+    schedule seed=2 steps=3000 cpus=3 | awk '{ print } NR == 1 { for (cpu = 3; cpu < 500; cpu++) print $1, cpu, "switch i 0 R i 0" }' >events
+    dialect tracefs <events | rows - >wanted
+    trace-dat 7 huge odd <events >trace.dat
+    passes rows trace.dat
+    cmp wanted out
+    needs_limits
+    passes confined sched-summary trace.dat
+}
+
+@test "a name that passes its limit is named" {
+    lines "1 0 switch $(repeated 49 n) 5 S b 6" | trace-dat located >trace.dat
+    fails 'in a page, where .* limit of 48 bytes' rows trace.dat
 }
 
 @test "a file without pages has no sched_switch" {

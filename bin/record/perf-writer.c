@@ -9,8 +9,11 @@
 
 #include <time.h>
 
-/* perf 6.1 looks for an attr's ids after its own size of attr, whatever the record says. */
-enum { ATTR_SIZE = 128, MISC_KERNEL = 1 };
+/*
+ * perf 6.1 and 6.3 look for an attr's ids after their own size of attr, whatever the record says.
+ * That of 6.3 is larger than this, so each id is written three times.
+ */
+enum { ATTR_SIZE = 128, ID_COPIES = 3, MISC_KERNEL = 1 };
 
 struct record_header {
     uint32_t type;
@@ -53,7 +56,7 @@ static uint64_t id_of(enum event_kind kind)
 
 static void write_attr(enum event_kind kind, uint64_t tracepoint)
 {
-    char attr[ATTR_SIZE + 8] = {0};
+    char attr[ATTR_SIZE + 8 * ID_COPIES] = {0};
     memcpy(attr, (uint32_t[]){PERF_TYPE_TRACEPOINT, ATTR_SIZE}, 8);
     store64(attr + ATTR_CONFIG_AT, tracepoint, NATIVE);
     store64(attr + ATTR_PERIOD_AT, 1, NATIVE);
@@ -62,7 +65,8 @@ static void write_attr(enum event_kind kind, uint64_t tracepoint)
     attr[ATTR_FLAG_BYTE(ATTR_SAMPLE_ID_ALL)] = ATTR_FLAG_MASK(ATTR_SAMPLE_ID_ALL, NATIVE == BIG);
     attr[ATTR_FLAG_BYTE(ATTR_USE_CLOCKID)] = ATTR_FLAG_MASK(ATTR_USE_CLOCKID, NATIVE == BIG);
     memcpy(attr + ATTR_CLOCK_AT, &(int32_t){CLOCK_MONOTONIC}, 4);
-    store64(attr + ATTR_SIZE, id_of(kind), NATIVE);
+    for (size_t i = 0; i < ID_COPIES; i++)
+        store64(attr + ATTR_SIZE + 8 * i, id_of(kind), NATIVE);
     write_header(RECORD_ATTR, sizeof attr);
     write_bytes(attr, sizeof attr);
 }
@@ -182,7 +186,8 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
 {
     enum { LONGEST_EVENT = 1 << 15 };
     struct ring_page page = {0};
-    enum ring_record record = ring_open(&page, formats, bytes) ? ring_next(&page) : RING_DAMAGE;
+    enum ring_record record =
+        ring_open(&page, formats, bytes, bytes.len) ? ring_next(&page) : RING_DAMAGE;
     for (; record == RING_EVENT || record == RING_MARKER; record = ring_next(&page)) {
         const enum event_kind kind =
             record == RING_MARKER ? EVENT_MARKER : formats_kind_of(formats, ring_id(&page));

@@ -1,14 +1,16 @@
 /* The events of a trace.dat: the pages of all CPUs of all buffers, merged by time. */
-#include "bin/trace/dat.h"
+#include "bin/trace/dat-file.h"
+#include "bin/trace/dat-pages.h"
 #include "bin/trace/fields.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/ring.h"
 
+#include <stdio.h>
+
 /* One CPU, at its next event. */
 struct stream {
     struct dat_cpu *cpu;
-    struct slice bytes;
     struct ring_page page;
     enum event_kind kind;
     uint32_t cpu_number;
@@ -29,19 +31,45 @@ struct reader {
     struct event event;
 };
 
-static COLD bool damaged(struct reader *reader, const struct stream *stream)
+static COLD bool damaged(struct reader *reader, const struct stream *stream, const char *limit)
 {
+    char part[128];
+    snprintf(part, sizeof part, "a page%s%s", limit ? ", where " : "", limit ? limit : "");
     reader->stopped = true;
-    return dat_fail(&reader->dat, dat_page_offset(stream->cpu, stream->bytes.len), false, "a page");
+    return dat_fail(&reader->dat, stream->cpu->page_offset, false, part);
 }
 
+/* A page of zeros, as a power cut leaves, stands for a loss before the CPU's next event, or at the
+ * end. */
 static bool turn_page(struct reader *reader, struct stream *stream)
 {
-    if (dat_next_page(&reader->dat, stream->cpu, &stream->bytes))
-        return ring_open(&stream->page, &reader->dat.formats, stream->bytes) ||
-               damaged(reader, stream);
-    reader->stopped = input_is_over(reader->dat.input);
+    struct dat *dat = &reader->dat;
+    struct ring_page *page = &stream->page;
+    bool follows_zeros = false;
+    struct slice piece;
+    for (size_t len; dat_next_page(dat, stream->cpu, &piece, &len); follows_zeros = true) {
+        if (!ring_open(page, &dat->formats, piece, len))
+            return damaged(reader, stream, NULL);
+        if (page->time > 0 || page->at < page->end) {
+            page->has_loss |= follows_zeros;
+            return true;
+        }
+    }
+    if (follows_zeros)
+        APPEND(dat->drops) = (struct dat_loss){stream->cpu->number, stream->cpu->buffer, 0};
+    reader->stopped = input_is_over(dat->input);
     return false;
+}
+
+/* Goes on from a record that is no event. False if the stream ends there. */
+static bool read_on(struct reader *reader, struct stream *stream, enum ring_record record)
+{
+    struct slice piece = slice_between(stream->page.at, stream->page.end);
+    if (record != RING_SHORT)
+        return record == RING_END ? turn_page(reader, stream) : damaged(reader, stream, NULL);
+    reader->stopped = !dat_next_piece(&reader->dat, stream->cpu, &piece, stream->page.beyond);
+    ring_go_on(&stream->page, piece);
+    return !reader->stopped;
 }
 
 /* Moves to the next event that is wanted. False if there is none. */
@@ -49,10 +77,8 @@ static inline bool advance(struct reader *reader, struct stream *stream)
 {
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);
-        if (record == RING_DAMAGE)
-            return damaged(reader, stream);
-        if (record == RING_END) {
-            if (!turn_page(reader, stream))
+        if (record != RING_EVENT && record != RING_MARKER) {
+            if (!read_on(reader, stream, record))
                 return false;
             continue;
         }
@@ -115,7 +141,9 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
         put_loss(reader, (struct dat_loss){event->cpu, stream->cpu->buffer, stream->page.lost});
     } else if (!reader->has_instances || is_first_source(reader, stream)) {
         if (!fields_decode(&reader->dat.formats, stream->page.raw, event))
-            return damaged(reader, stream);
+            return damaged(
+                reader, stream,
+                formats_passed_limit(&reader->dat.formats, event->kind, stream->page.raw));
         sink_put(reader->sink, event);
     }
     const bool has_more = advance(reader, stream);
@@ -158,13 +186,8 @@ void trace_read_dat(struct input *input, struct sink *sink)
             reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] = (uint8_t)kind;
     if (has_headers)
         merge_streams(&reader);
-    for (size_t i = 0; i < reader.dat.cpus.len; i++) {
-        free(reader.dat.cpus.at[i].page.at);
-        free(reader.dat.cpus.at[i].window.at);
-    }
-    free(reader.dat.drops.at);
+    dat_free(&reader.dat);
     free(reader.deferred.at);
     free(reader.kinds);
     free(reader.streams);
-    free(reader.dat.cpus.at);
 }

@@ -2,11 +2,12 @@
  * The headers of a trace.dat. Version 6 has its parts in a row; version 7 has a chain of options
  * that point to sections. No size or offset in either is trusted.
  */
-#include "bin/trace/dat.h"
+#include "bin/trace/dat-file.h"
+
 #include "bin/trace/tracing-data.h"
 #include "common/map.h"
 
-#include <inttypes.h>
+#include <stdio.h>
 
 enum option {
     OPTION_DONE = 0,
@@ -21,7 +22,7 @@ enum option {
     OPTION_BUFFER_TEXT = 22,
 };
 
-enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1 };
+enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1, CLOCK_ROOM = 64 };
 
 struct instance {
     struct slice name;
@@ -41,21 +42,12 @@ struct headers {
     const struct instance *stated;           /* whose statistics follow; NULL for the top level's */
     ARRAY(const struct instance *) dropping; /* whose each of dat->drops is */
     bool has_clock_texts, has_latency_text;
-    const char *counter; /* a clock that is no time, if a buffer with pages has one */
+    char counter[CLOCK_ROOM]; /* a clock that is no time, if a buffer with pages has one */
     /* The section at hand, if it was compressed. */
     struct buffer unpacked;
     uint64_t unpacked_size;
     struct input unpacked_input;
 };
-
-bool dat_fail(struct dat *dat, uint64_t offset, bool cut, const char *part)
-{
-    if (dat->input->state == INPUT_STOPPED)
-        return false;
-    return input_fail(dat->input, 0,
-                      "byte %" PRIu64 ": this trace.dat is %s in %s; copy or record it again",
-                      offset, cut ? "cut short" : "damaged", part);
-}
 
 static bool refuse(struct headers *headers, const char *cause)
 {
@@ -78,14 +70,21 @@ static void go_to(struct headers *headers, uint64_t offset)
     headers->file.left = UINT64_MAX;
 }
 
-/* The name of the clock if it counts something other than nanoseconds, or else NULL. */
-static const char *counter_named(struct slice clock)
+/* Whether it counts nanoseconds. Old files name none, which means the local one. */
+static bool is_time(struct slice clock)
 {
-    static const char *const counters[] = {"counter", "uptime", "x86-tsc", "ppc-tb"};
-    for (size_t i = 0; i < COUNT(counters); i++)
-        if (slice_equal(clock, slice_of(counters[i])))
-            return counters[i];
-    return NULL;
+    static const char *const times[] = {"",     "local",    "global", "perf",
+                                        "mono", "mono_raw", "boot",   "tai"};
+    for (size_t i = 0; i < COUNT(times); i++)
+        if (slice_equal(clock, slice_of(times[i])))
+            return true;
+    return false;
+}
+
+static void note_clock(char counter[CLOCK_ROOM], struct slice clock)
+{
+    if (!is_time(clock))
+        snprintf(counter, CLOCK_ROOM, "%.*s", SHOWN(clock));
 }
 
 /* Reads an offset and a size. */
@@ -98,8 +97,10 @@ static void add_cpu(struct headers *headers, struct cursor *cursor, uint64_t num
         return;
     dat->data_size += size;
     /* CPUs cannot share their data, so all of it fits in the file. */
-    if (number >= CPU_LIMIT || dat->cpus.len == CPU_LIMIT || page_size < 64 ||
-        page_size > DAT_PAGE_LIMIT || dat->data_size > dat->input->size)
+    if (number >= CPU_LIMIT)
+        cursor->failed = !refuse(headers, CPU_LIMIT_PASSED);
+    else if (dat->cpus.len == CPU_LIMIT || page_size < 64 || page_size > DAT_PAGE_LIMIT ||
+             dat->data_size > dat->input->size)
         cursor->failed = true;
     else
         APPEND(dat->cpus) = (struct dat_cpu){.number = (uint32_t)number,
@@ -107,7 +108,8 @@ static void add_cpu(struct headers *headers, struct cursor *cursor, uint64_t num
                                              .page_size = (size_t)page_size,
                                              .offset = offset,
                                              .size = size,
-                                             .next = offset};
+                                             .next = offset,
+                                             .page_offset = offset};
 }
 
 static struct instance *instance_named(struct headers *headers, struct slice name)
@@ -124,12 +126,13 @@ static void read_buffer_option(struct headers *headers, struct cursor *cursor)
     instance_named(headers, cursor_string(cursor))->buffer = buffer;
     if (headers->start.version == 6)
         return;
-    const char *counter = counter_named(cursor_string(cursor));
+    char counter[CLOCK_ROOM] = "";
+    note_clock(counter, cursor_string(cursor));
     const uint64_t page_size = cursor_number(cursor, 4);
     for (uint64_t count = cursor_number(cursor, 4); count > 0 && !cursor->failed; count--)
         add_cpu(headers, cursor, cursor_number(cursor, 4), buffer, page_size);
-    if (counter && headers->dat->cpus.len > known)
-        headers->counter = counter;
+    if (*counter && headers->dat->cpus.len > known)
+        memcpy(headers->counter, counter, sizeof counter);
 }
 
 /* In decimal, or in hex after 0x. */
@@ -218,6 +221,7 @@ static bool skip_word(struct cursor *cursor, const char *word)
 
 static bool read_cpu_table(struct headers *headers, uint64_t cpus, uint32_t buffer)
 {
+    enum { LONGEST_CLOCKS = 1024 };
     struct cursor *file = &headers->file;
     const size_t known = headers->dat->cpus.len;
     if (skip_word(file, "latency  ")) {
@@ -230,12 +234,12 @@ static bool read_cpu_table(struct headers *headers, uint64_t cpus, uint32_t buff
     for (uint64_t number = 0; number < cpus && !file->failed; number++)
         add_cpu(headers, file, number, buffer, headers->start.page_size);
     if (headers->has_clock_texts && headers->dat->cpus.len > known) {
-        /* "local [counter] mono" */
-        const struct slice clocks = cursor_bytes(file, cursor_number(file, 8));
+        /* "local [counter] mono". Old versions wrote an absurd size here. */
+        const uint64_t size = cursor_number(file, 8);
+        const struct slice clocks = cursor_bytes(file, size <= LONGEST_CLOCKS ? size : 0);
         const char *end = slice_end(clocks), *open = scan_near(clocks.at, end, '[');
-        const char *counter =
-            open < end ? counter_named(slice_between(open + 1, scan_near(open, end, ']'))) : NULL;
-        headers->counter = counter ? counter : headers->counter;
+        if (open < end)
+            note_clock(headers->counter, slice_between(open + 1, scan_near(open, end, ']')));
     }
     return is_sound(headers, file, "its CPUs' data");
 }
@@ -385,9 +389,6 @@ static bool read_version_7(struct headers *headers)
 static bool read_any_version(struct headers *headers)
 {
     struct dat *dat = headers->dat;
-    if (input_is_live(dat->input))
-        return refuse(headers, "its CPUs lie one after another, so it cannot come through a pipe; "
-                               "name the file, or pipe in trace-cmd report -t");
     headers->start = tracing_read_start(&headers->file);
     dat->formats.order = headers->file.order;
     if (!is_sound(headers, &headers->file, "its header"))
@@ -398,7 +399,7 @@ static bool read_any_version(struct headers *headers)
         return false;
     if (headers->has_latency_text && dat->cpus.len == 0)
         return refuse(headers, "it holds a latency tracer's text; pipe in trace-cmd report");
-    if (headers->counter && dat->multiplier == 0)
+    if (*headers->counter && dat->multiplier == 0)
         return input_fail(dat->input, 0,
                           "cannot read this trace.dat: its clock, %s, is not a time; record with "
                           "-C mono, or with --tsc2nsec",

@@ -11,6 +11,9 @@ enum {
     NO_CPU = CPU_LIMIT,
 };
 
+#define CPU_LIMIT_PASSED "a CPU's number is past the limit of 65,535"
+#define NAME_LIMIT_PASSED "a task's name is longer than the limit of 48 bytes"
+
 /* Their order means nothing. */
 enum event_kind {
     EVENT_OTHER, /* one that is not read */

@@ -3,25 +3,6 @@
 #define TRACE_FIELDS_H
 
 #include "bin/trace/formats.h"
-#include "common/scan.h"
-
-static inline bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
-                               struct slice *text)
-{
-    size_t offset = field.offset, size = field.size;
-    if (field.located) {
-        const uint32_t location = load32(raw.at + offset, order);
-        offset = location & 0xffff;
-        size = location >> 16;
-        if (offset + size > raw.len)
-            return false;
-    }
-    const char *at = raw.at + offset;
-    *text =
-        (struct slice){at, size == COMM_MOST + 1 ? scan_short_string(at)
-                                                 : (size_t)(scan_near(at, at + size, '\0') - at)};
-    return true;
-}
 
 ALWAYS_INLINE bool decode(const struct tracepoint *row, const struct format *format,
                           struct slice raw, enum byte_order order, struct event *event)

@@ -1,8 +1,6 @@
 /* Parsing the kernel's format texts. */
 #include "bin/trace/formats.h"
 
-#include "common/scan.h"
-
 static bool number_after(struct slice text, const char *label, uint64_t *value)
 {
     const char *at = slice_find(text, slice_of(label));
@@ -87,4 +85,21 @@ bool formats_read_event(struct formats *formats, struct slice text)
         formats->dead_state = 64;
     formats->of_kind[kind] = format;
     return true;
+}
+
+const char *formats_passed_limit(const struct formats *formats, enum event_kind kind,
+                                 struct slice raw)
+{
+    const struct format *format = &formats->of_kind[kind];
+    for (size_t i = 0; i < MOST_FIELDS && raw.len >= format->size; i++) {
+        const enum field_type type = tracepoints[kind].fields[i].type;
+        struct slice name;
+        if (type == FIELD_CPU &&
+            load32(raw.at + format->fields[i].offset, formats->order) >= CPU_LIMIT)
+            return CPU_LIMIT_PASSED;
+        if (type == FIELD_COMM && decode_text(format->fields[i], raw, formats->order, &name) &&
+            name.len > TASK_NAME_MOST)
+            return NAME_LIMIT_PASSED;
+    }
+    return NULL;
 }

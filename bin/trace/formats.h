@@ -3,6 +3,7 @@
 #define TRACE_FORMATS_H
 
 #include "bin/trace/tracepoints.h"
+#include "common/scan.h"
 
 /* Where an event's raw data has a field. */
 struct raw_field {
@@ -30,6 +31,29 @@ struct formats {
 /* These take the text of events/header_page, and of an event's format. False if it is damaged. */
 bool formats_read_header_page(struct formats *formats, struct slice text);
 bool formats_read_event(struct formats *formats, struct slice text);
+
+/* False if the text lies outside the data. */
+static inline bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
+                               struct slice *text)
+{
+    size_t offset = field.offset, size = field.size;
+    if (field.located) {
+        const uint32_t location = load32(raw.at + offset, order);
+        offset = location & 0xffff;
+        size = location >> 16;
+        if (offset + size > raw.len)
+            return false;
+    }
+    const char *at = raw.at + offset;
+    *text =
+        (struct slice){at, size == COMM_MOST + 1 ? scan_short_string(at)
+                                                 : (size_t)(scan_near(at, at + size, '\0') - at)};
+    return true;
+}
+
+/* The limit that the raw data of such an event passes, or NULL. */
+const char *formats_passed_limit(const struct formats *formats, enum event_kind kind,
+                                 struct slice raw);
 
 /* The kind of the tracepoint with this id; EVENT_OTHER unless it is wanted. */
 static inline enum event_kind formats_kind_of(const struct formats *formats, uint64_t id)

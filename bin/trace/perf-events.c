@@ -117,7 +117,7 @@ static bool skip_to_raw(struct slice *rest, const struct perf_attr *attr, enum b
            (!(attr->sample_type & SAMPLE_CALLCHAIN) || skip_counted(rest, order, 0, WORD));
 }
 
-bool perf_read_sample(const struct perf_events *events, struct slice body, struct event *event)
+bool perf_read_sample(struct perf_events *events, struct slice body, struct event *event)
 {
     const enum byte_order order = events->formats.order;
     const struct perf_attr *attr =
@@ -135,8 +135,14 @@ bool perf_read_sample(const struct perf_events *events, struct slice body, struc
         rest.len < 4)
         return false;
     const struct slice raw = {rest.at + 4, load32(rest.at, order)};
-    return raw.len <= rest.len - 4 && event->cpu < CPU_LIMIT &&
-           fields_decode(&events->formats, raw, event);
+    if (raw.len > rest.len - 4)
+        return false;
+    if (event->cpu < CPU_LIMIT && fields_decode(&events->formats, raw, event))
+        return true;
+    events->limit = event->cpu >= CPU_LIMIT
+                        ? CPU_LIMIT_PASSED
+                        : formats_passed_limit(&events->formats, event->kind, raw);
+    return false;
 }
 
 void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,

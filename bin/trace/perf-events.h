@@ -22,6 +22,7 @@ struct perf_events {
     struct formats formats;
     ARRAY(struct perf_attr) attrs;
     struct map attr_of_id; /* an index into attrs */
+    const char *limit;     /* that a sample has passed */
     bool overwrites;       /* perf record --overwrite, whose rings keep only their newest events */
 };
 
@@ -33,7 +34,7 @@ const char *perf_match_formats(struct perf_events *events);
 void perf_free_events(struct perf_events *events);
 
 /* Fills in the event, or only the time of one that is EVENT_OTHER. False if it is damaged. */
-bool perf_read_sample(const struct perf_events *events, struct slice body, struct event *event);
+bool perf_read_sample(struct perf_events *events, struct slice body, struct event *event);
 /* The same for any other of the kernel's records. Its time is 0 if it has none. */
 void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,
                      struct event *event);

@@ -6,6 +6,8 @@
 #include "bin/trace/perf.h"
 #include "bin/trace/readers.h"
 
+#include <inttypes.h>
+
 enum { FILE_HEADER_SIZE = 104, EXTENT_SIZE = 16 };
 
 enum feature {
@@ -63,9 +65,6 @@ static uint32_t features_at(const char *bytes, enum byte_order order)
 
 static bool read_file(struct perf *perf, struct cursor *cursor)
 {
-    if (input_is_live(perf->input))
-        return perf_refuse(perf, "its formats follow its data, so it cannot come through a pipe; "
-                                 "name the file, or record with perf record -o -");
     const uint64_t entry_size = cursor_number(cursor, 8);
     const struct extent attrs = read_extent(cursor), data = read_extent(cursor);
     cursor_skip(cursor, EXTENT_SIZE);
@@ -100,11 +99,19 @@ static bool read_file(struct perf *perf, struct cursor *cursor)
     return true;
 }
 
-void trace_read_perf(struct input *input, struct sink *sink)
+bool perf_is_pipe_mode(struct input *input)
+{
+    const int order = perf_magic_order(input);
+    return order >= 0 && input_need(input, PERF_PIPE_HEADER_SIZE) &&
+           load64(input->at + 8, (enum byte_order)order) == PERF_PIPE_HEADER_SIZE;
+}
+
+static void read_recording(struct input *input, struct sink *sink)
 {
     struct perf *perf = allocate(1, sizeof *perf);
-    struct cursor cursor = {
-        .input = input, .left = FILE_HEADER_SIZE, .order = *input->at == 'P' ? LITTLE : BIG};
+    struct cursor cursor = {.input = input,
+                            .left = FILE_HEADER_SIZE,
+                            .order = perf_magic_order(input) == BIG ? BIG : LITTLE};
     perf->input = input;
     perf->events.formats = (struct formats){.order = cursor.order, .classes = sink->classes};
     perf->order.sink = sink;
@@ -118,4 +125,35 @@ void trace_read_perf(struct input *input, struct sink *sink)
         read_file(perf, &cursor);
     perf_free_events(&perf->events);
     free(perf);
+}
+
+/* Passes over text, which it counts, and tells whether another recording in pipe mode follows. */
+static bool finds_next_recording(struct input *input, struct tally *texts)
+{
+    if (input_is_over(input) || perf_is_pipe_mode(input))
+        return !input_is_over(input);
+    if (input_len(input) > 0)
+        tally_add(texts, 0, slice_between(input->at, scan_near(input->at, input->end, '\n')));
+    while (input_need(input, 1) && !perf_is_pipe_mode(input) && *input->at != '\0')
+        input_take(input, 1);
+    if (input_len(input) > 0 && *input->at == '\0')
+        return input_fail(
+            input, 0,
+            "byte %" PRIu64
+            ": this perf.data has text among its records; keep perf's standard error apart",
+            input_offset(input));
+    return input_len(input) > 0;
+}
+
+void trace_read_perf(struct input *input, struct sink *sink)
+{
+    const bool may_be_joined = perf_is_pipe_mode(input);
+    struct tally texts = {0};
+    read_recording(input, sink);
+    while (may_be_joined && finds_next_recording(input, &texts)) {
+        sink_put(sink, &(struct event){.kind = EVENT_SEAM, .seam.cause = SEAM_JOINED});
+        read_recording(input, sink);
+    }
+    report_tally(input->name, &texts,
+                 "text follows the recording, and was passed over as perf's standard error");
 }

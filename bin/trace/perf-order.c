@@ -44,7 +44,7 @@ static inline bool hand_on(void *context, uint64_t number, uint64_t *time)
     struct perf_run *run = &round->runs.at[(uint32_t)number];
     struct event event;
     queue_read(&round->events, &run->next, &event);
-    if (!round->dropped || event.kind == EVENT_MARKER) {
+    if (!order->drops_rest || event.kind == EVENT_MARKER) {
         if (order->starts_with_gaps && kind_is(event.kind, TIMELINE_CLASSES))
             mark_first_event(order, &event);
         sink_put(order->sink, &event);
@@ -67,7 +67,7 @@ void perf_order_end_round(struct perf_order *order)
 
 void perf_order_finish(struct perf_order *order, bool drops_round)
 {
-    order->rounds[order->rounds_ended % 2].dropped = drops_round;
+    order->drops_rest = drops_round;
     order->due = UINT64_MAX;
     perf_order_end_round(order);
     for (size_t i = 0; i < COUNT(order->rounds); i++) {

@@ -19,7 +19,6 @@ struct perf_run {
 struct perf_round {
     struct queue events;
     ARRAY(struct perf_run) runs;
-    bool dropped;
 };
 
 /* Set the sink, and leave the rest zero. */
@@ -31,12 +30,14 @@ struct perf_order {
     uint64_t rounds_ended;
     merge_heap heap;
     uint64_t newest, due;
+    bool drops_rest;
 };
 
 /* Any record's time counts, though EVENT_OTHER is not kept. */
 void perf_order_add(struct perf_order *order, struct event *event);
 void perf_order_end_round(struct perf_order *order);
-/* Of a round that is dropped, only the markers are handed on. */
+/* If the last round is dropped, so is all that waited for it to be put in order, but for the
+ * markers. */
 void perf_order_finish(struct perf_order *order, bool drops_round);
 
 #endif

@@ -12,14 +12,16 @@ bool perf_refuse(struct perf *perf, const char *cause)
 /* A signal may end the input anywhere, which is no fault of the recording's. */
 bool perf_damaged(struct perf *perf, const char *part)
 {
+    const char *limit = perf->events.limit;
     const char *effect = !perf->within_round ? ""
                          : perf->has_rounds  ? ", so its last round was dropped"
                                              : ", so its last delays may be too long";
     if (perf->input->state == INPUT_STOPPED)
         return false;
-    return input_fail(
-        perf->input, 0, "byte %" PRIu64 ": this perf.data is %s in %s%s; copy or record it again",
-        perf->offset, perf->input->state == INPUT_ENDED ? "cut short" : "damaged", part, effect);
+    return input_fail(perf->input, 0,
+                      "byte %" PRIu64 ": this perf.data is %s in %s%s%s%s; copy or record it again",
+                      perf->offset, perf->input->state == INPUT_ENDED ? "cut short" : "damaged",
+                      part, limit ? ", where " : "", limit ? limit : "", effect);
 }
 
 bool perf_read_formats(struct perf *perf, uint64_t size)
@@ -37,16 +39,16 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     return !lack || perf_refuse(perf, lack);
 }
 
-static inline bool read_kernel_record(struct perf *perf, uint32_t type, struct slice body)
+static inline bool read_kernel_record(struct perf *perf, uint32_t type, struct slice body,
+                                      struct event *event)
 {
-    struct event event;
-    if (type == RECORD_SAMPLE && perf_read_sample(&perf->events, body, &event))
+    if (type == RECORD_SAMPLE && perf_read_sample(&perf->events, body, event))
         perf->within_round = true;
     else if (type == RECORD_SAMPLE || type == 0)
         return perf_damaged(perf, "a record");
     else
-        perf_read_other(&perf->events, type, body, &event);
-    perf_order_add(&perf->order, &event);
+        perf_read_other(&perf->events, type, body, event);
+    perf_order_add(&perf->order, event);
     return true;
 }
 
@@ -61,11 +63,15 @@ static void add_unpacked(void *context, struct slice bytes)
          rest.len >= RECORD_HEADER_SIZE && (size = load16(rest.at + 6, order)) <= rest.len;
          rest = slice_between(rest.at + size, slice_end(rest))) {
         const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
+        struct event event = {.kind = EVENT_OTHER};
         if (type < RECORD_FIRST_OF_PERF &&
             !read_kernel_record(
-                perf, type,
-                (struct slice){rest.at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE}))
+                perf, type, (struct slice){rest.at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE},
+                &event))
             break;
+        if (event.kind != EVENT_OTHER && event.cpu != NO_CPU)
+            perf->last_cpu = event.cpu;
+        perf->highest_cpu = perf->last_cpu > perf->highest_cpu ? perf->last_cpu : perf->highest_cpu;
     }
     memmove(perf->unpacked.at, rest.at, rest.len);
     perf->unpacked.len = rest.len;
@@ -90,14 +96,24 @@ static bool read_payload(struct perf *perf, uint32_t type, struct slice body)
     return true;
 }
 
-static bool end_round(struct perf *perf)
+/* Only whole blocks, so that the frame can be ended wherever the recording does. */
+static bool feed_blocks(struct perf *perf)
 {
     const struct slice packed = buffer_slice(&perf->packed);
+    const size_t whole = zstd_count_whole(&perf->blocks, packed);
+    const bool is_sound = whole == 0 || zstd_feed(&perf->zstd, (struct slice){packed.at, whole});
+    perf->round_start = perf->packed.len -= whole;
+    if (whole > 0)
+        memmove(perf->packed.at, packed.at + whole, perf->packed.len);
+    return is_sound;
+}
+
+static bool end_round(struct perf *perf)
+{
     perf->has_rounds = true;
     perf->within_round = false;
-    perf->packed.len = 0;
     if (perf->compressed)
-        return zstd_feed(&perf->zstd, packed);
+        return feed_blocks(perf);
     perf_order_end_round(&perf->order);
     return true;
 }
@@ -138,17 +154,29 @@ static bool read_own_record(struct perf *perf, uint32_t type, struct slice body)
     }
 }
 
-/* perf never ends its frame, and zstd drops the tail of such a one: an empty last block ends it. */
+/* perf reads the CPUs in rising order, so the one that it was at and those above have lost their
+ * last events. */
+static void mark_lost_tail(struct perf *perf)
+{
+    report_warning((struct place){perf->input->name, 0},
+                   "the compressed data is cut short within a block, as perf now and "
+                   "then leaves it; the whole blocks were read");
+    for (uint32_t cpu = perf->last_cpu; cpu <= perf->highest_cpu; cpu++)
+        perf_order_add(
+            &perf->order,
+            &(struct event){.kind = EVENT_MARKER, .cpu = cpu, .time = perf->order.newest});
+}
+
+/* perf never ends its frame. */
 static void end_frame(struct perf *perf, bool drops_round)
 {
     if (drops_round)
-        perf->packed.len = 0;
-    if (perf->zstd.pid != 0 || perf->packed.len > 0) {
-        buffer_add(&perf->packed, SLICE("\1\0\0"));
-        zstd_feed(&perf->zstd, buffer_slice(&perf->packed));
-    }
-    perf->is_unpacked = zstd_finish(&perf->zstd, perf->offset) &&
-                        (perf->unpacked.len == 0 || perf_damaged(perf, "its compressed data"));
+        perf->packed.len = perf->round_start;
+    if (feed_blocks(perf) && perf->blocks.in_frame)
+        zstd_feed(&perf->zstd, ZSTD_LAST_BLOCK);
+    perf->is_unpacked = zstd_finish(&perf->zstd, perf->offset);
+    if (perf->is_unpacked && perf->packed.len + perf->unpacked.len > 0)
+        mark_lost_tail(perf);
 }
 
 /* An error stops zstd, so the whole rounds are unpacked first. */
@@ -159,21 +187,36 @@ static bool end_in_record(struct perf *perf)
     return perf_damaged(perf, "a record");
 }
 
+/* No record's header is text, as its type is a small number. */
+static bool is_at_text(const struct input *input)
+{
+    size_t len = 0;
+    while (len < RECORD_HEADER_SIZE && len < input_len(input) &&
+           (is_space(input->at[len]) || (input->at[len] >= ' ' && input->at[len] <= '~')))
+        len++;
+    return len > 1 && (len == RECORD_HEADER_SIZE || len == input_len(input));
+}
+
+/* In pipe mode, text ends the records: perf's own messages, or the magic of the next recording. */
 static bool read_records(struct perf *perf, uint64_t end)
 {
     struct input *input = perf->input;
     const enum byte_order order = perf->events.formats.order;
+    struct event event;
     while ((perf->offset = input_offset(input)) < end) {
         if (!input_need(input, RECORD_HEADER_SIZE))
-            return (input_len(input) == 0 && end == UINT64_MAX && input->state == INPUT_ENDED) ||
+            return (end == UINT64_MAX && input->state == INPUT_ENDED &&
+                    (input_len(input) == 0 || is_at_text(input))) ||
                    end_in_record(perf);
         const uint32_t type = load32(input->at, order);
         const size_t size = load16(input->at + 6, order);
+        if (type > UINT16_MAX && end == UINT64_MAX && is_at_text(input))
+            return true;
         if (size < RECORD_HEADER_SIZE || size > end - perf->offset || !input_need(input, size))
             return end_in_record(perf);
-        const struct slice body = {input->at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE};
-        input_take(input, size);
-        if (!(type < RECORD_FIRST_OF_PERF ? read_kernel_record(perf, type, body)
+        const struct slice body = {input_take(input, size).at + RECORD_HEADER_SIZE,
+                                   size - RECORD_HEADER_SIZE};
+        if (!(type < RECORD_FIRST_OF_PERF ? read_kernel_record(perf, type, body, &event)
                                           : read_own_record(perf, type, body)))
             return false;
     }
@@ -184,7 +227,11 @@ static bool read_records(struct perf *perf, uint64_t end)
 void perf_read_records(struct perf *perf, uint64_t end)
 {
     const bool whole = read_records(perf, end);
-    const bool half_read = perf->within_round && (!whole || end == UINT64_MAX);
+    /* perf writes its closing lines after its last round, whose end it may not mark. */
+    const bool has_closed =
+        whole &&
+        (end != UINT64_MAX || (input_len(perf->input) > 0 && perf_magic_order(perf->input) < 0));
+    const bool half_read = perf->within_round && !has_closed;
     const bool drops_round = half_read && (perf->has_rounds || perf->input->state == INPUT_STOPPED);
     if (whole && drops_round)
         report_warning((struct place){perf->input->name, 0},

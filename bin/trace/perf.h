@@ -5,6 +5,7 @@
 #include "bin/trace/cursor.h"
 #include "bin/trace/perf-events.h"
 #include "bin/trace/perf-order.h"
+#include "bin/trace/zstd-blocks.h"
 #include "bin/trace/zstd.h"
 
 struct perf {
@@ -13,12 +14,22 @@ struct perf {
     struct perf_events events;
     struct perf_order order;
     bool has_rounds, within_round;
+    uint32_t last_cpu, highest_cpu; /* of the samples that were unpacked */
     /* Under perf record -z. */
     bool compressed, is_unpacked;
     struct zstd zstd;
-    struct buffer packed;   /* the payloads of the round so far */
+    struct zstd_blocks blocks;
+    struct buffer packed;   /* the payloads that zstd has not had */
+    size_t round_start;     /* in those, of the round that is being read */
     struct buffer unpacked; /* what is not yet a whole record */
 };
+
+/* The enum byte_order of the recording that starts here, or -1 if none does. */
+static inline int perf_magic_order(struct input *input)
+{
+    const uint64_t magic = input_need(input, 8) ? load64(input->at, LITTLE) : 0;
+    return magic == PERF_MAGIC ? LITTLE : __builtin_bswap64(magic) == PERF_MAGIC ? BIG : -1;
+}
 
 /* These are false after an error. */
 bool perf_refuse(struct perf *perf, const char *cause);

@@ -2,6 +2,7 @@
 #include "bin/trace/read.h"
 
 #include "bin/trace/readers.h"
+#include "bin/trace/spool.h"
 #include "bin/trace/tracing-data.h"
 #include "common/sniff.h"
 
@@ -40,11 +41,24 @@ static bool is_json(struct slice head)
            ((*head.at == '{' && *at == '"') || (*head.at == '[' && *at == '{'));
 }
 
+/* It starts with a name that is padded with NULs to 100 bytes, so no text is kept waiting for more.
+ */
+static bool is_tar(struct input *input)
+{
+    enum { NAME_END = 99, MAGIC_AT = 257 };
+    return input_len(input) > NAME_END && input->at[NAME_END] == '\0' &&
+           input_need(input, MAGIC_AT + 5) && memcmp(input->at + MAGIC_AT, "ustar", 5) == 0;
+}
+
 /* Refuses the traces of other tools that hold one of ours. */
 static bool sniff_wrappers(struct input *input)
 {
     enum { HEAD = 100 }; /* less than any event's line, so a live trace is not kept waiting */
     input_need(input, HEAD);
+    if (is_tar(input))
+        return input_fail(input, 0,
+                          "the input is a tar archive, as of a ring's raw pages; unpack it, and "
+                          "give a trace.dat or the text of a trace");
     const struct slice head = {input->at, input_len(input) < HEAD ? input_len(input) : HEAD};
     if (head.len == 0)
         return true;
@@ -62,6 +76,11 @@ static bool sniff_wrappers(struct input *input)
     return true;
 }
 
+static bool make_seekable(struct input *input)
+{
+    return !input_is_live(input) || spool_input(input);
+}
+
 bool trace_read(struct input *input, struct sink *sink)
 {
     static const char lacks[] = "no sched_switch event";
@@ -73,10 +92,12 @@ bool trace_read(struct input *input, struct sink *sink)
     input_need(input, strlen(TRACING_MAGIC));
     if (starts(input, "PERFILE2") || starts(input, "2ELIFREP")) {
         binary = "perf.data";
-        trace_read_perf(input, sink);
+        if (perf_is_pipe_mode(input) || make_seekable(input))
+            trace_read_perf(input, sink);
     } else if (starts(input, "\x17\x08\x44")) {
         binary = "trace.dat";
-        trace_read_dat(input, sink);
+        if (make_seekable(input))
+            trace_read_dat(input, sink);
     } else if (sniff_text(input) && sniff_wrappers(input) && sniff_lines(input)) {
         trace_read_text(input, sink);
     }

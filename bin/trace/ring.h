@@ -8,6 +8,7 @@ enum ring_record {
     RING_EVENT,
     RING_MARKER, /* events were lost before this page; it has the time of the page's first */
     RING_END,
+    RING_SHORT, /* of bytes: the next record lies partly beyond the piece at hand */
     RING_DAMAGE,
 };
 
@@ -15,6 +16,7 @@ struct ring_page {
     enum byte_order order;
     const char *at, *end;  /* the records that are left */
     const char *quick_end; /* `end`, while ring_next may take its short cut */
+    size_t beyond;         /* bytes of records after `end` */
     bool has_loss;
     bool has_event; /* the first, which was read to give the marker its time */
     uint64_t lost;  /* how many events, or 0 if the page does not say */
@@ -23,8 +25,12 @@ struct ring_page {
     struct slice raw; /* at least 4 bytes */
 };
 
-/* False if the page's header is damaged. */
-bool ring_open(struct ring_page *page, const struct formats *formats, struct slice bytes);
+/* Takes the first piece of a page of that length, which may be all of it. False if its header is
+ * damaged. */
+bool ring_open(struct ring_page *page, const struct formats *formats, struct slice piece,
+               size_t page_len);
+/* After RING_SHORT: takes a longer piece that starts at page->at. */
+void ring_go_on(struct ring_page *page, struct slice piece);
 enum ring_record ring_next_any(struct ring_page *page);
 
 enum { RING_DELTA_BITS = 27, RING_DELTA_MASK = (1 << RING_DELTA_BITS) - 1, RING_WORD = 4 };

@@ -76,13 +76,19 @@ static inline bool ends(const struct text_body *body, const char *at)
     return at == body->end || (at < body->end && may_follow(slice_between(at, body->end)));
 }
 
+static COLD bool pass_limit(struct text_body *body, const char *limit)
+{
+    body->limit = limit;
+    return false;
+}
+
 /* ARRAY[69, 6e, 00, ...], as trace-cmd report -R prints a name that is not plain ASCII. */
-static bool decode_name(struct slice *name, char decoded[TASK_NAME_MOST])
+static bool decode_name(struct text_body *body, struct slice *name, char decoded[TASK_NAME_MOST])
 {
     const char *at = name->at;
     size_t len = 0;
     if (!take_literal(&at, "ARRAY["))
-        return name->len <= TASK_NAME_MOST;
+        return name->len <= TASK_NAME_MOST || pass_limit(body, NAME_LIMIT_PASSED);
     do {
         uint64_t byte = 0;
         if (take_hex(&at, 2, &byte) != 2 || len == TASK_NAME_MOST)
@@ -96,7 +102,7 @@ static bool decode_name(struct slice *name, char decoded[TASK_NAME_MOST])
 }
 
 /* Reads what follows a name, and moves past it. */
-typedef bool fields_reader(const char **at, const struct text_body *body, struct event *event);
+typedef bool fields_reader(const char **at, struct text_body *body, struct event *event);
 
 /* Tries each `delimiter` as the end of the name that starts at *at, until `fields` parse there. */
 ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct event *event,
@@ -109,14 +115,14 @@ ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct ev
         *name = slice_between(from, stop);
         if (fields(at, body, event))
             return name->len <= COMM_MOST ||
-                   decode_name(name, body->names[name == &event->switched.next.name]);
+                   decode_name(body, name, body->names[name == &event->switched.next.name]);
     }
     return false;
 }
 
 /* The kernel's spelling, name=value, of the two frequent classes. */
 
-ALWAYS_INLINE bool prev_fields(const char **at, const struct text_body *body, struct event *event)
+ALWAYS_INLINE bool prev_fields(const char **at, struct text_body *body, struct event *event)
 {
     return take_literal(at, " prev_pid=") && take_tid(at, &event->switched.prev.tid) &&
            take_literal(at, " prev_prio=") && take_prio(at, &event->switched.prev.prio) &&
@@ -124,7 +130,7 @@ ALWAYS_INLINE bool prev_fields(const char **at, const struct text_body *body, st
            (take_literal(at, " ==> next_comm=") || take_literal(at, " next_comm="));
 }
 
-ALWAYS_INLINE bool next_fields(const char **at, const struct text_body *body, struct event *event)
+ALWAYS_INLINE bool next_fields(const char **at, struct text_body *body, struct event *event)
 {
     return take_literal(at, " next_pid=") && take_tid(at, &event->switched.next.tid) &&
            take_literal(at, " next_prio=") && take_prio(at, &event->switched.next.prio) &&
@@ -133,19 +139,21 @@ ALWAYS_INLINE bool next_fields(const char **at, const struct text_body *body, st
 }
 
 /* The target is the line's last number, so where the line may be cut it is left unknown. */
-ALWAYS_INLINE bool target_field(const char **at, const struct text_body *body, struct event *event,
+ALWAYS_INLINE bool target_field(const char **at, struct text_body *body, struct event *event,
                                 const char *label)
 {
     uint64_t cpu = 0;
     if (take_literal(at, " success=") && !take_number(at, &cpu))
         return false;
-    if (!take_literal(at, label) || !take_short_number(at, &cpu) || cpu >= CPU_LIMIT)
+    if (!take_literal(at, label) || !take_short_number(at, &cpu))
         return false;
+    if (cpu >= CPU_LIMIT)
+        return pass_limit(body, CPU_LIMIT_PASSED);
     event->wake.target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
     return ends(body, *at);
 }
 
-ALWAYS_INLINE bool wake_fields(const char **at, const struct text_body *body, struct event *event)
+ALWAYS_INLINE bool wake_fields(const char **at, struct text_body *body, struct event *event)
 {
     return take_literal(at, " pid=") && take_tid(at, &event->wake.task.tid) &&
            take_literal(at, " prio=") && take_prio(at, &event->wake.task.prio) &&
@@ -167,7 +175,7 @@ static struct slice interrupt_name(const char *name, const char *end)
 
 /* Any other tracepoint, by its row. */
 
-ALWAYS_INLINE bool take_value(const char **at, const struct text_body *body, struct event *event,
+ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct event *event,
                               const struct field *field)
 {
     uint64_t value = 0;
@@ -188,8 +196,10 @@ ALWAYS_INLINE bool take_value(const char **at, const struct text_body *body, str
         *at = scan_near(*at, body->end, ' ');
         return true;
     default:
-        if (!take_number(at, &value) || !field_set(event, field, value))
+        if (!take_number(at, &value))
             return false;
+        if (!field_set(event, field, value))
+            return pass_limit(body, CPU_LIMIT_PASSED);
         if (body->may_be_cut && field->type == FIELD_CPU)
             field_set(event, field, NO_CPU);
         /* trace-cmd report -R leaves the unit out. */
@@ -200,7 +210,7 @@ ALWAYS_INLINE bool take_value(const char **at, const struct text_body *body, str
 
 /* All of the fields, but for a task's name, which comes first if there is one. */
 ALWAYS_INLINE bool take_fields(const struct tracepoint *row, const char **at,
-                               const struct text_body *body, struct event *event)
+                               struct text_body *body, struct event *event)
 {
     FOR_EACH_FIELD (i) {
         const struct field *field = &row->fields[i];
@@ -214,7 +224,7 @@ ALWAYS_INLINE bool take_fields(const struct tracepoint *row, const char **at,
     return ends(body, *at);
 }
 
-ALWAYS_INLINE bool row_fields(const char **at, const struct text_body *body, struct event *event)
+ALWAYS_INLINE bool row_fields(const char **at, struct text_body *body, struct event *event)
 {
     return event->kind == EVENT_CHARGE ? take_fields(&tracepoints[EVENT_CHARGE], at, body, event)
                                        : take_fields(&tracepoints[event->kind], at, body, event);
@@ -248,16 +258,17 @@ static bool has_fields_ahead(const char *at, const char *end)
     return false;
 }
 
-static bool plugin_next_fields(const char **at, const struct text_body *body, struct event *event)
+static bool plugin_next_fields(const char **at, struct text_body *body, struct event *event)
 {
     return take_tid_and_prio(at, &event->switched.next) && ends(body, *at) &&
            !has_fields_ahead(*at, body->end);
 }
 
 /* A name can just hold all of these, but then the rest is too long to be the other name. */
-static bool plugin_prev_fields(const char **at, const struct text_body *body, struct event *event)
+static bool plugin_prev_fields(const char **at, struct text_body *body, struct event *event)
 {
-    if (!take_tid_and_prio(at, &event->switched.prev) || !take_literal(at, " ") ||
+    /* Linux 2.6.31 has the state in brackets, and a word before the name. */
+    if (!take_tid_and_prio(at, &event->switched.prev) || !take_literal(at, " ") || **at == '(' ||
         !take_state(at, body->end, &event->switched.state) || !take_literal(at, " ==> "))
         return false;
     /* The plugin drops the +, so its R says nothing of a frozen task. */
@@ -272,7 +283,7 @@ static bool plugin_prev_fields(const char **at, const struct text_body *body, st
 }
 
 /* Some versions of the plugin complain that the kernel no longer has a success field. */
-static bool plugin_wake_fields(const char **at, const struct text_body *body, struct event *event)
+static bool plugin_wake_fields(const char **at, struct text_body *body, struct event *event)
 {
     if (!take_tid_and_prio(at, &event->wake.task))
         return false;

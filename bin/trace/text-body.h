@@ -6,6 +6,7 @@
 
 struct text_body {
     const char *at, *end;
+    const char *limit;                 /* that some line has passed */
     bool may_be_cut;                   /* the input ends with this line, and no newline */
     char names[2][2 * TASK_NAME_MOST]; /* for those that were printed in hex, with slack */
 };

@@ -7,18 +7,22 @@
 #include "bin/trace/text-body.h"
 #include "bin/trace/text-marks.h"
 #include "bin/trace/text-number.h"
+#include "bin/trace/text-refusal.h"
 #include "bin/trace/text-rewrite.h"
 
 #include <ctype.h>
 #include <stddef.h>
+#include <stdio.h>
 
 struct reader {
     struct sink *sink;
     struct text_body body;
     struct event event;
-    ptrdiff_t prefix_width; /* from the CPU to the colon, in the last line */
-    const char *flags;      /* what follows the CPU */
-    bool has_counter;       /* some line had a whole number for its time */
+    ptrdiff_t prefix_width;            /* from the CPU to the colon, in the last line */
+    const char *flags;                 /* what follows the CPU */
+    bool has_counter;                  /* some line had a whole number for its time */
+    struct tally unreadable, switches; /* of those */
+    const char *foreign;               /* the form of some switch, if it is not read */
 };
 
 static inline bool is_blank(char byte)
@@ -38,10 +42,14 @@ ALWAYS_INLINE bool take_cpu(struct reader *reader, const char **at, const char *
 {
     const bool bracketed = take_literal(at, "[");
     uint64_t number = 0;
-    if (!take_short_number(at, &number) || number >= CPU_LIMIT ||
+    if (!take_short_number(at, &number) ||
         !(bracketed ? take_literal(at, "]")
                     : **at == '.' || isalpha((uint8_t) * *at) || memcmp(*at, "-0x", 3) == 0))
         return false;
+    if (number >= CPU_LIMIT) {
+        reader->body.limit = bracketed ? CPU_LIMIT_PASSED : reader->body.limit;
+        return false;
+    }
     reader->event.cpu = (uint32_t)number;
     reader->flags = *at = scan_past_blanks(*at);
     if (!is_digit(**at))
@@ -203,17 +211,39 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
 }
 
-static void refuse_switches(const struct reader *reader, struct input *input,
-                            const struct tally *switches, bool in_graph)
+static void report_unreadable(const struct reader *reader, struct input *input)
 {
+    static const char mangled[] = "its CPU, time or fields are missing or mangled; give the "
+                                  "recording itself, or print it with the default options";
+    char warning[256];
+    const char *limit = reader->body.limit;
     const char *cause = reader->has_counter
                             ? "the trace's clock is not a time; record with trace_clock mono"
-                        : in_graph ? "function_graph gives no time or no CPU; turn its options "
-                                     "funcgraph-abstime and funcgraph-cpu on"
-                                   : "its CPU, time or fields are missing or mangled; give the "
-                                     "recording itself, or print it with the default options";
-    input_fail(input, switches->first_line, "sched_switch cannot be read: %s (\"%s\")", cause,
-               switches->example);
+                        : reader->foreign ? reader->foreign
+                        : limit           ? limit
+                                          : mangled;
+    snprintf(warning, sizeof warning, "an event cannot be read, and was passed over; %s",
+             limit ? limit
+             : reader->foreign
+                 ? reader->foreign
+                 : "it may be cut short or wrapped, or lack its CPU or a time in seconds");
+    if (!reader->sink->has_seen[EVENT_SWITCH] && reader->switches.count > 0)
+        input_fail(input, reader->switches.first_line, "sched_switch cannot be read: %s (\"%s\")",
+                   cause, reader->switches.example);
+    else
+        report_tally(input->name, &reader->unreadable, warning);
+}
+
+/* A line that is no event may be one in a foreign form, which matters only while no switch has been
+ * read. */
+static void note_unread(struct reader *reader, struct slice line, enum reading reading)
+{
+    const char *foreign = text_foreign_form(line);
+    reader->foreign = foreign ? foreign : reader->foreign;
+    if (reading == READ_BADLY)
+        tally_add(&reader->unreadable, reader->event.line, slice_trim(line));
+    if (foreign || (reading == READ_BADLY && reader->event.kind == EVENT_SWITCH))
+        tally_add(&reader->switches, reader->event.line, slice_trim(line));
 }
 
 /* The search for a line's end can look for NULs at next to no cost. */
@@ -231,10 +261,9 @@ void trace_read_text(struct input *input, struct sink *sink)
 {
     struct reader reader = {.sink = sink};
     struct event *event = &reader.event;
-    struct tally unreadable = {0}, switches = {0};
     uint64_t heading = 0; /* the line of one that is a seam if an event follows it */
     struct buffer usual = {0};
-    bool has_events = false, in_graph = false, may_have_zeros = false;
+    bool has_events = false, may_have_zeros = false;
     for (struct slice line; next_line(input, &line, &may_have_zeros);) {
         reader.body.may_be_cut = input->unterminated;
         event->line = input->line;
@@ -248,11 +277,10 @@ void trace_read_text(struct input *input, struct sink *sink)
         for (struct slice form = line; (reading = read_line(&reader, form)) == READ_BADLY &&
                                        form.at == line.at && text_rewrite(line, &usual);)
             form = buffer_slice(&usual);
-        if (reading == READ_BADLY && !follows_zeros) {
-            tally_add(&unreadable, input->line, slice_trim(line));
-            in_graph |= text_is_of_graph(line);
-            if (event->kind == EVENT_SWITCH)
-                tally_add(&switches, input->line, slice_trim(line));
+        if (reading == READ_BADLY
+                ? !follows_zeros
+                : reading == READ_NOTHING && !sink->has_seen[EVENT_SWITCH] && *line.at != '#') {
+            note_unread(&reader, line, reading);
         } else if (reading == READ_EVENT && event->kind == EVENT_SEAM) {
             heading = has_events ? input->line : 0;
         } else if (reading == READ_EVENT) {
@@ -268,10 +296,5 @@ void trace_read_text(struct input *input, struct sink *sink)
         }
     }
     free(usual.at);
-    if (!sink->has_seen[EVENT_SWITCH] && switches.count > 0)
-        refuse_switches(&reader, input, &switches, in_graph);
-    else
-        report_tally(input->name, &unreadable,
-                     "an event cannot be read, and was passed over; it may be cut short or "
-                     "wrapped, or lack its CPU or a time in seconds");
+    report_unreadable(&reader, input);
 }

@@ -58,7 +58,7 @@ static bool add_in_decimal(struct slice text, struct buffer *usual)
 bool text_rewrite(struct slice line, struct buffer *usual)
 {
     usual->len = 0;
-    const char *event = text_is_of_graph(line) ? add_graph_prefix(line, usual) : NULL;
+    const char *event = slice_ends(line, SLICE(" */")) ? add_graph_prefix(line, usual) : NULL;
     if (!event || slice_end(line) - event < (int)strlen(" */")) {
         usual->len = 0;
         return add_in_decimal(line, usual);

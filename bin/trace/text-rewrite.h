@@ -7,9 +7,4 @@
 /* False if the line has neither form. */
 bool text_rewrite(struct slice line, struct buffer *usual);
 
-static inline bool text_is_of_graph(struct slice line)
-{
-    return slice_ends(line, SLICE(" */"));
-}
-
 #endif

@@ -8,6 +8,7 @@
  *   no-id       records lack IDENTIFIER      single      only sched_switch is recorded
  *   no-trailer  only samples have a time     twice       sched_stat_runtime is asked for twice
  *   overwrite   perf record --overwrite      zstd, sized-zstd  perf record -z, before and from 6.16
+ *   half-block  the last compressed block is not whole
  *
  * Records are written in the schedule's order. Its line "round" ends a round.
  */
@@ -130,7 +131,7 @@ static void put_loss(struct bytes *bytes, uint64_t time, uint64_t cpu)
 }
 
 /* All rounds are one frame. Its blocks end within records, and its payloads within blocks. */
-static void put_packed(struct bytes *bytes, const struct bytes *round)
+static void put_packed(struct bytes *bytes, const struct bytes *round, bool is_last)
 {
     enum { BLOCK = 1000, PAYLOAD = 700 };
     static bool has_begun;
@@ -140,6 +141,7 @@ static void put_packed(struct bytes *bytes, const struct bytes *round)
     for (size_t done = 0; done < round->len; done += BLOCK)
         put_raw_block(&frame, round->at + done,
                       round->len - done < BLOCK ? round->len - done : BLOCK, false);
+    frame.len -= is_last && has("half-block") ? 20 : 0;
     for (size_t done = 0; done < frame.len; done += PAYLOAD) {
         const size_t len = frame.len - done < PAYLOAD ? frame.len - done : PAYLOAD;
         const bool sized = has("sized-zstd");
@@ -152,10 +154,10 @@ static void put_packed(struct bytes *bytes, const struct bytes *round)
     free(frame.at);
 }
 
-static void end_round(struct bytes *bytes, struct bytes *round)
+static void end_round(struct bytes *bytes, struct bytes *round, bool is_last)
 {
     if (variant.packed)
-        put_packed(bytes, round);
+        put_packed(bytes, round, is_last);
     else if (round->len > 0)
         add(bytes, round->at, round->len);
     round->len = 0;
@@ -167,13 +169,13 @@ static void put_records(struct bytes *bytes)
     struct bytes round = {0};
     for (struct line line; read_line(&line);) {
         if (line.event == ROUND)
-            end_round(bytes, &round);
+            end_round(bytes, &round, false);
         else if (line.event == LOST)
             put_loss(&round, line.time, line.cpu);
         else if (line.event < count_attrs())
             put_sample(&round, &line);
     }
-    end_round(bytes, &round);
+    end_round(bytes, &round, true);
     free(round.at);
 }
 

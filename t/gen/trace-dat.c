@@ -3,7 +3,7 @@
  *
  *   7         version 7, not 6             big, 32   the kernel's byte order and word size
  *   zstd      the same, compressed         located   names as __data_loc
- *   small     pages of 256 bytes           large     pages of 16 KiB
+ *   small     pages of 256 bytes           large, huge  pages of 16 or 64 KiB
  *   split     wakes are in an instance     twice     an instance has all events but the first again
  *   odd       long events, padding and absolute times between the events
  *   date      1,000 s more by DATE         offset    7 ns less by OFFSET
@@ -243,7 +243,7 @@ static void put_section(struct bytes *bytes, struct bytes *options, unsigned id,
 static void put_buffer(struct bytes *bytes, struct bytes *options, size_t buffer)
 {
     const size_t start = begin_section(bytes, 3, is_packed), size = begin_option(options, 3);
-    const size_t chunk = 8 * page_size;
+    const size_t chunk = (page_size > 16384 ? 1 : 8) * page_size;
     put(options, start, 8);
     put_string(options, buffer > 0 ? "second" : "");
     put_string(options, clock_name());
@@ -304,7 +304,7 @@ int main(int argc, char **argv)
     struct bytes bytes = {0};
     (void)argc;
     choose_kernel(argv);
-    page_size = has("small") ? 256 : has("large") ? 16384 : 4096;
+    page_size = has("small") ? 256 : has("large") ? 16384 : has("huge") ? 65536 : 4096;
     is_odd = has("odd");
     has_tsc = has("tsc");
     is_packed = has("zstd");

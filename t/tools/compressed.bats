@@ -38,6 +38,37 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     columns 2 2000
 }
 
+@test "a recording that stops within a block keeps its whole blocks, and no delay that the lost part may spoil" {
+    lines '1 0 switch a 5 R+ i 0' '3 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round '4 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round \
+        '5 1 switch i 0 R a 5' '8 1 switch a 5 R+ i 0' | perf-data pipe zstd half-block >stream
+    warns 'cut short within a block' rows --state delayed stream
+    columns 1,2 1000,2000
+}
+
+# Counts the starts of zstd in ./starts.
+count_starts() { fake_zstd "echo >>$PWD/starts" "exec $(command -v zstd)"' "$@"'; }
+
+@test "hundreds of CPUs with large pages are unpacked under TMPDIR, in little memory" {
+    schedule seed=1 steps=3000 cpus=416 tasks=500 >events
+    dialect tracefs <events | rows - >wanted
+    trace-dat zstd huge <events >trace.dat
+    mkdir tmp
+    TMPDIR=$PWD/tmp exits 0 rows trace.dat
+    cmp wanted out
+    [ "$(measure sched-summary trace.dat | cut -d' ' -f2)" -lt 20000 ]
+    rmdir tmp
+    TMPDIR=$PWD/tmp fails 'set TMPDIR to a folder with room, or use trace-cmd convert' rows trace.dat
+}
+
+@test "zstd is started a few times only, though the load moves from CPU to CPU" {
+    awk 'BEGIN { for (t = 0; t < 600000; t++) print t + 1, int(t / 4000), "switch", t % 2 ? "a 5 R+ i 0" : "i 0 R a 5" }' >events
+    trace-dat zstd <events >trace.dat
+    count_starts
+    passes sched-summary --csv --no-header trace.dat
+    columns 4,5 300000,299999
+    [ "$(wc -l <starts)" -lt 40 ]
+}
+
 @test "a zstd that fails is status 1, with the way round" {
     fake_zstd 'exit 1'
     fails 'zstd failed.*trace-cmd convert' rows "$DATA/x86-zstd.dat"
@@ -70,7 +101,7 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     fails damaged rows sound.dat
 }
 
-@test "no file is made" {
+@test "no file is made for an ordinary recording" {
     mkdir tmp
     TMPDIR=$PWD/absent passes rows "$DATA/x86-zstd.dat"
     (cd tmp && ulimit -f 0 && sched-summary "$DATA/perf-z.data" | grep -q control)
