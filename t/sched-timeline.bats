@@ -232,7 +232,7 @@ three_tasks() {
     passes intervals --from 0.000002 --to 3e-6
     prints '2 3 RUNNING 1 6'
     misused 'earlier than' sched-timeline --from 2 --to 1
-    misused 'takes seconds' sched-timeline --to 1s
+    misused 'takes seconds' sched-timeline --to 1x
 }
 
 @test "each file is a trace of its own, under one header with a last column for its name" {
