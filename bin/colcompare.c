@@ -1,6 +1,6 @@
 /* colcompare: says whether a column got worse between two runs. Higher is worse. */
 #include "bin/stats/groups.h"
-#include "bin/stats/name-sort.h"
+#include "bin/table/name-sort.h"
 
 static const char help[] =
     "usage: colcompare [--by COLUMNS] [--stat STAT] [--tolerance 10%|AMOUNT] [--scale FACTOR]\n"

@@ -1,7 +1,7 @@
 /* colstats: the distribution of one column of a table, by group. */
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
-#include "bin/stats/name-sort.h"
+#include "bin/table/name-sort.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"

@@ -1,5 +1,5 @@
 /* A merge sort of a map's values by their names. */
-#include "bin/stats/name-sort.h"
+#include "bin/table/name-sort.h"
 
 #include "common/memory.h"
 

@@ -1,6 +1,6 @@
 /* Sorting a great many named values. */
-#ifndef STATS_NAME_SORT_H
-#define STATS_NAME_SORT_H
+#ifndef TABLE_NAME_SORT_H
+#define TABLE_NAME_SORT_H
 
 #include "common/map.h"
 
