@@ -25,13 +25,13 @@ TIMELINES='^. sched-timeline (--csv )?[a-z]'
 
 @test "its timelines are as they were, but for the RUNNING intervals at the two ends" {
     mkdir bin
-    cat >bin/sched-timeline <<END
+    cat >bin/sched-timeline <<SCRIPT
 #!/bin/sh
 "$(command -v sched-timeline)" "\$@" | awk -F'[,\t]' '{ row[NR] = \$0; runs[NR] = \$3 == "RUNNING"; start[NR] = \$1; end[NR] = \$1 + \$2; cpu[NR] = \$4 }
     NR > 1 && (!first || \$1 < first) { first = \$1 }
     END { for (last = NR; runs[last] && end[last] == end[NR] && (last == NR || cpu[last] < cpu[last + 1]); last--) ;
           for (i = 1; i <= last; i++) if (!runs[i] || start[i] != first) print row[i] }'
-END
+SCRIPT
     chmod +x bin/sched-timeline
     PATH=$PWD/bin:$PATH replay "$TIMELINES"
 }
