@@ -28,35 +28,6 @@ struct row {
     char name[];
 };
 
-static unsigned states_named(struct slice word)
-{
-    static const struct {
-        const char *word;
-        unsigned states;
-    } choices[] = {
-        {"running", 1U << RUNNING},
-        {"woken", 1U << WOKEN},
-        {"preempted", 1U << PREEMPTED},
-        {"delayed", DELAYS},
-        {"sleeping", 1U << SLEEPING | 1U << SLEEPING_UNINTERRUPTIBLY},
-        {"sleeping_uninterruptibly", 1U << SLEEPING_UNINTERRUPTIBLY},
-    };
-    for (size_t i = 0; i < COUNT(choices); i++)
-        if (slice_equal_any_case(word, slice_of(choices[i].word)))
-            return choices[i].states;
-    report_usage("--state takes running, woken, preempted, delayed, sleeping or "
-                 "sleeping_uninterruptibly, not \"%.*s\"",
-                 SHOWN(word));
-}
-
-static unsigned option_states(void)
-{
-    unsigned states = 0;
-    for (char *rest = optarg; rest;)
-        states |= states_named(slice_of(option_next_item(&rest)));
-    return states;
-}
-
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
@@ -75,7 +46,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     job->settings.view.table.style = STYLE_TSV;
     for (int option; (option = command_option(&command)) != -1;) {
         if (option == OPTION_STATE)
-            job->states = option_states();
+            job->states = option_states(optarg);
         else
             settings_option(&job->settings, option, optarg);
     }

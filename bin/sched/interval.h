@@ -3,14 +3,11 @@
 #define SCHED_INTERVAL_H
 
 #include "bin/sched/gap.h"
+#include "bin/sched/state.h"
 #include "bin/trace/event.h"
 
 /* A lower priority is more urgent, and those below this are real-time. */
 enum { IDLE_TID = 0, FIRST_ORDINARY_PRIO = 100 };
-
-enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
-
-enum { DELAYS = 1 << WOKEN | 1 << PREEMPTED };
 
 struct interval {
     uint64_t start, duration;
@@ -28,29 +25,6 @@ struct identity {
     char name[TASK_NAME_MOST];
     uint64_t birth; /* counts the tasks, since tids are used again */
 };
-
-static inline bool is_delay(enum state state)
-{
-    return state == WOKEN || state == PREEMPTED;
-}
-
-static inline bool is_sleep(enum state state)
-{
-    return state == SLEEPING || state == SLEEPING_UNINTERRUPTIBLY;
-}
-
-static inline struct slice state_name(enum state state)
-{
-    static const struct slice names[] = {
-        [RUNNING] = SLICE_INIT("RUNNING"),
-        [WOKEN] = SLICE_INIT("WOKEN"),
-        [PREEMPTED] = SLICE_INIT("PREEMPTED"),
-        [STARVED] = SLICE_INIT("STARVED"),
-        [SLEEPING] = SLICE_INIT("SLEEPING"),
-        [SLEEPING_UNINTERRUPTIBLY] = SLICE_INIT("SLEEPING_UNINTERRUPTIBLY"),
-    };
-    return names[state];
-}
 
 static inline struct slice identity_name(const struct identity *id)
 {
