@@ -1,0 +1,18 @@
+/* What cyclictest and rtla write around the rows of a histogram. */
+#ifndef TABLE_HISTOGRAM_MARKS_H
+#define TABLE_HISTOGRAM_MARKS_H
+
+#include "common/program.h"
+
+/* All zeros has seen none. */
+struct histogram_marks {
+    bool is_histogram;      /* a comment above the rows says so */
+    bool in_footer;         /* the rows are over, until another histogram begins */
+    struct tally overflows; /* the lines that say that values were left out */
+};
+
+/* Takes note of any line of the table. */
+void histogram_marks_read(struct histogram_marks *marks, struct slice text, uint64_t line,
+                          bool is_below_row);
+
+#endif
