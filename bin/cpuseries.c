@@ -171,7 +171,7 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
         !table_column(table, shape->duration, &column.duration) ||
         (job->by && !table_column(table, job->by, &column.by)))
         return;
-    table->value_column = column.duration;
+    table->value_column = &column.duration;
     struct series *series = NULL;
     struct clock_reader clock = {0};
     struct tally unknown = {0};

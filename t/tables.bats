@@ -47,8 +47,8 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
 }
 
 @test "the reader undoes quotes, escapes and quote marks" {
-    lines g,x '"a,""b""",1' "'=1,1" "'tis,1" 'n\n\t\x41\\,1' 'c:\dir\x,1' '5" disk,1' ',1' | passes groups
-    [ "$(cut -f1 out)" = "$(lines '' "'tis" '5" disk' =1 'a,"b"' 'c:\\dir\\x' 'n\n\tA'"\\\\")" ]
+    lines g,x '"a,""b""",1' "'=1,1" "'tis,1" 'n\n\t\x01\\,1' 'c:\dir\x,1' '5" disk,1' ',1' | passes groups
+    [ "$(cut -f1 out)" = "$(lines '' "'tis" '5" disk' =1 'a,"b"' 'c:\\dir\\x' 'n\n\t\x01'"\\\\")" ]
 }
 
 @test "in TSV, quotes and quote marks are text" {
@@ -115,7 +115,8 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
 @test "a decimal comma is named, never guessed" {
     lines 'g;x' 'a;1' 'b;2' 'b;1,5' | is_clean
     says 'stdin:4: .*"1,5"'
-    lines x 1,5 | warns '"1,5"' colstats 1
+    lines x 1,5 | fails '"1,5"' colstats 1
+    lines 'a;1,5' 'a;2' | warns 'stdin:1: .*"1,5"' colstats 2
 }
 
 @test "a column that is there twice is refused" {
@@ -135,7 +136,7 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
     printf 'x\n12' | warns 'no newline' colstats 1
 }
 
-@test "runs of blanks part the cells if the first two rows have equally many words" {
+@test "runs of blanks part the cells if the rows have no other separator" {
     lines ' g   x' 'a 1' $'  b\t2 ' | is_clean
     never_says .
     lines 'a 1' 'b 2' | passes colstats --csv --no-header --stats sum 2
@@ -202,4 +203,98 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
     lines 'g;x' 'a;12.500' | warns 'stdin:2: .*thousands.*"12.500"' colstats --csv --no-header --stats sum x
     prints 12.5
     lines 'g;x' 'a;0.500' 'a;1234.500' 'a;12.50' | passes colstats x
+}
+
+figures() { colstats --csv --no-header --stats count,min,max "$@"; }
+
+@test "the rows set the width, and a banner above them is titles" {
+    lines 'Max CPUs = 8' '# set' 'Thread 0 Interval: 750' 'Thread 1 Interval: 750' 'Thread 2 Interval: 750' \
+        '   0:   0:   11' '   0:   1:   9' | warns 'stdin:1: a line above.*4 times' figures 3
+    prints 2,9,11
+}
+
+@test "of two widths that are equally common, the smaller is the table's" {
+    lines '1 2' '3 4 5' '6 7 8' '9 10' | warns 'stdin:2: .*2 times' figures 2
+    prints 2,2,10
+}
+
+@test "numbers that touch after a colon are parted, if that gives the width" {
+    lines '  0:   0:    4210' '  0:   1:12500340' '  0:12345678:12500341' '  0:   3:  17' '  0:   4:  17' '1:2:3:4' |
+        warns 'stdin:6: .*once: "1:2:3:4"' figures --by 1 3
+    prints 0:,5,17,12500341
+    lines '10:30 5' '10:31 7' | passes figures 2
+    prints 2,5,7
+}
+
+@test "where only the last column is text, further words belong to it" {
+    lines 'ms task' '10 Web  Content' '2 b' '9000 a b c' | passes figures --by task ms
+    prints 'Web  Content,1,10,10' 'a b c,1,9000,9000' b,1,2,2
+    lines '9000 1 Web Content' '8000 1 Web Content' '10 2 a' | passes figures 1
+    prints 3,10,9000
+    lines '# ms of each task' '# ms task' '5 a b' '6 c' | passes figures ms
+    prints 2,5,6
+}
+
+@test "further words make a bad row where another column is text too" {
+    lines 'a 1 x' 'b 2 y' 'c 3 z z' | warns 'stdin:3: ' figures 2
+    prints 2,1,2
+}
+
+@test "a title with a wanted name is no header if the next line has fewer words" {
+    lines 'the x of each g' 'g x' 'a 1' 'b 2' | is_clean
+    says 'stdin:1: a line above'
+}
+
+@test "a word in double quotes is one cell" {
+    lines '"g" "x"' '"a, ""b"" c" 3' '5" 4' '"d 5' | passes groups
+    [ "$(cut -f1 out)" = "$(lines '"d' '5"' 'a, "b" c')" ]
+}
+
+@test "rows with blanks and commas between digits get a message, which is no warning" {
+    lines 'a 1,5' 'b 2,5' | warns 'decimal commas' figures --strict 2
+    lines 'a 1,5' 'b c,5' | passes figures 2
+    lines 'run 1,2' 'a 1,5' | passes figures --by 'run 1' 2
+}
+
+@test "a quoted cell may hold line breaks" {
+    for end in '' $'\r'; do
+        lines x,g '1,"a' '' '500,""y"' 2,z bad | sed "s/\$/$end/" | warns 'stdin:6: .*once: "bad"' groups
+        [ "$(cut -f1,2 out)" = "$(lines $'a\\n\\n500,"y\t1' $'z\t1')" ]
+    done
+    lines 'g,x,"two' 'lines"' a,1, b,2, | is_clean
+    never_says .
+}
+
+@test "a quote that closes too late, or leaves another width, spoils only its own line" {
+    lines g,x '"a,7' a,1 'b",2,3' b,2 | is_clean
+    says 'stdin:2: .*2 times'
+    { lines x,g '1,"a' && yes 2,b | head -n 17000 && lines '3,c"'; } | warns 'stdin:2: .*once' figures x
+    prints 17001,2,3
+}
+
+@test "the same names in another order are the header from there on" {
+    { lines g,x,y a,1,7 && yes a,,7 | head -n 200 && lines 'Y, x ,G' 7,,b x,g,y 2,b,7 x,g,y; } | is_clean
+    never_says .
+    lines wall_nsec,op,cpu_nsec 0,SCHED,7 cpu_nsec,wall_nsec,op 5,0,SCHED | passes cpuseries --no-header
+    prints 0.0,12.0
+}
+
+@test "a backslash and x are an escape only for a control byte" {
+    lines g,x 'build\x64,1' 'z\x7f,1' | passes groups
+    [ "$(cut -f1 out)" = "$(lines 'build\\x64' 'z\x7f')" ]
+}
+
+@test "a histogram's rows end at its footer, until another begins" {
+    rtla() { lines '# RTLA timerlat histogram' 'Index  IRQ-002  Thr-002' "$1  4  2 " "$2" 'min:  1  4' 'ALL:  IRQ  Thr' '7 7 7'; }
+    { rtla 1 'over:  0  0' && rtla 5 'count:  4  2'; } | passes figures --weight Thr-002 Index
+    prints 4,1,5
+    lines 'count: 3' 'min: 4' | passes figures 2
+    prints 2,3,4
+}
+
+@test "the message for a missing column lists the table's columns" {
+    names=$(seq -s, -f 'column_%g' 40)
+    lines 'A title' "$names" "$(seq -s, 40)" | fails "stdin:2: no column \"colum\" in \"$names\"" colstats colum
+    lines "$names" "$(seq -s, 40)" | fails "no column \"g\" in \"$names\"" colstats --by g column_1
+    lines '# g x' 'a 1' | fails 'no column "y" in "g x"' colstats y
 }

@@ -83,7 +83,7 @@ static bool find_columns(struct groups *groups, struct table_reader *table, stru
         (groups->grouping.weight_column &&
          !table_column(table, groups->grouping.weight_column, &columns->weight)))
         return false;
-    table->value_column = columns->value;
+    table->value_column = &columns->value;
     for (size_t i = 0; i < groups->grouping.by_count; i++) {
         const char *by = groups->grouping.by[i];
         if (may_be_file(by) && (table->layout.header.len == 0 || !table_has_column(table, by)))

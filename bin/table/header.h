@@ -1,28 +1,27 @@
-/* Choosing a table's layout from its first lines. */
+/* Finding where a table begins, and its header. */
 #ifndef TABLE_HEADER_H
 #define TABLE_HEADER_H
 
-#include "common/input.h"
-#include "common/memory.h"
+#include "bin/table/form.h"
+#include "bin/table/histogram-marks.h"
 
 struct table_layout {
-    char separator; /* as in struct cells */
-    bool quoting;
     bool padded; /* the header has spaces around its names */
     size_t width;
-    struct buffer header;            /* for the caller to free; empty if there is none */
-    struct slice first;              /* the header or else the first row, until more is read */
-    struct tally titles, stray_rows; /* the lines that were passed over */
+    struct buffer header; /* for the caller to free; empty if there is none */
+    struct tally titles;
+    uint64_t titles_with_value; /* which may be rows, if there is no header */
+    struct histogram_marks histogram;
 };
 
-/* The column's number from 1, or 0 if it is given by name. */
-size_t column_number(const char *column);
-
 /*
- * Reads up to the first row. The header is the first line that has one of the `count` columns, each
- * a name or a number. If all are numbers, and the first of them holds a number, there is no header.
+ * Reads up to the first row, and leaves the header or else that row in the cells. The header is the
+ * first line that names a wanted column. If all are given by number, and the first of them holds a
+ * number, there is no header.
  * The width is 0 if there is no table, which is an error unless the input is empty.
  */
-struct table_layout header_read(struct input *input, const char *const *columns, size_t count);
+struct table_layout header_read(struct input *input, struct wanted wanted, struct cells *cells);
+/* Fails the input for a column that is not among the names. */
+bool header_lacks(struct input *input, uint64_t line, const char *column, struct slice names);
 
 #endif

@@ -6,15 +6,9 @@
 bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
                 size_t count)
 {
-    const struct table_layout layout = header_read(input, columns, count);
-    *table =
-        (struct table_reader){.input = input,
-                              .layout = layout,
-                              .cells = {.separator = layout.separator, .quoting = layout.quoting},
-                              .unreadable = layout.stray_rows};
-    if (layout.width > 0)
-        cells_split(&table->cells, layout.first);
-    return layout.width > 0;
+    *table = (struct table_reader){.input = input};
+    table->layout = header_read(input, (struct wanted){columns, count}, &table->cells);
+    return table->layout.width > 0;
 }
 
 bool table_has_column(struct table_reader *table, const char *column)
@@ -28,12 +22,13 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
     *index = column_number(column) - 1;
     const size_t count = column_number(column) > 0 ? *index < table->layout.width
                                                    : cells_named(&table->cells, column, index);
-    if (count != 1)
-        return input_fail(table->input, table->input->line, "%s column \"%s\" in \"%.*s\"; %s",
-                          count == 0 ? "no" : "more than one", column,
-                          (int)(table->cells.row.len < 300 ? table->cells.row.len : 300),
-                          table->cells.row.at,
-                          count == 0 ? "check its spelling" : "give its number");
+    if (count == 0)
+        return header_lacks(table->input, table->input->line, column, table->cells.row);
+    if (count > 1)
+        return input_fail(table->input, table->input->line,
+                          "more than one column \"%s\" in \"%.*s\"; give its number", column,
+                          SHOWN(table->cells.row));
+    APPEND(table->indexes) = index;
     if (*index > table->last_wanted)
         table->last_wanted = *index;
     return true;
@@ -47,36 +42,44 @@ static bool repeats_header(const struct table_reader *table)
     return slice_equal_any_case(row, buffer_slice(&table->layout.header));
 }
 
+static bool has_width(const struct table_reader *table)
+{
+    return cells_count(&table->cells) >= table->layout.width &&
+           cells_filled(&table->cells) <= table->layout.width;
+}
+
 /* A task's name can start with #. */
 static bool is_comment(const struct table_reader *table, bool whole)
 {
-    struct decimal value;
-    return !whole || table->cells.separator == ' ' ||
-           cells_count(&table->cells) < table->layout.width ||
-           cells_filled(&table->cells) > table->layout.width ||
-           !parse_decimal(table_word(table, table->value_column), &value);
+    return !whole || table->cells.form.separator == ' ' || !has_width(table) ||
+           !cells_is_number(&table->cells, *table->value_column);
 }
 
 static void note_first_cell(struct table_reader *table)
 {
-    struct decimal value;
     if (*table->cells.row.at == '#') {
         tally_add(&table->hash_rows, table->input->line, table->cells.row);
         return;
     }
     table->rows_seen++;
-    table->starts_with_text =
-        table->starts_with_text || !parse_decimal(table_word(table, 0), &value);
+    table->starts_with_text = table->starts_with_text || !cells_is_number(&table->cells, 0);
 }
 
 /* Sorts out a row that is not plainly a good one. */
 static bool is_usable(struct table_reader *table, bool whole)
 {
-    const size_t cells = cells_count(&table->cells), filled = cells_filled(&table->cells);
-    if ((whole && filled == 0) || repeats_header(table) ||
+    const size_t cells = cells_count(&table->cells);
+    struct histogram_marks *histogram = &table->layout.histogram;
+    if (!is_digit(*table->cells.row.at))
+        histogram_marks_read(histogram, table->cells.row, table->input->line, table->rows_seen > 0);
+    if (repeats_header(table)) {
+        histogram->in_footer = false;
+        return false;
+    }
+    if (histogram->in_footer || (whole && cells_filled(&table->cells) == 0) ||
         (*table->cells.row.at == '#' && is_comment(table, whole)))
         return false;
-    if (!whole || cells < table->layout.width || filled > table->layout.width) {
+    if (!whole || !has_width(table)) {
         tally_add(&table->misshapen, table->input->line, table->cells.row);
         return false;
     }
@@ -91,15 +94,41 @@ static bool is_usable(struct table_reader *table, bool whole)
     return true;
 }
 
+/*
+ * Reads the line again, which left a quote open, and with it those up to the closing quote if that
+ * makes a row of the table's width.
+ */
+static bool take_line_breaks(struct table_reader *table)
+{
+    struct input *input = table->input;
+    struct peeked line = {0};
+    if (input->unterminated || *table->cells.row.at == '#')
+        return false;
+    input->at = table->cells.row.at;
+    input->line--;
+    peek(input, 0, &line);
+    struct peeked row = line;
+    const bool whole = peek_to_quote(input, &row) &&
+                       cells_split(&table->cells, peeked_text(input, row)) && has_width(table);
+    if (!whole)
+        cells_split(&table->cells, peeked_text(input, row = line));
+    for (const uint64_t end = input_offset(input) + row.next;
+         input_offset(input) < end && input_line(input, &(struct slice){0});)
+        continue;
+    return whole;
+}
+
 bool table_next_any(struct table_reader *table)
 {
     enum { CLOSELY_SEEN = 100 }; /* rows; of later ones, the first byte will do */
     for (struct slice row; input_line(table->input, &row);) {
-        const bool may_hurry = table->cells.separator != ' ' &&
+        const bool whole = cells_split(&table->cells, row) || take_line_breaks(table);
+        const bool may_hurry = table->cells.form.separator != ' ' &&
+                               !table->layout.histogram.is_histogram &&
                                (table->starts_with_text || table->rows_seen >= CLOSELY_SEEN);
         table->ahead =
             may_hurry ? table_marks_at(table, table->input->at) : (struct table_marks){0};
-        if (is_usable(table, cells_split(&table->cells, row)))
+        if (is_usable(table, whole))
             return true;
     }
     return false;
@@ -135,7 +164,8 @@ static char take_unescaped(const char **at, const char *end)
 {
     const char *text = *at;
     uint64_t byte = 0;
-    if (end - text >= 4 && take_literal(at, "\\x") && take_hex(at, 2, &byte) == 2)
+    if (end - text >= 4 && take_literal(at, "\\x") && take_hex(at, 2, &byte) == 2 &&
+        (byte < ' ' || byte == 0x7f))
         return (char)byte;
     *at = text;
     if (end - text >= 2 && take_literal(at, "\\t"))
@@ -159,11 +189,12 @@ struct slice table_read_text(struct table_reader *table, size_t column)
     else if (trimmed.len < cell.len && is_padded(table, column))
         cell = trimmed;
     const char *at = cell.at, *end = slice_end(cell);
-    if (!is_space(table->cells.separator) && cell.len > 1 && *at == '\'' && at[1] &&
+    if (!is_space(table->cells.form.separator) && cell.len > 1 && *at == '\'' && at[1] &&
         strchr(FORMULA_STARTS, at[1]))
         at++;
     for (table->text.len = 0; at < end;) {
         at += quoted && end - at >= 2 && at[0] == '"' && at[1] == '"';
+        at += quoted && end - at >= 2 && at[0] == '\r' && at[1] == '\n';
         buffer_add_byte(&table->text, take_unescaped(&at, end));
     }
     return buffer_slice(&table->text);
@@ -183,16 +214,66 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
     const struct slice cell = table_word(table, column);
     if (!parse_decimal(cell, value))
         return false;
-    if (table->cells.separator == ';' && may_be_thousands(cell))
+    if (table->cells.form.separator == ';' && may_be_thousands(cell))
         tally_add(&table->thousands, table->input->line, cell);
     return true;
+}
+
+/* Whether the row has the name, and has it once. */
+static bool find_name(const struct cells *row, struct slice name, size_t *column)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cells_filled(row); i++) {
+        if (slice_equal_any_case(cells_word(row, i), name)) {
+            *column = i;
+            count++;
+        }
+    }
+    return count == 1;
+}
+
+/* If the row has the header's names in another order, it is the header from here on. */
+static bool take_new_order(struct table_reader *table)
+{
+    struct cells header = {.form = table->cells.form};
+    size_t found = 0, column = 0;
+    cells_split(&header, buffer_slice(&table->layout.header));
+    while (found < cells_filled(&header) &&
+           find_name(&table->cells, cells_word(&header, found), &column))
+        found++;
+    const bool is_header = found == table->layout.width;
+    for (size_t i = 0; is_header && i < table->indexes.len; i++) {
+        size_t *index = table->indexes.at[i];
+        find_name(&table->cells, cells_word(&header, *index), index);
+        if (i == 0 || *index > table->last_wanted)
+            table->last_wanted = *index;
+    }
+    cells_free(&header);
+    if (is_header)
+        buffer_set(&table->layout.header, table->cells.row);
+    return is_header;
+}
+
+bool table_says_missing(const struct table_reader *table, size_t column)
+{
+    const struct slice cell = table_word(table, column);
+    return slice_equal_any_case(cell, SLICE("NA")) || slice_equal(cell, SLICE("-"));
 }
 
 bool table_reject(struct table_reader *table, size_t column)
 {
     const struct slice cell = table_word(table, column);
-    tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->cells.row);
+    if (table_says_missing(table, column))
+        tally_add(&table->missing, table->input->line, cell);
+    else if (!take_new_order(table))
+        tally_add(&table->unreadable, table->input->line, cell.len > 0 ? cell : table->cells.row);
     return false;
+}
+
+uint64_t table_unread(const struct table_reader *table)
+{
+    return table->misshapen.count + table->unreadable.count +
+           (table->layout.header.len == 0 ? table->layout.titles_with_value : 0);
 }
 
 void table_close(struct table_reader *table)
@@ -205,6 +286,7 @@ void table_close(struct table_reader *table)
     report_tally(name, &table->unreadable,
                  "a row was passed over, as a number in it cannot be read exactly; write plain "
                  "digits, with a point for decimals");
+    report_tally(name, &table->missing, "a row was passed over, as it says that it has no value");
     if (table->rows_seen > 0 && !table->starts_with_text)
         report_tally(name, &table->hash_rows,
                      "a line that starts with # was read as a row, though it may be a comment; if "
@@ -213,6 +295,7 @@ void table_close(struct table_reader *table)
                  "a point was read as the decimal mark, though between semicolons it may mark "
                  "thousands; if so, remove it");
     free(table->layout.header.at);
-    free(table->cells.starts.at);
+    cells_free(&table->cells);
+    free(table->indexes.at);
     free(table->text.at);
 }

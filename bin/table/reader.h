@@ -17,16 +17,18 @@ struct table_marks {
 struct table_reader {
     struct input *input;
     struct table_layout layout;
-    struct cells cells;  /* of the row at hand */
-    size_t last_wanted;  /* the highest column that table_column gave */
-    size_t value_column; /* the caller's to set: a line that starts with # is a row only with a
-                            number there */
+    struct cells cells;      /* of the row at hand */
+    size_t last_wanted;      /* the highest column that table_column gave */
+    ARRAY(size_t *) indexes; /* that it set */
+    /* The caller's to set to one of those. A line that starts with # is a row only with a number
+     * there. */
+    const size_t *value_column;
     struct buffer text;
     struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
     /* Whether rows start with numbers, which makes one that starts with # look like a comment. */
     uint64_t rows_seen;
     bool starts_with_text;
-    struct tally misshapen, unreadable, hash_rows, thousands;
+    struct tally misshapen, unreadable, missing, hash_rows, thousands;
 };
 
 /* Finds the header, as header_read does. False if there is no table. */
@@ -34,7 +36,12 @@ bool table_open(struct table_reader *table, struct input *input, const char *con
                 size_t count);
 /* Gives the warnings. */
 void table_close(struct table_reader *table);
-/* These are for use before the first row. table_column fails the input if it finds none. */
+/* How many rows were passed over, but for those that say that they have no value. */
+uint64_t table_unread(const struct table_reader *table);
+/*
+ * These are for use before the first row. table_column fails the input if it finds none. It keeps
+ * *index up to date, should the columns change their order.
+ */
 bool table_has_column(struct table_reader *table, const char *column);
 bool table_column(struct table_reader *table, const char *column, size_t *index);
 /* table_next for any row at all, a byte at a time. */
@@ -42,8 +49,9 @@ bool table_next_any(struct table_reader *table);
 
 static inline struct table_marks table_marks_at(const struct table_reader *table, const char *at)
 {
-    return (struct table_marks){at, scan_span(at, table->cells.separator, table->cells.separator),
-                                scan_span(at, '\n', '"')};
+    return (struct table_marks){
+        at, scan_span(at, table->cells.form.separator, table->cells.form.separator),
+        scan_span(at, '\n', '"')};
 }
 
 /* The next row that has the table's width. Finds the ends of an ordinary one's cells at once. */
@@ -73,7 +81,7 @@ static inline bool table_next(struct table_reader *table)
     /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment or the
      * header. */
     if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' ||
-        *row == table->cells.separator ||
+        *row == table->cells.form.separator ||
         (len == table->layout.header.len && (*row | 0x20) == (*table->layout.header.at | 0x20)))
         return table_next_any(table);
     table->ahead = table_marks_at(table, next);
@@ -101,7 +109,10 @@ size_t table_keyword(const struct table_reader *table, size_t column, const stru
                      size_t count);
 /* The text that was written, valid until the next call. */
 struct slice table_read_text(struct table_reader *table, size_t column);
-/* Counts the cell as one that cannot be read exactly. Returns false. */
+/* Whether the cell is NA or -. */
+bool table_says_missing(const struct table_reader *table, size_t column);
+/* Passes over the row, whose cell cannot be read exactly; or finds it to be a header. Returns
+ * false. */
 bool table_reject(struct table_reader *table, size_t column);
 
 /* False, without a warning, if the cell is no number. */
