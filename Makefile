@@ -34,9 +34,10 @@ STATIC ?= $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,-static)
 LANGUAGE = -std=c11 -I. -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64 -DVERSION=\"$(VERSION)\"
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wcast-qual
-SMALL = -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -fno-unwind-tables \
+# Aligned functions keep the speed of a hot loop from changing with the code before it.
+CODE = -falign-functions=64 -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	$(if $(STATIC),-fno-pie)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SMALL) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS)
 
 # One short line for each file; V=1 gives the commands, and -s nothing.
@@ -57,7 +58,7 @@ TABLE = $(call objects,bin/table)
 $(BIN)/sched-record: $(RECORD)
 $(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
 $(BIN)/sched-blame: $(BLAME)
-$(BIN)/cpuseries: $(call objects,bin/series) $(TABLE)
+$(BIN)/cpuseries: $(call objects,bin/series) $(TABLE) $(OBJ)/bin/sched/state.o
 $(BIN)/colstats $(BIN)/colcompare: $(call objects,bin/stats) $(TABLE)
 $(BIN)/ft2csv: $(call objects,bin/ft)
 $(BIN)/kstats-sort: $(call objects,bin/kstats)

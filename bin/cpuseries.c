@@ -1,46 +1,42 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
+#include "bin/sched/state.h"
 #include "bin/series/clock.h"
 #include "bin/series/series-rows.h"
 #include "bin/series/series.h"
+#include "bin/table/name-sort.h"
 #include "bin/table/reader.h"
 #include "common/options.h"
 
 #include <inttypes.h>
 
 static const char help[] =
-    "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--csv|--tsv] "
-    "[file]\n"
+    "usage: cpuseries [--interval TIME] [--origin NSEC] [--rate] [--by COLUMN] [--state STATES]\n"
+    "                 [--csv|--tsv] [file]\n"
     "Write CPU use over time, from the rows of sched-timeline or of Mitogen's DTrace script.\n\n"
     "  --interval TIME   the length of each, such as 5s; the default is 100ms\n"
     "  --origin NSEC     time 0, instead of the first row's end; 0 keeps the trace's clock\n"
     "  --rate            write how many CPUs were busy, instead of the running total\n"
-    "  --by COLUMN       make one series for each value of this column\n";
+    "  --by COLUMN       make one series for each value of this column\n"
+    "  --state STATES    count these states of sched-timeline, such as delayed, instead of "
+    "running\n";
 
-enum { MOST_RATE_ROWS = 10000000, KINDS = 5 };
+enum { MOST_RATE_ROWS = 10000000, KINDS = SLEEPING_UNINTERRUPTIBLY + 1 };
 
 /* The two tables that hold slices. */
 struct shape {
     const char *time, *duration, *kind;
-    struct slice kinds[KINDS]; /* the first is a slice */
+    const struct slice *kinds; /* KINDS of them, by state */
     bool time_is_start;
 };
 
-static const struct shape dtrace = {
-    .time = "wall_nsec",
-    .duration = "cpu_nsec",
-    .kind = "op",
-    .kinds = {SLICE_INIT("SCHED"), SLICE_INIT("READ"), SLICE_INIT("WRITE"), SLICE_INIT("START"),
-              SLICE_INIT("EXIT")},
-};
+static const struct slice ops[KINDS] = {[RUNNING] = SLICE_INIT("SCHED"),
+                                        SLICE_INIT("READ"),
+                                        SLICE_INIT("WRITE"),
+                                        SLICE_INIT("START"),
+                                        SLICE_INIT("EXIT")};
 
-static const struct shape timeline = {
-    .time = "start_nsec",
-    .duration = "duration_nsec",
-    .kind = "state",
-    .kinds = {SLICE_INIT("RUNNING"), SLICE_INIT("WOKEN"), SLICE_INIT("SLEEPING"),
-              SLICE_INIT("PREEMPTED"), SLICE_INIT("SLEEPING_UNINTERRUPTIBLY")},
-    .time_is_start = true,
-};
+static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, false};
+static const struct shape timeline = {"start_nsec", "duration_nsec", "state", state_names, true};
 
 struct columns {
     size_t time, duration, kind, by;
@@ -50,6 +46,7 @@ struct job {
     int64_t interval, origin;
     bool has_origin, rate;
     const char *by;
+    unsigned states; /* whose rows are the slices */
     struct table_writer table;
 
     struct input *input;
@@ -61,12 +58,13 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_INTERVAL = OPTION_OWN, OPTION_ORIGIN, OPTION_RATE, OPTION_BY };
+    enum { OPTION_INTERVAL = OPTION_OWN, OPTION_ORIGIN, OPTION_RATE, OPTION_BY, OPTION_STATE };
     static const struct option options[] = {
         {"interval", required_argument, NULL, OPTION_INTERVAL},
         {"origin", required_argument, NULL, OPTION_ORIGIN},
         {"rate", no_argument, NULL, OPTION_RATE},
         {"by", required_argument, NULL, OPTION_BY},
+        {"state", required_argument, NULL, OPTION_STATE},
         TABLE_OPTIONS,
         COMMON_OPTIONS,
     };
@@ -86,9 +84,13 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
             job->origin = (int64_t)option_whole("--origin", optarg, INT64_MAX);
         else if (option == OPTION_BY)
             job->by = optarg;
+        else if (option == OPTION_STATE)
+            job->states |= option_states(optarg);
         job->has_origin |= option == OPTION_ORIGIN;
         job->rate |= option == OPTION_RATE;
     }
+    if (job->states == 0)
+        job->states = 1U << RUNNING;
     return command_files(&command, false);
 }
 
@@ -163,6 +165,28 @@ static inline bool read_time(struct table_reader *table, size_t column, struct c
     return true;
 }
 
+static enum state kind_of(const struct table_reader *table, size_t column,
+                          const struct shape *shape)
+{
+    const size_t kind =
+        RUNNING + table_keyword(table, column, shape->kinds + RUNNING, KINDS - RUNNING);
+    return kind < KINDS && shape->kinds[kind].len > 0 ? (enum state)kind : UNKNOWN;
+}
+
+static void note_no_slice(const struct job *job, const struct shape *shape)
+{
+    struct buffer names = {0};
+    for (enum state state = RUNNING; state <= SLEEPING_UNINTERRUPTIBLY; state++) {
+        if (job->states >> state & 1) {
+            buffer_add(&names, names.len > 0 ? SLICE(" or ") : SLICE(""));
+            buffer_add(&names, shape->kinds[state]);
+        }
+    }
+    report_note((struct place){job->input->name, 0}, "there is no slice, as no row's %s is %s%s",
+                shape->kind, names.at, shape == &timeline ? "; choose others with --state" : "");
+    free(names.at);
+}
+
 static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
 {
     struct columns column = {0};
@@ -171,22 +195,26 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
         !table_column(table, shape->duration, &column.duration) ||
         (job->by && !table_column(table, job->by, &column.by)))
         return;
+    if (shape == &dtrace && job->states != 1U << RUNNING) {
+        input_fail(job->input, 0,
+                   "this table has no states; --state is for the rows of sched-timeline");
+        return;
+    }
     table->value_column = &column.duration;
     struct series *series = NULL;
     struct clock_reader clock = {0};
     struct tally unknown = {0};
-    /* A slice's keyword fits in a word. */
-    const size_t slice_len = shape->kinds->len, unused_bits = 64 - 8 * slice_len;
+    /* The keyword of a running task fits in a word. */
+    const size_t slice_len = shape->kinds[RUNNING].len, unused_bits = 64 - 8 * slice_len;
     char keyword[8] = "";
-    const uint64_t slice_word = load64(memcpy(keyword, shape->kinds->at, slice_len), LITTLE)
+    const uint64_t slice_word = load64(memcpy(keyword, shape->kinds[RUNNING].at, slice_len), LITTLE)
                                 << unused_bits;
     while (table_next(table)) {
         const struct slice cell = table_raw_cell(table, column.kind);
         const bool is_plain_slice =
             cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;
-        const size_t kind =
-            is_plain_slice ? 0 : table_keyword(table, column.kind, shape->kinds, KINDS);
-        const bool is_slice = kind == 0;
+        const enum state kind = is_plain_slice ? RUNNING : kind_of(table, column.kind, shape);
+        const bool is_slice = job->states >> kind & 1;
         int64_t end = 0, duration = 0;
         if (!read_time(table, column.time, &clock, &end) ||
             ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
@@ -198,7 +226,7 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
         if (!job->has_origin)
             job->origin = end;
         job->has_origin = true;
-        if (kind == KINDS)
+        if (kind == UNKNOWN)
             tally_add(&unknown, job->input->line, table_word(table, column.kind));
         if (!is_slice)
             continue;
@@ -210,6 +238,9 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
     }
     report_tally(job->input->name, &unknown,
                  "a row of an unknown kind was not counted; slices are SCHED or RUNNING");
+    if (table->rows_seen > 0 && !series && table_unread(table) == 0 &&
+        job->input->state != INPUT_FAILED)
+        note_no_slice(job, shape);
 }
 
 /* False if this is no table of slices. */
@@ -255,7 +286,7 @@ static void make_series(void *context, struct input *input)
     job->input = input;
     if (!read_table(job))
         return;
-    void **groups = map_sorted(&job->groups, map_by_name);
+    void **groups = sort_by_name(&job->groups);
     const struct series_view view = {.table = job->table,
                                      .interval = job->interval,
                                      .rate = job->rate,

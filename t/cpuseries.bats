@@ -185,3 +185,22 @@ series() { cpuseries --no-header "$@" table; }
     { echo start_nsec,duration_nsec,state,cpu && seq 1000 | sed 's/^/0,2000000000000,RUNNING,/'; } >table
     fails 'use --interval 500ms$' series --rate --by cpu --origin 0
 }
+
+@test "--state makes the rows of other states the slices" {
+    lines start_nsec,duration_nsec,state 0,2000,WOKEN 0,1000,PREEMPTED 0,2000,RUNNING 0,500,SLEEPING_UNINTERRUPTIBLY >table
+    passes cpuseries --no-header --rate --origin 0 --interval 1us --state delayed table
+    prints 0.000000,2.0000 0.000001,1.0000
+    passes cpuseries --no-header --rate --origin 0 --interval 1us --state Sleeping,running table
+    prints 0.000000,1.5000 0.000001,1.0000
+}
+
+@test "--state takes the names of sched-timeline, and only its table" {
+    misused 'state takes' cpuseries --state idle
+    lines wall_nsec,op,cpu_nsec 0,READ,7 | fails 'has no states' cpuseries --state woken
+}
+
+@test "rows but no slice get a message that names the state wanted" {
+    lines start_nsec,duration_nsec,state 0,2000,WOKEN | warns 'state is RUNNING.*--state' cpuseries --strict
+    lines start_nsec,duration_nsec,state 0,2000,RUNNING | warns 'is WOKEN or PREEMPTED' cpuseries --state delayed
+    lines start_nsec,duration_nsec,state | passes cpuseries
+}

@@ -59,7 +59,7 @@ static uint64_t walk_groups(const struct series_view *view, void *const *groups,
     while ((uint64_t)view->interval % power_of_ten[9 - decimals] != 0)
         decimals++;
     for (size_t i = 0; i < count; i++) {
-        const struct series *series = groups[i];
+        struct series *series = groups[i];
         group.len = 0;
         table_encode_value(&view->table, series->name, &group);
         struct writer writer = {.view = view,

@@ -58,12 +58,19 @@ static size_t add(struct series *series, int64_t index, uint64_t nsec, bool shar
     return position;
 }
 
+static void file_current(struct series *series, int64_t interval)
+{
+    if (series->current_len > 0)
+        add(series, (series->current_from + (interval - 1) / 2) / interval, series->current_nsec,
+            false);
+    series->current_len = series->current_nsec = 0;
+}
+
 void series_seek(struct series *series, int64_t time, int64_t interval)
 {
     const int64_t count = (int64_t)divide_rounded(magnitude(time), (uint64_t)interval);
     const int64_t index = time < 0 ? -count : count, reach = (interval - 1) / 2;
-    const size_t position = add(series, index, 0, false);
-    series->current = &series->recent->nsec[position];
+    file_current(series, interval);
     series->current_from = index * interval - reach;
     series->current_len = 2 * (uint64_t)reach + 1;
 }
@@ -89,9 +96,9 @@ static int compare_pages(const void *left, const void *right)
     return (a->first > b->first) - (a->first < b->first);
 }
 
-void series_walk(const struct series *series, int64_t interval, series_visitor *visit,
-                 void *context)
+void series_walk(struct series *series, int64_t interval, series_visitor *visit, void *context)
 {
+    file_current(series, interval);
     void **pages = map_sorted(&series->pages, compare_pages);
     int64_t previous = 0, covering = 0;
     for (size_t i = 0; i < series->pages.count; i++) {

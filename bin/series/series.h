@@ -11,11 +11,11 @@ struct series {
     struct slice name;
     struct map pages;
     struct series_page *recent;
-    uint64_t *current; /* the time of an interval that is nearest to these times: */
+    /* The caller's to set, for series_span: the times that slices reach. */
+    int64_t earliest, latest;
+    /* The times to which one interval is nearest, and what it has got that is in no page yet. */
     int64_t current_from;
-    uint64_t current_len;
-    int64_t earliest,
-        latest;     /* the caller's to set, for series_span: the times that slices reach */
+    uint64_t current_len, current_nsec;
     uint64_t total; /* the caller's to keep below 2^64, which then holds for every interval */
 };
 
@@ -37,7 +37,7 @@ static inline void series_credit(struct series *series, int64_t end, uint64_t ns
 {
     if ((uint64_t)end - (uint64_t)series->current_from >= series->current_len)
         series_seek(series, end, interval);
-    *series->current += nsec;
+    series->current_nsec += nsec;
 }
 
 /* Shares the slice among the intervals that it covers, in the same time however many they are. */
@@ -46,7 +46,6 @@ void series_share(struct series *series, int64_t start, int64_t end, int64_t int
 /* `count` intervals in a row, from number `first`, each of which has `nsec`. */
 typedef void series_visitor(void *context, int64_t first, uint64_t count, uint64_t nsec);
 /* Visits the intervals that have a slice, in order. */
-void series_walk(const struct series *series, int64_t interval, series_visitor *visit,
-                 void *context);
+void series_walk(struct series *series, int64_t interval, series_visitor *visit, void *context);
 
 #endif
