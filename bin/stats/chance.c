@@ -1,0 +1,41 @@
+/*
+ * Fisher's exact test. The table at hand has the weight 1, and each other table with the same sums
+ * gets its weight from its neighbour's, so that no factorial is needed.
+ */
+#include "bin/stats/chance.h"
+
+/* A little over 0.003, so that rounding cannot decide a tie. */
+#define RARE (0.003 + 1e-12)
+/* The normal deviate of that. It takes over where every count is too high for the sums. */
+#define RARE_DEVIATE 2.7477813854
+#define HIGH_COUNT 1e10
+#define NEGLIGIBLE 1e-18
+
+/*
+ * The weight of the tables that come of moving values out of the counts a and d, into b and c.
+ * It is worked out no further than `enough`.
+ */
+static double weight_beyond(double a, double d, double b, double c, double enough)
+{
+    double sum = 0, weight = 1;
+    while (weight > sum * NEGLIGIBLE && sum < enough) {
+        weight *= a-- * d-- / (++b * ++c);
+        sum += weight;
+    }
+    return sum;
+}
+
+bool share_rose_beyond_chance(struct share from, struct share to)
+{
+    const double a = (double)from.some, c = (double)(from.all - from.some);
+    const double b = (double)to.some, d = (double)(to.all - to.some);
+    const double excess = b * c - a * d;
+    if (excess <= 0)
+        return false;
+    if (a > HIGH_COUNT && b > HIGH_COUNT && c > HIGH_COUNT && d > HIGH_COUNT)
+        return excess * excess * (a + b + c + d) >=
+               RARE_DEVIATE * RARE_DEVIATE * (a + b) * (c + d) * (a + c) * (b + d);
+    const double tail = 1 + weight_beyond(a, d, b, c, HIGH_COUNT);
+    const double needed = tail / RARE - tail;
+    return weight_beyond(b, c, a, d, needed) >= needed;
+}

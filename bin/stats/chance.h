@@ -1,0 +1,15 @@
+/* Whether one run has a greater share of some values than chance would give it. */
+#ifndef STATS_CHANCE_H
+#define STATS_CHANCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct share {
+    uint64_t some, all;
+};
+
+/* Whether Fisher's exact test, one-sided, gives 0.003 or less. */
+bool share_rose_beyond_chance(struct share from, struct share to);
+
+#endif
