@@ -9,7 +9,7 @@ static inline void counts_add(struct map *counts, int64_t number, uint64_t times
     *map_count(counts, (uint64_t)number) += times;
 }
 
-/* Moves the slots in use to the front, the lowest number first. Nothing can be added after that. */
+/* Leaves only the slots in use, the lowest number first. Nothing can be added after that. */
 void counts_sort(struct map *counts);
 
 #endif

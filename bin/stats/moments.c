@@ -36,19 +36,19 @@ static bool rescale(int64_t *digits, int exponent, int wanted)
 
 void moments_add_any(struct moments *moments, int64_t digits, int exponent, uint64_t weight)
 {
-    if (weight != 1) {
+    if (weight > MOMENT_RUN / 4) {
         const struct bignum value = big_of(digits, exponent),
                             weighed = big_multiply(value, big_whole(weight));
         moments->sum = big_add(moments->sum, weighed);
         moments->squares = big_add(moments->squares, big_multiply(weighed, value));
         return;
     }
-    if (moments->run_len == MOMENT_RUN || !rescale(&digits, exponent, moments->exponent)) {
+    if (weight > MOMENT_RUN - moments->run_len || !rescale(&digits, exponent, moments->exponent)) {
         /* The fewer the digits, the more values of other sizes can join the new run. */
         for (; digits != 0 && digits % 10 == 0 && exponent < 0; exponent++)
             digits /= 10;
         moments_settle(moments);
         moments->exponent = exponent;
     }
-    moments_add(moments, digits, moments->exponent, 1);
+    moments_add(moments, digits, moments->exponent, weight);
 }

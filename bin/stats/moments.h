@@ -24,21 +24,22 @@ static inline void moments_add(struct moments *moments, int64_t digits, int expo
                                uint64_t weight)
 {
     enum { MASK = (1 << MOMENT_BITS) - 1 };
-    if (weight != 1 || exponent != moments->exponent || moments->run_len == MOMENT_RUN) {
+    if (exponent != moments->exponent || weight > MOMENT_RUN - moments->run_len) {
         moments_add_any(moments, digits, exponent, weight);
         return;
     }
     const int64_t a = digits >> 2 * MOMENT_BITS, b = digits >> MOMENT_BITS & MASK,
                   c = digits & MASK;
-    moments->run_len++;
-    moments->run_sum[0] += a;
-    moments->run_sum[1] += b;
-    moments->run_sum[2] += c;
-    moments->run_squares[0] += a * a;
-    moments->run_squares[1] += 2 * a * b;
-    moments->run_squares[2] += 2 * a * c + b * b;
-    moments->run_squares[3] += 2 * b * c;
-    moments->run_squares[4] += c * c;
+    const int64_t times = (int64_t)weight, as = a * times, bs = b * times, cs = c * times;
+    moments->run_len += (uint32_t)weight;
+    moments->run_sum[0] += as;
+    moments->run_sum[1] += bs;
+    moments->run_sum[2] += cs;
+    moments->run_squares[0] += as * a;
+    moments->run_squares[1] += 2 * as * b;
+    moments->run_squares[2] += 2 * as * c + bs * b;
+    moments->run_squares[3] += 2 * bs * c;
+    moments->run_squares[4] += cs * c;
 }
 
 #endif
