@@ -1,46 +1,41 @@
-/* colcompare: says whether a column got worse between two runs. Higher is worse. */
-#include "bin/stats/groups.h"
+/* colcompare: says whether a column got worse between two runs, or is past a limit. */
+#include "bin/stats/verdict-rows.h"
 #include "bin/table/name-sort.h"
 
 static const char help[] =
-    "usage: colcompare [--by COLUMNS] [--stat STAT] [--tolerance 10%|AMOUNT] [--scale FACTOR]\n"
-    "                  [--csv|--tsv] COLUMN OLD NEW\n"
-    "Say whether a column got higher between two tables. The status is 3 if it clearly "
-    "did.\n\n" GROUP_HELP
+    "usage: colcompare [options] [--tolerance 10%|AMOUNT] [--csv|--tsv] COLUMN OLD NEW\n"
+    "       colcompare [options] --limit AMOUNT [--csv|--tsv] COLUMN [file]\n"
+    "Say whether a column got higher between two tables, or is over a limit. The status is 3 if "
+    "so.\n\n" GROUP_HELP
     "  --stat STAT       compare count, min, max, sum, pN such as p99, or the default, mean\n"
     "  --tolerance LIMIT\n"
-    "                    allow a rise of this share (10%) or amount; of both, the larger\n";
+    "                    allow a rise of this share (10%) or amount; of both, the larger\n"
+    "  --limit AMOUNT    hold the maximum, or --stat, of one table to this deadline\n"
+    "  --lower-is-worse  look for a fall, as in throughput\n";
 
-enum { STATUS_WORSE = 3, ENOUGH_VALUES = 10 };
+enum { STATUS_WORSE = 3 };
 enum side { OLD, NEW, SIDES };
-enum verdict { WORSE, BETTER, UNSURE, SAME, GONE, APPEARED };
 
 struct group {
     struct slice key;
     struct distribution values[SIDES];
-    enum verdict verdict;
-};
-
-/* One side of a group that has values there. */
-struct run {
-    struct figures figures;
-    struct moments moments;
-    uint64_t count;
-    struct fraction figure;
 };
 
 struct job {
-    struct statistic statistic;
-    struct bignum share, amount; /* of the tolerance */
-    enum side side;              /* that is being read */
+    struct rule rule;
+    bool has_tolerance, has_limit;
+    struct fraction limit;
     struct groups groups;
     struct results results;
 
+    enum side side;          /* that is being read */
+    const char *partly_read; /* the name of such an input */
+    struct verdict_rows rows;
     size_t in_common, judged;
     struct tally gone;
-    size_t unsure_rises;
-    const struct group *largest_rise;
-    struct bignum largest;
+    size_t unsure; /* groups that may be worse */
+    struct slice most_unsure;
+    struct bignum largest; /* its change */
 };
 
 static void option_tolerance(struct job *job)
@@ -52,16 +47,36 @@ static void option_tolerance(struct job *job)
         !ordinal_admits(value))
         report_usage("--tolerance takes a share such as 10%%, or an amount, not \"%s\"", optarg);
     value.exponent -= is_share ? 2 : 0;
-    *(is_share ? &job->share : &job->amount) = big_of_decimal(value);
+    *(is_share ? &job->rule.share : &job->rule.amount) = big_of_decimal(value);
+    job->has_tolerance = true;
 }
 
-/* Returns the two files. */
+static void option_limit(struct job *job)
+{
+    struct decimal value;
+    if (!parse_decimal(slice_of(optarg), &value) || !ordinal_admits(value))
+        report_usage("--limit takes a number, in the unit of the scaled values, not \"%s\"",
+                     optarg);
+    job->limit = fraction_of(big_of_decimal(value));
+    job->has_limit = true;
+}
+
+static void choose_statistic(struct rule *rule, const char *name)
+{
+    if (!statistic_parse(name, &rule->statistic) || rule->statistic.kind == STAT_STDDEV)
+        report_usage("--stat takes one of count, min, max, sum, mean and p0 to p100, not \"%s\"",
+                     name);
+}
+
+/* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_STAT = OPTION_AFTER_GROUPS, OPTION_TOLERANCE };
+    enum { OPTION_STAT = OPTION_AFTER_GROUPS, OPTION_TOLERANCE, OPTION_LIMIT, OPTION_LOWER };
     static const struct option options[] = {
         {"stat", required_argument, NULL, OPTION_STAT},
         {"tolerance", required_argument, NULL, OPTION_TOLERANCE},
+        {"limit", required_argument, NULL, OPTION_LIMIT},
+        {"lower-is-worse", no_argument, NULL, OPTION_LOWER},
         GROUP_OPTIONS,
     };
     const struct command command = {
@@ -73,214 +88,108 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .example = "colcompare --by task --stat p99 duration_nsec baseline.tsv tonight.tsv",
         .table = &job->results.table,
     };
-    bool has_tolerance = false;
+    struct rule *rule = &job->rule;
     for (int option; (option = command_option(&command)) != -1;) {
-        has_tolerance |= option == OPTION_TOLERANCE;
-        if (option == OPTION_TOLERANCE)
+        if (option == OPTION_STAT)
+            choose_statistic(rule, optarg);
+        else if (option == OPTION_TOLERANCE)
             option_tolerance(job);
-        else if (option != OPTION_STAT)
+        else if (option == OPTION_LIMIT)
+            option_limit(job);
+        else if (option == OPTION_LOWER)
+            rule->lower_is_worse = true;
+        else
             grouping_option(&job->groups.grouping, option);
-        else if (!statistic_parse(optarg, &job->statistic) || job->statistic.kind == STAT_STDDEV)
-            report_usage(
-                "--stat takes one of count, min, max, sum, mean and p0 to p100, not \"%s\"",
-                optarg);
     }
-    if (!has_tolerance)
-        job->share = big_of(1, -1);
+    if (job->has_limit && job->has_tolerance)
+        report_usage("--limit and --tolerance do not go together");
+    if (!job->has_tolerance)
+        rule->share = big_of(1, -1);
+    if (!rule->statistic.name)
+        choose_statistic(rule, !job->has_limit ? "mean" : rule->lower_is_worse ? "min" : "max");
     grouping_read_column(&job->groups.grouping, argc, argv);
-    if (argc - optind != SIDES ||
-        (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0))
-        report_usage("name two files, OLD and NEW, of which one may be -");
-    return command_files(&command, true);
+    if (!job->has_limit && (argc - optind != SIDES ||
+                            (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)))
+        report_usage("name two files, OLD and NEW, of which one may be -; or give --limit");
+    return command_files(&command, !job->has_limit);
 }
 
 static bool add_value(void *context, void *group, struct decimal value, uint64_t weight)
 {
-    return distribution_add(&((struct group *)group)->values[((struct job *)context)->side], value,
-                            weight);
+    const struct job *job = context;
+    struct distribution *values = &((struct group *)group)->values[job->side];
+    if (!values->counted && job->groups.grouping.weight_column)
+        distribution_keep_counts(values, 0);
+    return distribution_add(values, value, weight);
 }
 
-/* False if the group has no value on that side. */
-static bool measure(struct job *job, struct group *group, enum side side, struct run *run)
+static void read_run(void *context, struct input *input)
 {
-    run->figures =
-        (struct figures){&group->values[side], &job->groups.grouping.scale, &run->moments, false};
-    run->count = distribution_count(&group->values[side]);
-    if (run->count > 0)
-        run->figure = figure_exact(&run->figures, &job->statistic);
-    return run->count > 0;
+    struct job *job = context;
+    const struct reading reading = groups_read(&job->groups, input);
+    if (reading.lacks_weight)
+        report_error((struct place){input->name, 0}, LACKS_WEIGHT);
+    if (reading.unread > 0 || (reading.overflowed && job->side == NEW))
+        job->partly_read = input->name;
 }
 
-static struct bignum size_of(struct bignum a)
+static void add_count(struct job *job, const struct run *run)
 {
-    a.negative = false;
-    return a;
+    const struct fraction count = fraction_of(big_whole(run->count));
+    verdict_rows_figure(&job->rows, &count);
 }
 
-static struct fraction difference(struct fraction a, struct fraction b)
+static void hold_to_limit(struct job *job, struct group *group)
 {
-    return (struct fraction){
-        big_subtract(big_multiply(a.over, b.under), big_multiply(b.over, a.under)),
-        big_multiply(a.under, b.under)};
+    struct run run;
+    run_measure(&run, &group->values[NEW], &job->groups.grouping.scale, &job->rule);
+    verdict_rows_add(&job->rows, group->key,
+                     rule_is_past(&job->rule, run.figure, job->limit) ? WORSE : WITHIN,
+                     fraction_subtract(run.figure, job->limit));
+    add_count(job, &run);
+    verdict_rows_figure(&job->rows, &run.figure);
+    verdict_rows_figure(&job->rows, &job->limit);
 }
 
-static bool is_above(struct fraction a, struct fraction b)
+static void note_unsure(struct job *job, struct slice key, struct fraction change)
 {
-    return big_compare(difference(a, b).over, big_whole(0)) > 0;
-}
-
-static struct fraction limit_of(const struct job *job, struct fraction figure)
-{
-    const struct bignum share = big_multiply(size_of(figure.over), job->share);
-    const struct bignum amount = big_multiply(figure.under, job->amount);
-    return (struct fraction){big_add(figure.over, big_compare(share, amount) > 0 ? share : amount),
-                             figure.under};
-}
-
-static struct bignum value_of(struct fraction a)
-{
-    return big_divide(a.over, a.under);
-}
-
-static struct bignum square(struct bignum a)
-{
-    return big_multiply(a, a);
-}
-
-/* The square of the standard error of its mean. */
-static struct bignum error_of_mean(struct run *run)
-{
-    const struct fraction variance =
-        figure_exact(&run->figures, &(struct statistic){.kind = STAT_STDDEV});
-    return big_divide(variance.over, big_multiply(variance.under, big_whole(run->count)));
-}
-
-static uint64_t count_above(struct run *run, struct fraction limit)
-{
-    uint64_t low = 0, high = run->count;
-    distribution_sort(run->figures.values);
-    while (low < high) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (is_above((struct fraction){figure_at(&run->figures, middle), big_whole(1)}, limit))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return run->count - low;
-}
-
-/* With a of n and b of m above the limit, b/m - a/n must reach three standard errors. This has no
- * fractions. */
-static bool more_are_above(struct run *from, struct run *to, struct fraction limit)
-{
-    const uint64_t a = count_above(from, limit), b = count_above(to, limit),
-                   all = from->count + to->count;
-    const struct bignum n = big_whole(from->count), m = big_whole(to->count);
-    const struct bignum excess =
-        big_subtract(big_multiply(big_whole(b), n), big_multiply(big_whole(a), m));
-    const struct bignum spread = big_multiply(
-        big_multiply(big_whole(9 * (a + b)), big_whole(all - a - b)), big_multiply(n, m));
-    return !excess.negative &&
-           big_compare(big_multiply(square(excess), big_whole(all)), spread) >= 0;
-}
-
-static bool can_be_judged(const struct job *job, const struct run runs[SIDES])
-{
-    return job->statistic.kind < STAT_MEAN ||
-           (runs[OLD].count >= ENOUGH_VALUES && runs[NEW].count >= ENOUGH_VALUES);
-}
-
-static bool is_clear(const struct job *job, struct run *from, struct run *to)
-{
-    if (job->statistic.kind == STAT_PERCENTILE)
-        return more_are_above(from, to, limit_of(job, from->figure));
-    return job->statistic.kind != STAT_MEAN ||
-           big_compare(
-               square(value_of(difference(to->figure, from->figure))),
-               big_multiply(big_whole(9), big_add(error_of_mean(from), error_of_mean(to)))) >= 0;
-}
-
-static void note_unsure_rise(struct job *job, const struct group *group,
-                             const struct run runs[SIDES])
-{
-    const struct bignum rise = value_of(difference(runs[NEW].figure, runs[OLD].figure));
-    if (job->unsure_rises++ > 0 && big_compare(rise, job->largest) <= 0)
+    const struct bignum size = big_size(fraction_value(change));
+    if (job->unsure++ > 0 && big_compare(size, job->largest) <= 0)
         return;
-    job->largest_rise = group;
-    job->largest = rise;
+    job->most_unsure = key;
+    job->largest = size;
 }
 
-static enum verdict judge(struct job *job, struct group *group)
+static void compare_runs(struct job *job, struct group *group)
 {
     struct run runs[SIDES];
-    if (!measure(job, group, OLD, &runs[OLD]))
-        return APPEARED;
-    if (!measure(job, group, NEW, &runs[NEW])) {
+    struct fraction percent = {0};
+    for (enum side side = OLD; side < SIDES; side++)
+        run_measure(&runs[side], &group->values[side], &job->groups.grouping.scale, &job->rule);
+    const enum verdict verdict = rule_verdict(&job->rule, &runs[OLD], &runs[NEW]);
+    if (verdict == GONE) {
         tally_add(&job->gone, 0, groups_name(&job->groups, group->key));
-        return GONE;
+    } else if (verdict != APPEARED) {
+        const struct fraction before = runs[OLD].figure, after = runs[NEW].figure;
+        const struct fraction change = fraction_subtract(after, before);
+        percent = (struct fraction){big_multiply(change.over, big_whole(100)),
+                                    big_multiply(big_size(before.over), after.under)};
+        job->in_common++;
+        job->judged += rule_can_judge(&job->rule, &runs[OLD], &runs[NEW]);
+        if (verdict == UNSURE && rule_is_past(&job->rule, after, before))
+            note_unsure(job, group->key, change);
     }
-    job->in_common++;
-    job->judged += can_be_judged(job, runs);
-    const bool rose = is_above(runs[NEW].figure, limit_of(job, runs[OLD].figure));
-    if (!rose && !is_above(runs[OLD].figure, limit_of(job, runs[NEW].figure)))
-        return SAME;
-    if (can_be_judged(job, runs) && is_clear(job, &runs[rose ? OLD : NEW], &runs[rose ? NEW : OLD]))
-        return rose ? WORSE : BETTER;
-    if (rose)
-        note_unsure_rise(job, group, runs);
-    return UNSURE;
-}
-
-static void print_row(struct job *job, struct group *group)
-{
-    static const char *const verdicts[] = {"worse", "better", "unsure", "same", "gone", "new"};
-    struct results *results = &job->results;
-    struct run runs[SIDES];
-    char text[BIG_ROOM];
-    labels_write(group->key, job->groups.grouping.by_count, results);
+    verdict_rows_add(&job->rows, group->key, verdict, percent);
     for (enum side side = OLD; side < SIDES; side++)
-        results_number(results,
-                       big_whole(measure(job, group, side, &runs[side]) ? runs[side].count : 0));
+        add_count(job, &runs[side]);
     for (enum side side = OLD; side < SIDES; side++)
-        results_figure(results, slice_between(text, runs[side].count > 0
-                                                        ? figure_put(text, &runs[side].figures,
-                                                                     &job->statistic)
-                                                        : text));
-    if (runs[OLD].count > 0 && runs[NEW].count > 0 && runs[OLD].figure.over.len > 0) {
-        const struct bignum rise = difference(runs[NEW].figure, runs[OLD].figure).over;
-        results_number(results, big_divide(big_multiply(rise, big_whole(100)),
-                                           big_multiply(size_of(runs[OLD].figure.over),
-                                                        runs[NEW].figure.under)));
-    } else {
-        results_figure(results, SLICE(""));
-    }
-    results_text(results, slice_of(verdicts[group->verdict]));
-    results_end_row(results);
-}
-
-/* A report puts the groups that are worse first. */
-static void print_groups(struct job *job, void *const *groups)
-{
-    static const char *const headings[] = {"old_count", "new_count", "old", "new",
-                                           "change_percent"};
-    const bool is_report = job->results.table.style == STYLE_REPORT;
-    if (!job->results.table.no_header) {
-        groups_headings(&job->groups, &job->results);
-        for (size_t i = 0; i < COUNT(headings); i++)
-            results_figure(&job->results, slice_of(headings[i]));
-        results_text(&job->results, SLICE("verdict"));
-        results_end_row(&job->results);
-    }
-    for (int first = 1; first >= 0; first--)
-        for (size_t i = 0; i < job->groups.map.count; i++)
-            if ((is_report && ((struct group *)groups[i])->verdict == WORSE) == first)
-                print_row(job, groups[i]);
-    results_finish(&job->results);
+        verdict_rows_figure(&job->rows, runs[side].count > 0 ? &runs[side].figure : NULL);
+    verdict_rows_figure(&job->rows, percent.under.len > 0 ? &percent : NULL);
 }
 
 static void warn_of_doubts(struct job *job)
 {
-    char rise[BIG_ROOM];
+    char change[BIG_ROOM];
     if (job->in_common == 0)
         report_error(NOWHERE, "the runs have no group in common, so nothing was compared; check "
                               "the filters that made them");
@@ -288,36 +197,55 @@ static void warn_of_doubts(struct job *job)
         report_warning(NOWHERE,
                        "no group has the %d values on each side that a verdict on %s needs; use "
                        "--stat sum or max",
-                       ENOUGH_VALUES, job->statistic.name);
+                       ENOUGH_VALUES, job->rule.statistic.name);
     report_tally(NULL, &job->gone, "a group of the old run is gone from the new one");
-    if (job->unsure_rises == 0)
+    if (job->unsure == 0)
         return;
-    const struct slice name = groups_name(&job->groups, job->largest_rise->key);
-    *big_put(rise, job->largest) = '\0';
+    const struct slice name = groups_name(&job->groups, job->most_unsure);
+    *big_put(change, job->largest) = '\0';
     report_warning(NOWHERE,
-                   "unsure of a rise past the tolerance (groups: %zu; the largest: \"%.*s\", by "
+                   "unsure of a %s past the tolerance (groups: %zu; the largest: \"%.*s\", by "
                    "%s); record for longer",
-                   job->unsure_rises, SHOWN(name), rise);
+                   job->rule.lower_is_worse ? "fall" : "rise", job->unsure, SHOWN(name), change);
+}
+
+/* A gate that has not seen everything may fail, but does not pass. */
+static void set_status(struct job *job)
+{
+    if (job->rows.worse.len > 0)
+        program.verdict = STATUS_WORSE;
+    else if (job->partly_read)
+        report_error((struct place){job->partly_read, 0},
+                     "not all of its values were read, so the gate does not pass");
+    else if (job->has_limit && job->groups.map.count == 0)
+        report_error(NOWHERE, "there is no value to hold to the limit; check the filters that made "
+                              "the table");
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.statistic = {.name = "mean", .kind = STAT_MEAN}};
+    static const char *const of_runs[] = {"old_count", "new_count",      "old",
+                                          "new",       "change_percent", NULL};
+    static const char *const of_limit[] = {"count", "value", "limit", NULL};
+    struct job job = {0};
     program_start("colcompare");
     job.groups =
         (struct groups){.group_size = sizeof(struct group), .add = add_value, .context = &job};
-    const char *const *paths = read_options(&job, argc, argv);
-    for (job.side = OLD; job.side < SIDES; job.side++)
-        input_each((const char *[]){paths[job.side], NULL}, groups_read, &job.groups);
-    /* A gate must not pass, or fail a change, on the part of a run that could be read. */
+    const char *const *path = read_options(&job, argc, argv);
+    for (job.side = job.has_limit ? NEW : OLD; job.side < SIDES; job.side++)
+        input_each((const char *[]){*path++, NULL}, read_run, &job);
+    /* A gate must not pass, or fail a change, on the part of a run that came before an error. */
     if (program.worst >= SEVERITY_ERROR)
         program_finish();
     void **groups = sort_by_name(&job.groups.map);
     for (size_t i = 0; i < job.groups.map.count; i++)
-        if ((((struct group *)groups[i])->verdict = judge(&job, groups[i])) == WORSE)
-            program.verdict = STATUS_WORSE;
-    print_groups(&job, groups);
-    warn_of_doubts(&job);
+        (job.has_limit ? hold_to_limit : compare_runs)(&job, groups[i]);
     free(groups);
+    job.rows.headings = job.has_limit ? of_limit : of_runs;
+    verdict_rows_print(&job.rows, &job.groups, &job.results);
+    groups_report_empty(&job.groups, true);
+    if (!job.has_limit)
+        warn_of_doubts(&job);
+    set_status(&job);
     program_finish();
 }

@@ -8,7 +8,7 @@ static const char help[] =
     "                [--stats LIST | --hist [--bin WIDTH] | --cdf] [--csv|--tsv] COLUMN [file "
     "...]\n"
     "Print the count, mean, deviation and exact percentiles of a column, given by name or "
-    "number.\n\n" GROUP_HELP "  --weight COLUMN   count each row as often as this column says\n"
+    "number.\n\n" GROUP_HELP
     "  --digits N        round percentiles up to N digits, so that memory stays fixed\n"
     "  --stats LIST      choose from count, min, max, sum, mean, stddev and pN, such as p99.99\n"
     "  --hist            draw a histogram\n"
@@ -16,6 +16,8 @@ static const char help[] =
     "  --cdf             write each value with the fraction that is no higher, as CSV\n";
 
 #define USUAL_STATISTICS "count,min,mean,stddev,p50,p95,p99,p99.9,max"
+
+enum { MANY_VALUES = 256 }; /* fewer take less memory than any counts of them */
 
 enum view { VIEW_DEFAULT, VIEW_FIGURES, VIEW_HISTOGRAM, VIEW_CDF };
 
@@ -57,21 +59,11 @@ static void choose_statistics(struct job *job, char *list)
     }
 }
 
-enum {
-    OPTION_WEIGHT = OPTION_AFTER_GROUPS,
-    OPTION_DIGITS,
-    OPTION_STATS,
-    OPTION_HIST,
-    OPTION_BIN,
-    OPTION_CDF
-};
+enum { OPTION_DIGITS = OPTION_AFTER_GROUPS, OPTION_STATS, OPTION_HIST, OPTION_BIN, OPTION_CDF };
 
 static void read_option(struct job *job, int option)
 {
     switch (option) {
-    case OPTION_WEIGHT:
-        job->groups.grouping.weight_column = optarg;
-        break;
     case OPTION_DIGITS:
         if (strlen(optarg) != 1 || (job->digits = *optarg - '0') < 1 || job->digits > 6)
             report_usage("--digits takes a number from 1 to 6, not \"%s\"", optarg);
@@ -96,7 +88,6 @@ static void read_option(struct job *job, int option)
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"weight", required_argument, NULL, OPTION_WEIGHT},
         {"digits", required_argument, NULL, OPTION_DIGITS},
         {"stats", required_argument, NULL, OPTION_STATS},
         {"hist", no_argument, NULL, OPTION_HIST},
@@ -130,8 +121,11 @@ static bool add_value(void *context, void *group, struct decimal value, uint64_t
 {
     const struct job *job = context;
     struct distribution *values = &((struct group *)group)->values;
-    if (!values->counted && (job->digits > 0 || job->groups.grouping.weight_column))
+    if (!values->counted && job->groups.grouping.weight_column)
         distribution_keep_counts(values, job->digits);
+    else if (job->digits > 0 && values->ordinals.len >= MANY_VALUES &&
+             values->ordinals.len == values->ordinals.capacity)
+        distribution_count_if_smaller(values, job->digits);
     return distribution_add(values, value, weight);
 }
 
@@ -140,9 +134,20 @@ static bool add_to_bin(void *context, void *group, struct decimal value, uint64_
     struct job *job = context;
     if (!histogram_add(&((struct binned_group *)group)->histogram, &job->binning, value, weight))
         input_fail(job->groups.input, job->groups.input->line,
-                   "this value takes the histogram past its limit of a million bins; choose a "
+                   "this value takes the histograms past their limit of a million bins; choose a "
                    "wider --bin, or leave it out");
     return true;
+}
+
+static void read_input(void *context, struct input *input)
+{
+    const struct place place = {input->name, 0};
+    const struct reading reading = groups_read(&((struct job *)context)->groups, input);
+    if (reading.lacks_weight)
+        report_note(place, LACKS_WEIGHT);
+    if (reading.unread > reading.rows)
+        report_error(place,
+                     "more rows were passed over than read; check the column and the table's form");
 }
 
 static void print_figures(struct job *job, struct group *group)
@@ -178,6 +183,19 @@ static void print_cdf(struct job *job, struct group *group)
         results_end_row(&job->results);
         value = next;
     }
+}
+
+static void print_values(struct job *job, struct group *group)
+{
+    /* That rounds the values of a group that was too small to be counted. */
+    if (job->digits > 0)
+        distribution_keep_counts(&group->values, job->digits);
+    if (job->view == VIEW_CDF)
+        print_cdf(job, group);
+    else
+        print_figures(job, group);
+    if (job->digits > 0)
+        distribution_free(&group->values);
 }
 
 static void print_histogram(struct job *job, struct binned_group *group)
@@ -224,12 +242,10 @@ static void print_groups(struct job *job)
     if (!job->results.table.no_header)
         print_header(job);
     for (size_t i = 0; i < job->groups.map.count; i++) {
-        if (job->view == VIEW_FIGURES)
-            print_figures(job, groups[i]);
-        else if (job->view == VIEW_CDF)
-            print_cdf(job, groups[i]);
-        else
+        if (job->view == VIEW_HISTOGRAM)
             print_histogram(job, groups[i]);
+        else
+            print_values(job, groups[i]);
     }
     results_finish(&job->results);
     free(groups);
@@ -245,8 +261,9 @@ int main(int argc, char **argv)
     job.groups.add = job.view == VIEW_HISTOGRAM ? add_to_bin : add_value;
     job.groups.group_size =
         job.view == VIEW_HISTOGRAM ? sizeof(struct binned_group) : sizeof(struct group);
-    input_each(paths, groups_read, &job.groups);
+    input_each(paths, read_input, &job);
     if (job.groups.has_table)
         print_groups(&job);
+    groups_report_empty(&job.groups, false);
     program_finish();
 }

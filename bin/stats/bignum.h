@@ -39,4 +39,10 @@ int big_decade(struct bignum a);
 /* Whole numbers in full; others to three decimals or six digits, less trailing zeros. */
 char *big_put(char to[BIG_ROOM], struct bignum a);
 
+static inline struct bignum big_size(struct bignum a)
+{
+    a.negative = false;
+    return a;
+}
+
 #endif

@@ -15,12 +15,6 @@ struct counted {
     struct map counts;
 };
 
-void distribution_keep_counts(struct distribution *values, int digits)
-{
-    values->counted = allocate(1, sizeof *values->counted);
-    values->counted->digits = digits;
-}
-
 static int64_t to_floating(int64_t whole, bool *exact)
 {
     return ordinal_pack((struct decimal){.digits = magnitude(whole), .negative = whole < 0}, exact);
@@ -58,6 +52,39 @@ static inline void count_ordinal(struct counted *counted, int64_t ordinal, bool 
     counts_add(&counted->counts,
                counted->digits > 0 ? ordinal_round_up(ordinal, floating, counted->digits) : ordinal,
                weight);
+}
+
+void distribution_keep_counts(struct distribution *values, int digits)
+{
+    if (values->counted)
+        return;
+    struct counted *counted = allocate(1, sizeof *counted);
+    counted->digits = digits;
+    for (size_t i = 0; i < values->ordinals.len; i++)
+        count_ordinal(counted, values->ordinals.at[i], values->floating, 1);
+    free(values->ordinals.at);
+    *values = (struct distribution){.counted = counted, .floating = values->floating};
+}
+
+void distribution_count_if_smaller(struct distribution *values, int digits)
+{
+    enum { VALUES_PER_COUNT = 16 }; /* which take as much memory */
+    int64_t *ordinals = values->ordinals.at;
+    size_t counts = 1;
+    ordinals_order(ordinals, values->ordinals.len, 0, values->ordinals.len);
+    for (size_t i = 1; i < values->ordinals.len; i++)
+        counts += ordinal_round_up(ordinals[i], values->floating, digits) !=
+                  ordinal_round_up(ordinals[i - 1], values->floating, digits);
+    if (counts * VALUES_PER_COUNT <= values->ordinals.len)
+        distribution_keep_counts(values, digits);
+}
+
+void distribution_free(struct distribution *values)
+{
+    if (values->counted)
+        free(values->counted->counts.slots);
+    free(values->counted);
+    free(values->ordinals.at);
 }
 
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight)

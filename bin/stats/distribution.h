@@ -19,8 +19,11 @@ struct distribution {
     bool floating;
 };
 
-/* Makes an empty one keep counts, of the values rounded up to that many digits unless it is 0. */
+/* Makes it keep counts, of the values rounded up to that many digits unless it is 0. */
 void distribution_keep_counts(struct distribution *values, int digits);
+/* The same, but only if the counts would take less memory than the values so far. */
+void distribution_count_if_smaller(struct distribution *values, int digits);
+void distribution_free(struct distribution *values);
 /* The value must be one that an ordinal admits. False if a whole number had to be rounded, this one
  * or an earlier. */
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight);

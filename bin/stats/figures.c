@@ -92,8 +92,6 @@ char *figure_put(char to[BIG_ROOM], struct figures *figures, const struct statis
     char *end = estimate_put(to, figures->values, figures->scale->rough, statistic);
     if (end)
         return end;
-    const struct fraction exact = figure_exact(figures, statistic);
-    const bool is_fraction = statistic->kind == STAT_MEAN || statistic->kind == STAT_STDDEV;
-    const struct bignum value = is_fraction ? big_divide(exact.over, exact.under) : exact.over;
+    const struct bignum value = fraction_value(figure_exact(figures, statistic));
     return big_put(to, statistic->kind == STAT_STDDEV ? big_root(value) : value);
 }

@@ -4,6 +4,7 @@
 #define STATS_FIGURES_H
 
 #include "bin/stats/distribution.h"
+#include "bin/stats/fraction.h"
 #include "bin/stats/statistic.h"
 
 /* What the values are multiplied by. */
@@ -11,11 +12,6 @@ struct scale {
     struct decimal factor;
     struct bignum exact;
     double rough;
-};
-
-/* A mean has no end of decimals, so figures are compared as fractions. */
-struct fraction {
-    struct bignum over, under;
 };
 
 /* The figures of one distribution, which has a value. Leave has_moments false. */

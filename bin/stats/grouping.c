@@ -5,6 +5,10 @@
 
 void grouping_option(struct grouping *grouping, int option)
 {
+    if (option == OPTION_WEIGHT) {
+        grouping->weight_column = optarg;
+        return;
+    }
     if (option == OPTION_SCALE) {
         grouping->scale = scale_of(option_positive("--scale", optarg));
         if (!ordinal_admits(grouping->scale.factor))

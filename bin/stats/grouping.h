@@ -6,18 +6,20 @@
 #include "common/options.h"
 
 enum { MOST_BY = 16 };
-enum { OPTION_BY = OPTION_OWN, OPTION_SCALE, OPTION_AFTER_GROUPS };
+enum { OPTION_BY = OPTION_OWN, OPTION_SCALE, OPTION_WEIGHT, OPTION_AFTER_GROUPS };
 
 /* clang-format off */
 #define GROUP_OPTIONS \
     {"by", required_argument, NULL, OPTION_BY}, \
     {"scale", required_argument, NULL, OPTION_SCALE}, \
+    {"weight", required_argument, NULL, OPTION_WEIGHT}, \
     TABLE_OPTIONS, \
     COMMON_OPTIONS
 /* clang-format on */
 #define GROUP_HELP \
     "  --by COLUMNS      make a row for each group that has the same text in these columns\n" \
-    "  --scale FACTOR    multiply the values, for instance by 1e-6 from ns to ms\n"
+    "  --scale FACTOR    multiply the values, for instance by 1e-6 from ns to ms\n" \
+    "  --weight COLUMN   count each row as often as this column says\n"
 
 /* All zeros is what no option has changed. */
 struct grouping {

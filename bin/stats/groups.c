@@ -1,6 +1,8 @@
 /* Reading a column into groups. */
 #include "bin/stats/groups.h"
 
+#include "bin/table/name-sort.h"
+
 /* Weights may add up to this, which keeps every rank within the reach of big_floor. */
 #define MOST_VALUES UINT64_C(999999999999999999)
 
@@ -30,15 +32,29 @@ static inline struct slice key_of_row(struct groups *groups, struct table_reader
 static bool read_weight(struct table_reader *table, size_t column, uint64_t *weight)
 {
     struct decimal value;
+    int64_t whole = 0;
+    if (table_digits(table, column, &whole)) {
+        *weight = (uint64_t)whole;
+        return true;
+    }
     return (table_decimal(table, column, &value) && (!value.negative || value.digits == 0) &&
             decimal_to_whole(value, 0, weight)) ||
            table_reject(table, column);
 }
 
-static void read_rows(struct groups *groups, struct table_reader *table,
-                      const struct columns *columns)
+static void note_empty(struct groups *groups, struct table_reader *table,
+                       const struct columns *columns)
+{
+    if (groups->grouping.by_count > 0)
+        map_get_named(&groups->empty, key_of_row(groups, table, columns), sizeof(struct slice));
+}
+
+/* Returns how many rows had a value. */
+static uint64_t read_rows(struct groups *groups, struct table_reader *table,
+                          const struct columns *columns)
 {
     struct tally rounded = {0};
+    uint64_t rows = 0;
     struct slice *group = NULL;
     while (table_next(table)) {
         int64_t whole = 0;
@@ -46,15 +62,21 @@ static void read_rows(struct groups *groups, struct table_reader *table,
         struct decimal value;
         if (table_digits(table, columns->value, &whole)) {
             value = (struct decimal){.digits = (uint64_t)whole};
-        } else if (table_word(table, columns->value).len == 0) {
-            continue;
         } else if (!table_decimal(table, columns->value, &value) || !ordinal_admits(value)) {
-            table_reject(table, columns->value);
+            if (table_word(table, columns->value).len == 0 ||
+                table_says_missing(table, columns->value))
+                note_empty(groups, table, columns);
+            if (table_word(table, columns->value).len > 0)
+                table_reject(table, columns->value);
             continue;
         }
-        if (groups->grouping.weight_column &&
-            (!read_weight(table, columns->weight, &weight) || weight == 0))
+        if (groups->grouping.weight_column && !read_weight(table, columns->weight, &weight))
             continue;
+        rows++;
+        if (weight == 0) {
+            note_empty(groups, table, columns);
+            continue;
+        }
         if (weight > MOST_VALUES - groups->values) {
             input_fail(table->input, table->input->line,
                        "the weights add up to the limit of 1e18; check this row");
@@ -70,6 +92,7 @@ static void read_rows(struct groups *groups, struct table_reader *table,
     report_tally(
         table->input->name, &rounded,
         "not all values of the group are 64-bit integers, so they are rounded to 17 digits");
+    return rows;
 }
 
 static bool may_be_file(const char *column)
@@ -96,9 +119,9 @@ static bool find_columns(struct groups *groups, struct table_reader *table, stru
     return true;
 }
 
-void groups_read(void *context, struct input *input)
+struct reading groups_read(struct groups *groups, struct input *input)
 {
-    struct groups *groups = context;
+    struct reading reading = {0};
     struct table_reader table;
     struct columns columns = {0};
     const char *wanted[2 + MOST_BY] = {groups->grouping.column, groups->grouping.weight_column};
@@ -110,7 +133,7 @@ void groups_read(void *context, struct input *input)
     groups->input = input;
     if (table_open(&table, input, wanted, count) && find_columns(groups, &table, &columns)) {
         groups->has_table = true;
-        read_rows(groups, &table, &columns);
+        reading.rows = read_rows(groups, &table, &columns);
         if (groups->values == before && input->state != INPUT_FAILED)
             report_note((struct place){input->name, 0}, "column \"%s\" has no values",
                         groups->grouping.column);
@@ -118,7 +141,40 @@ void groups_read(void *context, struct input *input)
         groups->has_table = true;
         report_warning((struct place){input->name, 0}, "the input is empty, so it has no values");
     }
+    const struct histogram_marks *histogram = &table.layout.histogram;
+    reading.unread = table_unread(&table);
+    reading.lacks_weight = histogram->is_histogram && !groups->grouping.weight_column;
+    if (groups->grouping.weight_column) {
+        reading.overflowed = histogram->overflows.count > 0;
+        report_tally(input->name, &histogram->overflows,
+                     "the histogram left out the values of its overflow, so the maximum and the "
+                     "tail are too low; record it with more buckets");
+    }
     table_close(&table);
+    return reading;
+}
+
+void groups_report_empty(struct groups *groups, bool warns_if_most)
+{
+    enum { MOST_NAMED = 5 };
+    void **keys = sort_by_name(&groups->empty);
+    struct buffer names = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < groups->empty.count; i++) {
+        const struct slice *key = keys[i];
+        if (map_find_named(&groups->map, *key) || ++count > MOST_NAMED)
+            continue;
+        const struct slice name = groups_name(groups, *key);
+        buffer_add(&names, count > 1 ? SLICE("\", \"") : SLICE(""));
+        buffer_add(&names, (struct slice){name.at, name.len < 60 ? name.len : 60});
+    }
+    if (count > 0)
+        report(
+            warns_if_most && count > groups->map.count ? SEVERITY_WARNING : SEVERITY_NOTE, NOWHERE,
+            "groups that have rows, but no value in column \"%s\", were left out (%zu: \"%s\"%s)",
+            groups->grouping.column, count, names.at, count > MOST_NAMED ? " and others" : "");
+    free(names.at);
+    free(keys);
 }
 
 void groups_headings(const struct groups *groups, struct results *results)

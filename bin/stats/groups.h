@@ -20,12 +20,25 @@ struct groups {
     bool has_table;                  /* some input was a table, or empty */
     struct buffer by_names[MOST_BY]; /* as the first table's header has them */
     struct map map;
-    uint64_t values; /* with their weights */
+    struct map empty; /* the keys of rows with no value */
+    uint64_t values;  /* with their weights */
     struct buffer key;
 };
 
-/* For input_each, with the groups as its context. */
-void groups_read(void *context, struct input *input);
+/* How much of an input its values stand for. */
+struct reading {
+    uint64_t rows, unread; /* those that gave a value, and those that were passed over */
+    bool lacks_weight;     /* it calls itself a histogram, so that its values are only labels */
+    bool overflowed;       /* it is a histogram that left values out */
+};
+
+#define LACKS_WEIGHT \
+    "this is a histogram, so its rows are buckets, not values; name the column of counts with " \
+    "--weight"
+
+struct reading groups_read(struct groups *groups, struct input *input);
+/* Names the groups that have rows but no value: in a note or, if they are the most, a warning. */
+void groups_report_empty(struct groups *groups, bool warns_if_most);
 
 /* Begins a row with the names of the --by columns. */
 void groups_headings(const struct groups *groups, struct results *results);

@@ -87,7 +87,7 @@ static bool even_bin(const struct binning *binning, struct decimal value, int64_
     return true;
 }
 
-bool histogram_add(struct histogram *histogram, const struct binning *binning, struct decimal value,
+bool histogram_add(struct histogram *histogram, struct binning *binning, struct decimal value,
                    uint64_t weight)
 {
     int64_t bin = 0;
@@ -97,8 +97,11 @@ bool histogram_add(struct histogram *histogram, const struct binning *binning, s
         return false;
     const int64_t first = histogram->total == 0 || bin < histogram->first ? bin : histogram->first;
     const int64_t last = histogram->total == 0 || bin > histogram->last ? bin : histogram->last;
-    if (last - first >= MOST_BINS)
+    const int64_t more =
+        last - first + 1 - (histogram->total > 0 ? histogram->last - histogram->first + 1 : 0);
+    if (binning->width.digits > 0 && more > MOST_BINS - binning->bins)
         return false;
+    binning->bins += more;
     histogram->first = first;
     histogram->last = last;
     histogram->total += weight;

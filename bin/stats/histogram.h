@@ -11,6 +11,7 @@ enum { MOST_BINS = 1000000 };
 struct binning {
     const struct scale *scale;
     struct decimal width;
+    int64_t bins; /* how many the histograms have, all told */
 };
 
 /* All zeros is an empty one. */
@@ -22,8 +23,8 @@ struct histogram {
     int decade; /* of the value that is nearest to zero without being zero */
 };
 
-/* False, and nothing is added, if that would make more than MOST_BINS. */
-bool histogram_add(struct histogram *histogram, const struct binning *binning, struct decimal value,
+/* False, and nothing is added, if that would make more than MOST_BINS even ones in all. */
+bool histogram_add(struct histogram *histogram, struct binning *binning, struct decimal value,
                    uint64_t weight);
 /* The number of the next bin up. */
 int64_t histogram_next(const struct histogram *histogram, const struct binning *binning,

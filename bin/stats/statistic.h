@@ -20,4 +20,10 @@ struct statistic {
     struct decimal percent;
 };
 
+/* Whether chance must be ruled out before a change in it counts. */
+static inline bool statistic_varies_by_chance(const struct statistic *statistic)
+{
+    return statistic->kind == STAT_MEAN || statistic->kind == STAT_PERCENTILE;
+}
+
 #endif
