@@ -69,35 +69,58 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     columns 6 unsure
 }
 
-@test "the variance of each run counts in the standard error" {
-    # One side has a variance of 100/9 in ten values, so three errors are 3.16.
-    runs '2x5 6x10 2x15' 40x13.1
-    [ "$(verdict)" = unsure ]
-    runs '2x5 6x10 2x15' 40x13.2
-    [ "$(verdict)" = worse ]
-    runs 40x10 '2x8.1 6x13.1 2x18.1'
-    [ "$(verdict)" = unsure ]
+@test "a rise in the mean must reach three errors by each run's variance and by the pooled one" {
+    judged() { runs "$@" && verdict --tolerance 1; }
+    # A rise of 3.04: by their own variances three errors are 4.5, and by the pooled one 2.1.
+    [ "$(judged '1x0 8x11.2 1x20' '220x11.9 180x16.57')" = unsure ]
+    # A rise of 2: by their own variances three errors are 0.6, and by the pooled one 5.7.
+    [ "$(judged 10x10 '900x10 100x30')" = unsure ]
+    [ "$(judged 100x10 '900x10 100x30')" = worse ]
 }
 
-@test "the count of each run counts in the test of a percentile" {
-    # With none of 20 above, 63 of 200 give 2.97 standard errors, and 64 give 3.004.
-    runs 20x10 '137x10 63x20'
+@test "more values past the limit than chance allows are a clear rise" {
+    # With none of 50 above, 7 of 50 have a chance of 0.0062, and 8 of 0.0029.
+    runs 50x10 '43x10 7x20'
     [ "$(verdict --stat p90)" = unsure ]
-    runs 20x10 '136x10 64x20'
+    runs 50x10 '42x10 8x20'
     [ "$(verdict --stat p90)" = worse ]
+    # One outlier swells the variance, but does not hide that all the others rose.
+    runs 20x100 '20x1000 100000'
+    [ "$(verdict)" = worse ]
+}
+
+@test "a chance of exactly 0.003 is rare enough" {
+    runs 9970x10 '29x10 20'
+    [ "$(verdict --stat p100)" = worse ]
+    runs 9969x10 '29x10 20'
+    [ "$(verdict --stat p100)" = unsure ]
+}
+
+@test "counts of any size are judged at once" {
+    judged() {
+        lines x,n 1,"$1" 2,"$1" >old
+        lines x,n 1,$(($1 - $2)) 2,$(($1 + $2)) >new
+        verdict --weight n --stat p50
+    }
+    # The new run needs 2.75 times the root of $1 more.
+    [ "$(judged 100000000 27000)" = unsure ]
+    [ "$(judged 100000000 28000)" = worse ]
+    [ "$(judged 10000000000000000 274000000)" = unsure ]
+    [ "$(judged 10000000000000000 276000000)" = worse ]
+}
+
+@test "a figure over ten times the old maximum is clear, unless the old run is small" {
+    runs 20x10 '39x10 101'
+    [ "$(verdict --stat p100)" = worse ]
+    for pair in '20x10:39x10 100' '20x10:40x10 101' '20x0:39x0 101'; do
+        runs "${pair%:*}" "${pair#*:}"
+        [ "$(verdict --stat p100)" = unsure ]
+    done
 }
 
 @test "values that rose within the tolerance do not make a percentile's rise clear" {
     runs 50x10 '20x10 24x10.5 6x20'
     [ "$(verdict --stat p90)" = unsure ]
-}
-
-@test "a rise in a percentile must put clearly more values above the limit" {
-    # With none of 50 above, 8 of 50 give 2.95 standard errors, and 9 give 3.14.
-    runs 50x10 '42x10 8x20'
-    [ "$(verdict --stat p90)" = unsure ]
-    runs 50x10 '41x10 9x20'
-    [ "$(verdict --stat p90)" = worse ]
 }
 
 @test "fewer than ten values on a side cannot be judged, and the warning says what can" {
@@ -169,5 +192,147 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
                 for (i = 1; i < 12; i += 2) mirror[pairs[i]] = pairs[i + 1] }
             { print $1, $3, $2, $5, $4, mirror[$7] }' | diff one -
         for word in worse better same gone; do grep -q ",$word$" one; done
+    done
+}
+
+@test "the report puts the largest change first among the worse" {
+    lines g,x a,10 b,1000 c,0 d,10 e,10 >old
+    lines g,x a,20 b,1500 c,1 d,10 e,90 >new
+    exits 3 colcompare --no-header --by g --stat max x old new
+    [ "$(cut -c1 out | xargs)" = 'c e a b d' ]
+    exits 3 colcompare --no-header --by g --limit 15 x new
+    [ "$(cut -c1 out | xargs)" = 'b e a c d' ]
+}
+
+@test "--limit holds the maximum to a deadline, exactly" {
+    seq 12 >table
+    exits 3 colcompare --csv --limit 11.999 1 table
+    prints count,value,limit,verdict 12,12,11.999,worse
+    passes colcompare --csv --no-header --limit 12 1 <table
+    prints 12,12,12,within
+}
+
+@test "--limit is in the scaled unit, for each group and any figure" {
+    lines g,x a,1000 a,3000 b,2500 |
+        exits 3 colcompare --csv --by g --stat mean --scale 1e-3 --limit 2 x -
+    prints g,count,value,limit,verdict a,2,2,2,within b,1,2.5,2,worse
+}
+
+@test "--limit does not pass a table with no values" {
+    lines x | fails 'no value to hold' colcompare --limit 10 x -
+    lines | fails 'no value to hold' colcompare --limit 10 x -
+}
+
+@test "--limit takes a number and one file, and no tolerance" {
+    misused 'limit takes' colcompare --limit 10ms x -
+    misused 'do not go together' colcompare --limit 10 --tolerance 1 x -
+    misused . colcompare --limit 10 x old new
+}
+
+@test "with --lower-is-worse the limit is the old figure less the tolerance" {
+    runs 1000 900
+    [ "$(verdict --lower-is-worse --stat max)" = same ]
+    runs 1000 899
+    exits 3 compare --lower-is-worse --stat max
+    prints 1,1,1000,899,-10.1,worse
+    runs 899 1000
+    [ "$(verdict --lower-is-worse --stat max)" = better ]
+    runs 5x1000 5x1
+    warns 'unsure of a fall.*by 999' compare --lower-is-worse
+}
+
+@test "with --lower-is-worse, --limit is a floor under the minimum" {
+    lines 99 200 | exits 3 colcompare --csv --no-header --lower-is-worse --limit 100 1
+    prints 2,99,100,worse
+    lines 100 200 | passes colcompare --lower-is-worse --limit 100 1
+}
+
+@test "--weight compares the values of two histograms" {
+    lines '# Histogram' '000010 000090' '000033 000010' '000078 000000' >old
+    lines '# Histogram' '000010 000090' '000033 000000' '000078 000001' >new
+    exits 3 colcompare --csv --no-header --stat max --weight 2 1 old new
+    prints 100,91,33,78,136.364,worse
+}
+
+@test "a histogram without --weight gets no verdict" {
+    lines '# Histogram' '1 5' >old
+    fails 'old: .*--weight' colcompare --stat max 1 old old
+    prints
+}
+
+@test "values that the new histogram left out keep the gate from passing" {
+    lines '# Histogram' '1 5' '# Histogram Overflows: 00000' >whole
+    lines '# Histogram' '1 5' '# Histogram Overflows: 00002' >short
+    fails 'short: not all of its values' colcompare --stat max --weight 2 1 whole short
+    fails 'short: not all of its values' colcompare --limit 9 --weight 2 1 short
+    warns 'short:3: .*overflow' colcompare --stat max --weight 2 1 short whole
+}
+
+@test "a row that was passed over in either run keeps the gate from passing" {
+    for row in 9000ms nan -inf 1,2; do
+        runs '1 2' "1 2 $row"
+        fails 'new: not all of its values' compare --stat max
+        fails 'new: not all of its values' colcompare --stat max x new old
+    done
+}
+
+@test "so does a first row that was taken for a title, but not a real title" {
+    lines 'a 9000 and more' 'b 1' 'c 2' | fails 'not all of its values' colcompare --limit 9 2
+    lines nan 1 2 | fails 'not all of its values' colcompare --limit 9 1
+    lines 'Run 9000 of today' 'g x' 'b 1' 'c 2' | warns 'a line above' colcompare --limit 9 2
+}
+
+@test "NA and - are warnings, and let the gate pass" {
+    runs '1 2' '1 NA - NA 2'
+    warns 'new:3: .*no value .3 times' compare --stat max
+}
+
+@test "worse is status 3 even if a row was passed over" {
+    runs 1 '5 9000ms'
+    exits 3 compare --stat max
+    says 9000ms
+}
+
+@test "groups with no value in either run are named, in a warning if they are the most" {
+    lines g,x a,1 a, b, | tee old >new
+    warns 'no value in column "x".*1: "b"' compare --strict --by g --stat max
+    echo c, >>old
+    fails '2: "b", "c"' compare --strict --by g --stat max
+}
+
+@test "the verdicts are those of a slow computation, at unequal counts and variances" {
+    for seed in 1 2; do
+        awk -v seed=$seed 'function below(n) { return (seed = seed * 16807 % 2147483647) % n }
+            BEGIN { for (g = 0; g < 300; g++) { base = 1000 + below(900); spread = 10 + below(base / 2) * below(3); odd = below(6)
+                for (i = 8 + below(10 ^ (1 + below(2))); i > 0; i--)
+                    printf "%d,%.3f\n", g, (base + below(spread * 997) / 997) * (below(12) ? 1 : odd == 0 ? 300 : odd == 1 ? 0.003 : 1) } }' |
+            sort -t, -k2,2n >run$seed
+    done
+    for sign in 1 -1; do
+        for stat in mean p50 p2 p98; do
+            awk -v stat=$stat -v sign=$sign -f "$ROOT/t/gen/verdicts.awk" run1 run2 | sort >slow
+            [ $sign = 1 ] || lower=--lower-is-worse
+            exits 3 colcompare --csv --no-header --by 1 --stat $stat ${lower:+"$lower"} 2 run1 run2
+            cut -d, -f1,7 out | sort | diff slow -
+            for word in worse better same unsure; do grep -q ",$word$" slow; done
+        done
+    done
+    [ "$(sort -u ways | xargs)" = 'errors fisher tenfold' ]
+}
+
+@test "of two draws from the same real delays, at most 2% are called worse" {
+    sched-timeline --no-header --state delayed "$DATA/arm.dat" | cut -f2 >delays
+    draws() { awk -v groups=400 -v count="$1" -v seed="$2" -f "$ROOT/t/gen/draws.awk" delays; }
+    for sizes in 10:10 10:300 300:10 30:60 100:100 100:200; do
+        draws "${sizes%:*}" 1 >old
+        draws "${sizes#*:}" 2 >new
+        for stat in mean p50 p99; do
+            # A baseline of under 100 values may miss the tail, as the manual warns.
+            case "$sizes $stat" in '10:10 p99' | '30:60 p99') continue ;; esac
+            compare --by g --stat $stat >out 2>err || [ $? = 3 ]
+            [ "$(wc -l <out)" = 400 ]
+            echo "$sizes $stat: $(grep -c worse out)"
+            [ "$(grep -c worse out)" -le 8 ]
+        done
     done
 }

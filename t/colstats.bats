@@ -73,8 +73,8 @@ stats() { colstats --csv --no-header "$@" x table; }
     for bad in 0 -1 abc 1e-41 1e20 1e 1e99999 0.1234567890123456789012345; do misused 'scale takes' colstats --scale $bad x; done
 }
 
-@test "empty cells are left out, and so is a group with no value" {
-    lines g,x a,1 a, 'b, ' | passes colstats --csv --no-header --by g x
+@test "empty cells are left out, and so is a group with no value, which a message names" {
+    lines g,x a,1 a, 'b, ' c, | warns '2: "b", "c"' colstats --strict --csv --no-header --by g x
     columns 1,2 a,1
 }
 
@@ -101,7 +101,7 @@ stats() { colstats --csv --no-header "$@" x table; }
     ft2csv -q CXS "$GSN_EDF" >table
     passes colstats --csv --no-header 3 table
     columns 1 "$(wc -l <table)"
-    lines a,1, b,2,7 | passes colstats --csv --by 1 3
+    lines a,1, b,2,7 | exits 0 colstats --csv --by 1 3
     columns 1-3 1,count,min b,1,7
 }
 
@@ -229,7 +229,7 @@ seeded() {
         seeded 5 $format >table
         awk -F, 'NR == 1 { print } NR > 1 { for (i = 0; i < $3; i++) print }' table >repeated
         for view in --stats=count,min,max,sum,mean,stddev,p1,p50,p99.9 --cdf --hist; do
-            passes stats --by g --scale 0.3 --weight n $view
+            exits 0 stats --strict --by g --scale 0.3 --weight n $view
             [ "$(wc -l <out)" -gt 40 ]
             colstats --csv --no-header --by g --scale 0.3 $view x repeated | diff - out
         done
@@ -296,4 +296,52 @@ seeded() {
 @test "a NUL in a group's text sorts and survives like any byte" {
     lines a,b,x 'a\x00,a,1' 'a,\x00z,2' | passes colstats --csv --no-header --by a,b --stats sum x
     prints 'a,\x00z,2' 'a\x00,a,1'
+}
+
+@test "more rows passed over than read are status 1, but NA and - never are" {
+    lines x 1 '2 ms' 3,3 | fails 'stdin: more rows were passed over' colstats --csv --no-header x
+    columns 1 1
+    lines x 1 2 '2 ms' 3,3 | warns 'passed over' colstats x
+    lines x 1 NA - na | warns 'stdin:3: .*no value' colstats x
+}
+
+@test "a histogram without --weight gets a message, which is no warning" {
+    lines '# Histogram' '1 5' | warns --weight colstats --strict 1
+    lines '# RTLA osnoise histogram' 'Index CPU-000' '1 5' | warns --weight colstats --strict Index
+    lines '1 5' '# Histogram' '2 5' | passes colstats 1
+}
+
+@test "--weight warns of the values that a histogram left out" {
+    for footer in '# Histogram Overflows: 00000 0000' 'over: 0 '; do
+        lines '# Histogram' '1 5 5' "${footer}0" | passes colstats --weight 2 1
+        lines '# Histogram' '1 5 5' "${footer}3" | fails 'stdin:3: .*overflow' colstats --strict --weight 2 1
+    done
+}
+
+@test "the limit of a million bins is for all groups together" {
+    lines a,0 a,599999 b,0 b,399999 b,400000 | fails 'stdin:5: .*million bins' colstats --csv --no-header --hist --bin 1 --by 1 2
+    [ "$(wc -l <out)" = 1000000 ]
+}
+
+@test "--digits gives the same whether a group is small, varied or long" {
+    for count in 20 300 40000; do
+        awk -v count=$count 'BEGIN { print "x,n"; for (i = 1; i <= count; i++) print i * 7919 % 100003 (i == 30000 ? ".5" : "") ",1" }' >table
+        for digits in 1 2 6; do
+            passes stats --digits $digits
+            colstats --csv --no-header --digits $digits --weight n x table | diff - out
+        done
+    done
+}
+
+@test "--digits on many small groups takes no more memory than exact figures" {
+    needs_limits
+    awk 'BEGIN { for (i = 0; i < 400000; i++) print i % 40000 "," i * 7919 % 1000003 }' >table
+    (ulimit -v 40000 && passes colstats --csv --no-header --digits 3 --stats p50 --by 1 2 table)
+    [ "$(wc -l <out)" = 40000 ]
+}
+
+@test "weights of any size give exact sums" {
+    lines x,n 9000000000000000001,32768 3,32769 -7,131072 2.5e1,1 9000000000000000001,32768 9000000000000000001,32768 >table
+    passes stats --weight n --stats count,sum
+    prints 262146,884735999999999999279132
 }
