@@ -44,6 +44,24 @@ drawn() {
     fails 'no group in common' sh -e typo.sh
 }
 
+@test "a gate on a deadline passes, and fails on a longer delay or a damaged trace" {
+    recipe 'A gate on a deadline'
+    grep ' within$' out
+    sed 's/limit 50/limit 35/' recipe.sh >tight.sh
+    exits 3 sh -e tight.sh
+    head -c 30000 "$DATA/arm.dat" >arm.dat
+    exits 1 sh -e recipe.sh
+}
+
+@test "a gate on cyclictest passes, and fails on a late value or an overflow" {
+    recipe 'A gate on cyclictest'
+    grep ' within$' out
+    sed 's/^000301 000000/000301 000001/' "$DATA/cyclictest.txt" >cyclictest.txt
+    exits 3 sh -e recipe.sh
+    sed 's/Overflows: 00000/Overflows: 00001/' "$DATA/cyclictest.txt" >cyclictest.txt
+    fails overflow sh -e recipe.sh
+}
+
 @test "a weekend's distribution on a small board" {
     recipe 'A weekend'
     [ "$(tail -n 1 weekend.csv)" = "$(sched-timeline --state woken recording-1.data | colstats --csv --no-header --scale 1e-3 --stats max duration_nsec),1" ]
@@ -67,7 +85,7 @@ drawn() {
 
 @test "CPU use of the busiest tasks" {
     recipe 'CPU use'
-    plot use.svg hog-a:554 workload:551 rt-control:553 'time (s)' 'CPUs kept busy'
+    plot use.svg hog-a:554 workload:551 forker:558 'time (s)' 'CPUs kept busy'
     drawn use.svg 3
     [ "$(awk '$3 == 554 { sum += $2 } END { printf "%.0f", sum * 100 }' use.tsv)" = 467 ]
 }
