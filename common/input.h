@@ -47,31 +47,17 @@ struct input {
  */
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context);
-/* An input that is these bytes and no more. */
-struct input input_of_bytes(struct slice bytes);
 /*
  * Keeps the unread bytes, at most INPUT_LIMIT, though they may move. False if no more came. A live
  * input may be long in coming, so standard output is flushed first.
  */
 bool input_more(struct input *input);
-/* Goes on from the start of that file, which it will close. */
-bool input_become_file(struct input *input, int fd, uint64_t size);
-/* These two are for a file. The first drops what is unread, and goes on at that offset. */
-bool input_seek(struct input *input, uint64_t offset);
-/* Reads from anywhere, and returns how much. That is too little at its end, or once it is over. */
-size_t input_read_at(struct input *input, uint64_t offset, char *to, size_t len);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */
 bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);
 
 static inline bool input_is_live(const struct input *input)
 {
     return input->kind != INPUT_FILE;
-}
-
-/* By a signal or an error, so that not even a file is to be read any further. */
-static inline bool input_is_over(const struct input *input)
-{
-    return input->state == INPUT_STOPPED || input->state == INPUT_FAILED;
 }
 
 static inline size_t input_len(const struct input *input)

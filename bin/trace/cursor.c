@@ -1,6 +1,8 @@
 /* Reading the headers of a binary file, field by field. */
 #include "bin/trace/cursor.h"
 
+#include "bin/trace/input-file.h"
+
 static bool need(struct cursor *cursor, uint64_t len)
 {
     cursor->failed |= len > cursor->left || len > INPUT_LIMIT;

@@ -2,6 +2,7 @@
 #include "bin/trace/dat-file.h"
 #include "bin/trace/dat-pages.h"
 #include "bin/trace/fields.h"
+#include "bin/trace/input-file.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/ring.h"

@@ -4,6 +4,7 @@
  */
 #include "bin/trace/dat-file.h"
 
+#include "bin/trace/input-file.h"
 #include "bin/trace/tracing-data.h"
 #include "common/map.h"
 

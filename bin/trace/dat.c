@@ -1,6 +1,8 @@
 /* What the parts of the trace.dat reader share. */
 #include "bin/trace/dat.h"
 
+#include "bin/trace/input-file.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 

@@ -3,6 +3,7 @@
  * the first holds the tracepoint formats. Pipe mode has a short header, and the rest as records.
  * No size or offset in either is trusted.
  */
+#include "bin/trace/input-file.h"
 #include "bin/trace/perf.h"
 #include "bin/trace/readers.h"
 

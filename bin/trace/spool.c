@@ -1,6 +1,7 @@
 /* Writing an unlinked file under TMPDIR. */
 #include "bin/trace/spool.h"
 
+#include "bin/trace/input-file.h"
 #include "common/output.h"
 
 #include <errno.h>
