@@ -98,6 +98,28 @@ static void print_report(const struct job *job, const char *file, const struct m
     print_ranking(job, nodes, TOTAL, base);
 }
 
+/* The report has no column for outliers, which can dwarf all that it shows. */
+static void note_outliers(const struct map *nodes, struct place place)
+{
+    const struct kstats_node *most = NULL;
+    uint64_t counted = 0;
+    void **sorted = map_sorted(nodes, by_self);
+    for (size_t i = 0; i < nodes->count; i++) {
+        const struct kstats_node *node = sorted[i];
+        if (node->figures[TOTAL_MSEC] > counted)
+            counted = node->figures[TOTAL_MSEC];
+        if (!most || node->figures[OUTLIER_MSEC] > most->figures[OUTLIER_MSEC])
+            most = node;
+    }
+    if (most && most->figures[OUTLIER_MSEC] > counted)
+        report_note(place,
+                    "%.*s had %" PRIu64
+                    " ms of outliers (stretches over 1 ms), which the report leaves out, "
+                    "and no node has over %" PRIu64 " ms counted; see outlier_msec in --tsv",
+                    SHOWN(most->name), most->figures[OUTLIER_MSEC], counted);
+    free(sorted);
+}
+
 static void print_table(const struct job *job, const char *file, const struct map *nodes,
                         uint64_t base)
 {
@@ -138,6 +160,8 @@ static void print_log(struct job *job, const char *file, const char *name)
     } else if (nodes->count > 0) {
         (job->table.style == STYLE_REPORT ? print_report : print_table)(job, file, nodes, base);
         job->has_printed = true;
+        if (job->table.style == STYLE_REPORT)
+            note_outliers(nodes, place);
         if (base == 0)
             report_warning(place, "no thread_measured time to compare with, so percentages are "
                                   "0.00; it is written when the thread or process exits");

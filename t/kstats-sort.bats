@@ -5,7 +5,7 @@ load helpers
 # node NAME TOTAL SELF [MIN MAX]
 node() {
     printf '%20s:%10s totc,%8s num,%10s minc,%10s avg,%10s maxc,%10s self,%10s sub,\n' "$1" "$2" 2 "${4:-1}" 5 "${5:-9}" "$3" 3
-    printf '%30s ms,%10s ms out,in %s, really \n' 4 6 "$1"
+    printf '%30s ms,%10s ms out,in %s, really \n' 4 "${OUTLIERS:-3}" "$1"
 }
 process() { echo 'Process KSTATS:' && node thread_measured "$@"; }
 thread() { echo "Thread $1 KSTATS {" && node thread_measured "${@:2}" && echo '} KSTATS'; }
@@ -30,7 +30,7 @@ row() { printf '%50s %16s %11s' "$@"; }
     process 200 10 >log
     passes kstats-sort --csv log
     prints file,node,self_cycles,total_cycles,sub_cycles,count,min_cycles,max_cycles,self_percent,total_percent,total_msec,outlier_msec,description \
-        'log,thread_measured,10,200,3,2,1,9,5.00,100.00,4,6,"in thread_measured, really"'
+        'log,thread_measured,10,200,3,2,1,9,5.00,100.00,4,3,"in thread_measured, really"'
 }
 
 @test "a real log gives the figures that it is known to" {
@@ -71,7 +71,7 @@ row() { printf '%50s %16s %11s' "$@"; }
 
 @test "blocks add up by node, with the least minimum and the greatest maximum" {
     { thread 1 10 1 3 50 && thread 2 20 2 2 70 && thread 3 30 3 4 60; } | passes table
-    columns 3-8,11,12 6,60,9,6,2,70,12,18
+    columns 3-8,11,12 6,60,9,6,2,70,12,9
 }
 
 @test "a process block leaves the thread blocks out" {
@@ -173,9 +173,37 @@ row() { printf '%50s %16s %11s' "$@"; }
     columns 4 200
 }
 
-@test "--merge warns if a thread's time falls from one block to the next" {
+@test "a thread's time that falls from one block to the next is a warning" {
+    { thread 1 150 1 && thread 1 149 1; } >one.log
+    warns "thread's time falls.*one.log" table one.log
+    { thread 1 149 1 && thread 1 150 1; } >one.log
+    passes table one.log
+}
+
+@test "--merge adds up threads of the same id in different files" {
     thread 1 150 1 >one.log
-    thread 1 149 1 >two.log
-    warns "thread's time falls.*two.log" table --merge one.log two.log
-    passes table --merge two.log one.log
+    { thread 1 7 1 && thread 1 149 1; } >two.log
+    passes table --merge one.log two.log
+    columns 4 299
+}
+
+@test "a snapshot that the file's end cuts short counts only if its thread has no other" {
+    { thread 1 100 1 && thread 1 150 1 | head -n 3; } | warns 'stdin:5: .*earlier one counts' table
+    columns 4 100
+    { thread 2 100 1 && thread 1 150 1 | head -n 3; } | warns 'nodes may be missing' table
+    columns 4 250
+}
+
+@test "a minimum of 0 stands for none" {
+    { thread 1 9 1 0 && thread 2 9 1 5 && thread 3 9 1 0 && thread 4 9 1 7; } | passes table
+    columns 7 5
+    { thread 1 9 1 0 && thread 2 9 1 0; } | passes table
+    columns 7 0
+}
+
+@test "outliers above any counted time are named beside the report, which is no warning" {
+    { process 9 1 && OUTLIERS=5 node a 1 1 && OUTLIERS=2034 node b 1 1; } >log
+    warns 'log: b had 2034 ms of outliers' kstats-sort --strict log
+    passes table log
+    OUTLIERS=4 process 9 1 | passes kstats-sort
 }

@@ -11,8 +11,9 @@ load helpers
         grep -q "$program" example.sh
         exits 0 sh -e example.sh
         [ -s out ] || { [ "$program" = pika-expand ] && [ -s expanded.log ]; }
-        # ft2csv's counters aside, only the log that is meant to be cut short draws a message.
-        sed -i '/^pika-expand: crashed.log:[0-9]*: the file is cut short/d' err
+        # ft2csv's counters aside, only the log that is meant to be cut short draws a message, and the
+        # outliers of a real kstats log.
+        sed -i '/^pika-expand: crashed.log:[0-9]*: the file is cut short/d; /^kstats-sort: .* ms of outliers/d' err
         never_says '^[a-z0-9-]+: '
     done
 }

@@ -7,10 +7,12 @@
 struct reader {
     struct kstats_log *log;
     struct input *input;
-    struct map *block;
-    bool stale;         /* the block still holds its thread's earlier snapshot */
-    uint64_t earlier;   /* what the thread had measured then */
-    uint64_t open_line; /* of a thread block's heading, until its closing line */
+    struct map *block;   /* that takes the nodes */
+    struct map threads;  /* by tid, the nodes of each one's last block */
+    struct map headless; /* nodes outside any block, which count as one more thread's */
+    struct map open;     /* the thread's block that is being read */
+    uint64_t tid;
+    uint64_t open_line; /* of its heading, or 0 */
     struct tally unreadable, repeated;
 };
 
@@ -22,6 +24,12 @@ static void clear_nodes(struct map *nodes)
     map_clear(nodes);
 }
 
+/* A minimum of 0 stands for none. */
+static bool is_lower(uint64_t minimum, uint64_t other)
+{
+    return minimum > 0 && (other == 0 || minimum < other);
+}
+
 static void add_node(struct kstats_log *log, struct map *nodes, const struct kstats_node *node)
 {
     struct kstats_node *sum = map_get_named(nodes, node->name, sizeof *sum);
@@ -30,7 +38,7 @@ static void add_node(struct kstats_log *log, struct map *nodes, const struct kst
         const uint64_t value = node->figures[i];
         if (i != LEAST && i != MOST)
             log->overflowed |= __builtin_add_overflow(sum->figures[i], value, &sum->figures[i]);
-        else if (is_new || (i == LEAST ? value < sum->figures[i] : value > sum->figures[i]))
+        else if (i == MOST ? value > sum->figures[i] : is_lower(value, sum->figures[i]))
             sum->figures[i] = value;
     }
     sum->missing |= node->missing;
@@ -51,11 +59,6 @@ uint64_t kstats_measured(const struct map *nodes)
 
 static void keep_node(struct reader *reader, struct kstats_node *node, uint64_t line)
 {
-    if (reader->stale)
-        clear_nodes(reader->block);
-    reader->stale = false;
-    if (slice_equal(node->name, SLICE("thread_measured")) && node->figures[TOTAL] < reader->earlier)
-        tally_add(&reader->log->restarts, 0, slice_of(reader->input->name));
     const size_t count = reader->block->count;
     node->rank = node->description_rank = ++reader->log->nodes;
     add_node(reader->log, reader->block, node);
@@ -81,11 +84,34 @@ static void read_node(struct reader *reader, struct slice line, const char *totc
     free(name.at);
 }
 
-static void warn_if_open(const struct reader *reader)
+/* The open block takes the place of its thread's earlier snapshot, unless it is empty. */
+static void keep_block(struct reader *reader)
 {
-    if (reader->open_line > 0)
-        report_warning((struct place){reader->input->name, reader->open_line},
-                       "this block is cut short: it has no \"} KSTATS\", so nodes may be missing");
+    struct map *earlier = map_get(&reader->threads, reader->tid, sizeof *earlier);
+    if (reader->open.count == 0)
+        return;
+    if (map_find_named(&reader->open, SLICE("thread_measured")) &&
+        kstats_measured(&reader->open) < kstats_measured(earlier))
+        tally_add(&reader->log->restarts, 0, slice_of(reader->input->name));
+    clear_nodes(earlier);
+    *earlier = reader->open;
+    reader->open = (struct map){0};
+}
+
+/* Ends a thread's block that has no closing line, if one is open. */
+static void cut_block(struct reader *reader, bool ends_file)
+{
+    if (reader->open_line == 0)
+        return;
+    const struct map *earlier = map_find(&reader->threads, reader->tid);
+    const bool counts = !ends_file || !earlier || earlier->count == 0;
+    report_warning((struct place){reader->input->name, reader->open_line},
+                   "this block is cut short: it has no \"} KSTATS\", so %s",
+                   counts ? "nodes may be missing" : "the thread's earlier one counts");
+    if (counts)
+        keep_block(reader);
+    clear_nodes(&reader->open);
+    reader->open_line = 0;
 }
 
 static void read_heading(struct reader *reader, struct slice line)
@@ -93,22 +119,28 @@ static void read_heading(struct reader *reader, struct slice line)
     const char *thread = slice_find(line, SLICE("Thread "));
     uint64_t tid = 0;
     if (slice_find(line, SLICE("} KSTATS"))) {
-        reader->block = &reader->log->headless;
+        keep_block(reader);
+        reader->block = &reader->headless;
         reader->open_line = 0;
     } else if (slice_find(line, SLICE("Process KSTATS:"))) {
-        warn_if_open(reader);
+        cut_block(reader, false);
         reader->block = &reader->log->processes;
-        reader->open_line = 0;
     } else if (thread && take_literal(&thread, "Thread ") && take_number(&thread, &tid) &&
                take_literal(&thread, " KSTATS {")) {
-        warn_if_open(reader);
-        reader->block = map_get(&reader->log->threads, tid, sizeof(struct map));
+        cut_block(reader, false);
+        reader->block = &reader->open;
+        reader->tid = tid;
         reader->open_line = reader->input->line;
-    } else {
-        return;
     }
-    reader->stale = reader->open_line > 0;
-    reader->earlier = reader->stale ? kstats_measured(reader->block) : 0;
+}
+
+/* Moves the nodes to those of all threads. */
+static void add_block(struct kstats_log *log, struct map *block)
+{
+    const struct kstats_node *node;
+    for (size_t index = 0; (node = map_next(block, &index)) != NULL;)
+        add_node(log, &log->threads, node);
+    clear_nodes(block);
 }
 
 /* Debug logs are nearly all other output. Passes over the lines without "totc" or "KSTATS". */
@@ -122,7 +154,7 @@ static void skip_to_keyword(struct input *input)
 
 void kstats_read(struct kstats_log *log, struct input *input)
 {
-    struct reader reader = {.log = log, .input = input, .block = &log->headless};
+    struct reader reader = {.log = log, .input = input, .block = &reader.headless};
     struct slice line;
     input->skips_long_lines = true;
     for (skip_to_keyword(input); input_line(input, &line); skip_to_keyword(input)) {
@@ -132,7 +164,12 @@ void kstats_read(struct kstats_log *log, struct input *input)
         else if (slice_find(line, SLICE("KSTATS")))
             read_heading(&reader, line);
     }
-    warn_if_open(&reader);
+    cut_block(&reader, true);
+    struct map *block;
+    for (size_t index = 0; (block = map_next(&reader.threads, &index)) != NULL;)
+        add_block(log, block);
+    map_clear(&reader.threads);
+    add_block(log, &reader.headless);
     report_tally(
         input->name, &reader.unreadable,
         "a node's line cannot be read, and was passed over; it may be cut short or wrapped");
@@ -141,27 +178,16 @@ void kstats_read(struct kstats_log *log, struct input *input)
                  "lines, which tell snapshots apart");
 }
 
-const struct map *kstats_total(struct kstats_log *log)
+const struct map *kstats_total(const struct kstats_log *log)
 {
     /* A process block is the sum of its threads already. */
-    if (log->processes.count > 0)
-        return &log->processes;
-    const struct map *block;
-    const struct kstats_node *node;
-    for (size_t thread = 0; (block = map_next(&log->threads, &thread)) != NULL;)
-        for (size_t index = 0; (node = map_next(block, &index)) != NULL;)
-            add_node(log, &log->headless, node);
-    return &log->headless;
+    return log->processes.count > 0 ? &log->processes : &log->threads;
 }
 
 void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
 {
-    const struct map *block;
-    uint64_t threads = kstats_measured(&log->headless);
-    for (size_t index = 0; (block = map_next(&log->threads, &index)) != NULL;)
-        if (__builtin_add_overflow(threads, kstats_measured(block), &threads))
-            threads = UINT64_MAX;
-    if (kstats_measured(&log->processes) > 0 && threads > kstats_measured(&log->processes))
+    if (kstats_measured(&log->processes) > 0 &&
+        kstats_measured(&log->threads) > kstats_measured(&log->processes))
         report_warning((struct place){name, 0},
                        "thread blocks were left out that measure more than the process blocks, so "
                        "they are of another run; give one run's files, or only process logs");
@@ -172,11 +198,7 @@ void kstats_warn_of_runs(const struct kstats_log *log, const char *name)
 
 void kstats_clear(struct kstats_log *log)
 {
-    struct map *block;
-    for (size_t index = 0; (block = map_next(&log->threads, &index)) != NULL;)
-        clear_nodes(block);
-    map_clear(&log->threads);
     clear_nodes(&log->processes);
-    clear_nodes(&log->headless);
+    clear_nodes(&log->threads);
     *log = (struct kstats_log){0};
 }

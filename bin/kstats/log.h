@@ -9,8 +9,7 @@
 /* All zeros is one that has read nothing. */
 struct kstats_log {
     struct map processes; /* the nodes of all process blocks, added up */
-    struct map threads;   /* by tid, the nodes of each one's last block */
-    struct map headless;  /* nodes outside any block, which count as one more thread's */
+    struct map threads;   /* and those of each thread's last block in each file */
     uint64_t nodes;
     bool overflowed;
     struct tally restarts; /* of a thread's clock, which shows that its tid served in another run */
@@ -19,7 +18,7 @@ struct kstats_log {
 /* Adds a file's blocks to the log. */
 void kstats_read(struct kstats_log *log, struct input *input);
 /* The nodes that count, by name. The log owns them. */
-const struct map *kstats_total(struct kstats_log *log);
+const struct map *kstats_total(const struct kstats_log *log);
 /* The time of thread_measured, which is the base of percentages; 0 without it. */
 uint64_t kstats_measured(const struct map *nodes);
 /* Warns if kstats_total leaves out the blocks of another run. */
