@@ -136,9 +136,9 @@ static void count_thread(struct job *job, const struct log_thread *thread, bool 
         return;
     buffer_set(&job->text,
                (struct slice){(const char *)frames, thread->frame_count * sizeof *frames});
-    if (job->by_thread && thread->label_len > 0)
+    if (job->by_thread)
         buffer_add(&job->text,
-                   (struct slice){job->log.labels.at + thread->label_start, thread->label_len});
+                   log_label(&job->log, thread->name.len > 0 ? thread->name : thread->id));
     buffer_add(&job->text,
                (struct slice){(const char *)&thread->frame_count, sizeof thread->frame_count});
     struct counted_stack *stack =
@@ -263,13 +263,10 @@ static void print_folded(struct job *job)
 static void warn_of_lacks(const struct job *job)
 {
     const struct place file = {job->log.xml.input->name, 0};
-    if (job->innermost.count == 0)
-        report_warning(file, "the log has no backtraces; record it with \"Include backtrace\" on");
-    else if (job->stacks.count == 0)
+    if (job->innermost.count > 0 && job->stacks.count == 0)
         report_note(file, "no stack lies between --from and --to");
-    else if (job->symbols.count == 0)
-        report_warning(file, "the log has no address map, so frames have no names; record a "
-                             "progressive log, whose map survives a crash");
+    else
+        log_check_stacks(&job->log, job->innermost.count > 0, job->symbols.count > 0);
     if (job->stacks.count > 0 && job->folded.count == 0)
         report_warning(file, "no thread was running; --all-states counts those that slept");
 }

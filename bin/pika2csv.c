@@ -1,11 +1,13 @@
 /* pika2csv: writes the variables of an expanded performance log as a table. */
 #include "bin/pika/expanded.h"
+#include "bin/pika/stack-rows.h"
 #include "bin/pika/xml-text.h"
 #include "common/options.h"
 
 static const char help[] =
-    "usage: pika2csv [--csv|--tsv] [file]\n"
-    "Write a row for each sample of a log from pika-expand, with a column for each variable.\n\n";
+    "usage: pika2csv [--stacks] [--csv|--tsv] [file]\n"
+    "Write a row for each sample of a log from pika-expand, with a column for each variable.\n\n"
+    "  --stacks          write a row for each frame of each thread instead\n";
 
 struct variable {
     struct buffer name;
@@ -16,6 +18,7 @@ struct variable {
 /* A sample's row is kept until the next, as the markers after the last sample belong to it. */
 struct job {
     struct table_writer table;
+    bool stacks;
     struct log log;
     ARRAY(struct variable) variables;
     bool has_row;
@@ -27,7 +30,8 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    static const struct option options[] = {TABLE_OPTIONS, COMMON_OPTIONS};
+    static const struct option options[] = {
+        {"stacks", no_argument, NULL, OPTION_OWN}, TABLE_OPTIONS, COMMON_OPTIONS};
     const struct command command = {
         .argc = argc,
         .argv = argv,
@@ -37,7 +41,8 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .example = "pika-expand performance.log | pika2csv | colstats memory-used",
         .table = &job->table,
     };
-    command_option(&command);
+    while (command_option(&command) != -1)
+        job->stacks = true;
     return command_files(&command, false);
 }
 
@@ -162,6 +167,10 @@ static void read_log(void *context, struct input *input)
     struct job *job = context;
     if (!log_open(&job->log, input))
         return;
+    if (job->stacks) {
+        stack_rows_write(&job->log, &job->table);
+        return;
+    }
     for (enum log_item item; (item = log_next(&job->log)) != LOG_END;) {
         if (item == LOG_SAMPLE)
             add_sample(job);

@@ -68,3 +68,55 @@ sample() { echo "<sample id=\"$1\" t=\"${1}00\"><vars>$2</vars></sample>"; }
     passes pika2csv --no-header log
     prints 1,5,1,
 }
+
+STACKS='<l><samples><sample id="1" t="50"><vars/><backtrace>
+    <thread id="7" name="=a,b" running="1"><frame address="0x1f"/><frame address="0x20"/></thread>
+    <thread id="8" running="0"> </thread><thread id="9"><frame address="0x21"/></thread>
+    </backtrace></sample></samples>'
+MAP='<address-map><address value="0x1f"><object>lib</object><symbol>f&lt;a,b&gt;</symbol><source>f.c</source><line>12</line></address>
+    <address value="0x21"><object>lib</object><symbol/><source/><line/></address></address-map>'
+
+@test "--stacks writes a row for each frame, with what the map knows of it" {
+    echo "$STACKS$MAP</l>" | passes pika2csv --stacks
+    prints sample,time_usec,tid,thread,running,depth,address,symbol,object,source,line \
+        "1,50,7,\"'=a,b\",1,0,0x1f,\"f<a,b>\",lib,f.c,12" "1,50,7,\"'=a,b\",1,1,0x20,,,," 1,50,9,,,0,0x21,,lib,,
+}
+
+@test "--stacks warns of a log with no backtraces or no map, and keeps what came before a fault" {
+    echo "$STACKS</l>" | warns 'no address map' pika2csv --stacks
+    log '' "$(sample 1)"
+    warns 'no backtraces' pika2csv --stacks log
+    echo "$STACKS</x>" | exits 1 pika2csv --stacks --no-header --tsv
+    [ "$(wc -l <out)" = 3 ]
+}
+
+@test "--stacks has every frame of a real log" {
+    pika-expand "$DATA/performance.log" >log
+    passes pika2csv --stacks --no-header --tsv log
+    grep -o '<frame address="[^"]*' log | cut -d'"' -f2 | diff - <(cut -f7 out)
+}
+
+# recipe TITLE: runs the commands under that heading of the manual, on the sample log.
+recipe() {
+    pika-expand "$DATA/performance.log" | pika2csv --stacks --tsv >stacks.tsv
+    sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/bin/pika2csv.1" | displays >recipe.sh
+    passes sh -e recipe.sh
+}
+
+@test "the recipe for a freeze shows the main thread's stack at that time" {
+    recipe 'Where was'
+    time=$(cut -f2 stacks.tsv | awk '$1 + 0 >= 2500000 { print; exit }')
+    [ "$(wc -l <out)" = "$(grep -c "^[0-9]*.$time.16043" stacks.tsv)" ]
+    tail -n 3 out | grep -q __libc_start_main
+}
+
+@test "the recipe for hot lines counts each running stack that has a line once" {
+    recipe 'Which line'
+    [ "$(head -n 1 out | awk '{ print $1 }')" -gt 0 ]
+    [ "$(awk '{ sum += $1 } END { print sum }' out)" = "$(awk -F'\t' '$5 == 1 && $11 != "" { print $1, $3 }' stacks.tsv | sort -u | wc -l)" ]
+}
+
+@test "the recipe for shares gives all of the self time, and no total above 100%" {
+    recipe 'Each function'
+    awk '{ self += $1; bad += $2 > 100 || $2 < $1 } END { exit bad || self < 99 || self > 101 }' out
+}

@@ -35,6 +35,13 @@ bool log_parse_address(struct log *log, struct slice text, uint64_t *address)
     return false;
 }
 
+static struct log_label add_label(struct log *log, const char *attribute)
+{
+    const size_t start = log->labels.len;
+    add_attribute(&log->labels, &log->xml, attribute);
+    return (struct log_label){start, log->labels.len - start};
+}
+
 static void read_thread(struct log *log)
 {
     struct xml *xml = &log->xml;
@@ -45,11 +52,11 @@ static void read_thread(struct log *log)
         return;
     }
     const struct slice running = xml_attribute(xml, "running");
-    struct log_thread thread = {.label_start = log->labels.len,
-                                .first_frame = log->frames.len,
+    struct log_thread thread = {.first_frame = log->frames.len,
                                 .running = running.len > 0 && !slice_equal(running, SLICE("0"))};
-    add_attribute(&log->labels, xml, xml_attribute(xml, "name").len > 0 ? "name" : "id");
-    thread.label_len = log->labels.len - thread.label_start;
+    thread.id = add_label(log, "id");
+    thread.name = add_label(log, "name");
+    thread.state = add_label(log, "running");
     for (; xml_next(xml); thread.frame_count++) {
         log_parse_address(log, xml_attribute(xml, "address"), &APPEND(log->frames));
         xml_skip(xml);
@@ -150,4 +157,14 @@ enum log_item log_next(struct log *log)
             return LOG_END;
         }
     }
+}
+
+void log_check_stacks(const struct log *log, bool has_frames, bool has_map)
+{
+    const struct place file = {log->xml.input->name, 0};
+    if (!has_frames)
+        report_warning(file, "the log has no backtraces; record it with \"Include backtrace\" on");
+    else if (!has_map)
+        report_warning(file, "the log has no address map, so frames have no names; record a "
+                             "progressive log, whose map survives a crash");
 }

@@ -12,9 +12,14 @@ enum log_item {
     LOG_END,
 };
 
+/* A part of log.labels. */
+struct log_label {
+    size_t start, len;
+};
+
 struct log_thread {
-    size_t label_start, label_len;   /* in log.labels: its name, or else its id */
-    size_t first_frame, frame_count; /* in log.frames, innermost first */
+    struct log_label id, name, state; /* as logged; the last is `running` */
+    size_t first_frame, frame_count;  /* in log.frames, innermost first */
     bool running;
 };
 
@@ -34,10 +39,17 @@ struct log {
     struct buffer labels;
 };
 
+static inline struct slice log_label(const struct log *log, struct log_label label)
+{
+    return (struct slice){buffer_slice(&log->labels).at + label.start, label.len};
+}
+
 /* False, after an error, if the file is no XML. */
 bool log_open(struct log *log, struct input *input);
 /* Only complete items come. At LOG_END the warnings have been given. */
 enum log_item log_next(struct log *log);
+/* Warns, for a log that was read whole, that it has no frame, or no name for any. */
+void log_check_stacks(const struct log *log, bool has_frames, bool has_map);
 /* Reads hex digits, with or without 0x. False, after an error, if it is anything else. */
 bool log_parse_address(struct log *log, struct slice text, uint64_t *address);
 
