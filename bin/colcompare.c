@@ -2,14 +2,17 @@
 #include "bin/stats/verdict-rows.h"
 #include "bin/table/name-sort.h"
 
+#include <inttypes.h>
+
 static const char help[] =
-    "usage: colcompare [options] [--tolerance 10%|AMOUNT] [--csv|--tsv] COLUMN OLD NEW\n"
+    "usage: colcompare [options] [--tolerance 10%|AMOUNT] [--sample] [--csv|--tsv] COLUMN OLD NEW\n"
     "       colcompare [options] --limit AMOUNT [--csv|--tsv] COLUMN [file]\n"
     "Say whether a column got higher between two tables, or is over a limit. The status is 3 if "
     "so.\n\n" GROUP_HELP
     "  --stat STAT       compare count, min, max, sum, pN such as p99, or the default, mean\n"
     "  --tolerance LIMIT\n"
     "                    allow a rise of this share (10%) or amount; of both, the larger\n"
+    "  --sample          first cut the larger run of each group to the other's count\n"
     "  --limit AMOUNT    hold the maximum, or --stat, of one table to this deadline\n"
     "  --lower-is-worse  look for a fall, as in throughput\n";
 
@@ -23,7 +26,7 @@ struct group {
 
 struct job {
     struct rule rule;
-    bool has_tolerance, has_limit;
+    bool has_tolerance, has_limit, sample;
     struct fraction limit;
     struct groups groups;
     struct results results;
@@ -32,7 +35,7 @@ struct job {
     const char *partly_read; /* the name of such an input */
     struct verdict_rows rows;
     size_t in_common, judged;
-    struct tally gone;
+    struct tally gone, unequal;
     size_t unsure; /* groups that may be worse */
     struct slice most_unsure;
     struct bignum largest; /* its change */
@@ -71,10 +74,17 @@ static void choose_statistic(struct rule *rule, const char *name)
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_STAT = OPTION_AFTER_GROUPS, OPTION_TOLERANCE, OPTION_LIMIT, OPTION_LOWER };
+    enum {
+        OPTION_STAT = OPTION_AFTER_GROUPS,
+        OPTION_TOLERANCE,
+        OPTION_SAMPLE,
+        OPTION_LIMIT,
+        OPTION_LOWER
+    };
     static const struct option options[] = {
         {"stat", required_argument, NULL, OPTION_STAT},
         {"tolerance", required_argument, NULL, OPTION_TOLERANCE},
+        {"sample", no_argument, NULL, OPTION_SAMPLE},
         {"limit", required_argument, NULL, OPTION_LIMIT},
         {"lower-is-worse", no_argument, NULL, OPTION_LOWER},
         GROUP_OPTIONS,
@@ -94,6 +104,8 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
             choose_statistic(rule, optarg);
         else if (option == OPTION_TOLERANCE)
             option_tolerance(job);
+        else if (option == OPTION_SAMPLE)
+            job->sample = true;
         else if (option == OPTION_LIMIT)
             option_limit(job);
         else if (option == OPTION_LOWER)
@@ -107,6 +119,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         rule->share = big_of(1, -1);
     if (!rule->statistic.name)
         choose_statistic(rule, !job->has_limit ? "mean" : rule->lower_is_worse ? "min" : "max");
+    if (job->sample && (job->has_limit || job->groups.grouping.weight_column ||
+                        rule->statistic.kind == STAT_COUNT))
+        report_usage("--sample does not go with --limit, --weight or --stat count");
     grouping_read_column(&job->groups.grouping, argc, argv);
     if (!job->has_limit && (argc - optind != SIDES ||
                             (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)))
@@ -160,10 +175,25 @@ static void note_unsure(struct job *job, struct slice key, struct fraction chang
     job->largest = size;
 }
 
+/* Whether the verdict may come of the counts alone. */
+static bool is_unequal(const struct job *job, enum verdict verdict, const struct run runs[SIDES])
+{
+    const enum stat_kind kind = job->rule.statistic.kind;
+    return (verdict == WORSE || verdict == BETTER) && (kind == STAT_MIN || kind == STAT_MAX) &&
+           !job->groups.grouping.weight_column &&
+           (runs[OLD].count > 2 * runs[NEW].count || runs[NEW].count > 2 * runs[OLD].count);
+}
+
 static void compare_runs(struct job *job, struct group *group)
 {
     struct run runs[SIDES];
     struct fraction percent = {0};
+    const uint64_t old_count = distribution_count(&group->values[OLD]),
+                   new_count = distribution_count(&group->values[NEW]);
+    if (job->sample && old_count > 0 && new_count > 0) {
+        distribution_sample(&group->values[OLD], new_count);
+        distribution_sample(&group->values[NEW], old_count);
+    }
     for (enum side side = OLD; side < SIDES; side++)
         run_measure(&runs[side], &group->values[side], &job->groups.grouping.scale, &job->rule);
     const enum verdict verdict = rule_verdict(&job->rule, &runs[OLD], &runs[NEW]);
@@ -175,6 +205,8 @@ static void compare_runs(struct job *job, struct group *group)
         percent = (struct fraction){big_multiply(change.over, big_whole(100)),
                                     big_multiply(big_size(before.over), after.under)};
         job->in_common++;
+        if (is_unequal(job, verdict, runs))
+            tally_add(&job->unequal, 0, groups_name(&job->groups, group->key));
         job->judged += rule_can_judge(&job->rule, &runs[OLD], &runs[NEW]);
         if (verdict == UNSURE && rule_is_past(&job->rule, after, before))
             note_unsure(job, group->key, change);
@@ -199,6 +231,11 @@ static void warn_of_doubts(struct job *job)
                        "--stat sum or max",
                        ENOUGH_VALUES, job->rule.statistic.name);
     report_tally(NULL, &job->gone, "a group of the old run is gone from the new one");
+    if (job->unequal.count > 0)
+        report_note(NOWHERE,
+                    "one run has over twice the values of the other, which alone moves a %s "
+                    "(groups: %" PRIu64 ", first: \"%s\"); --sample makes the counts equal",
+                    job->rule.statistic.name, job->unequal.count, job->unequal.example);
     if (job->unsure == 0)
         return;
     const struct slice name = groups_name(&job->groups, job->most_unsure);

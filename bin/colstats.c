@@ -1,15 +1,18 @@
 /* colstats: the distribution of one column of a table, by group. */
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
+#include "bin/stats/sampling.h"
 #include "bin/table/name-sort.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
-    "                [--stats LIST | --hist [--bin WIDTH] | --cdf] [--csv|--tsv] COLUMN [file "
-    "...]\n"
+    "                [--sample N|COLUMN] [--stats LIST | --hist [--bin WIDTH] | --cdf]\n"
+    "                [--csv|--tsv] COLUMN [file ...]\n"
     "Print the count, mean, deviation and exact percentiles of a column, given by name or "
     "number.\n\n" GROUP_HELP
     "  --digits N        round percentiles up to N digits, so that memory stays fixed\n"
+    "  --sample N|COLUMN\n"
+    "                    keep N values of each group, or equally many of those that share COLUMN\n"
     "  --stats LIST      choose from count, min, max, sum, mean, stddev and pN, such as p99.99\n"
     "  --hist            draw a histogram\n"
     "  --bin WIDTH       give it even bins, instead of edges at 1, 2, 5, 10 and so on\n"
@@ -35,6 +38,8 @@ struct job {
     enum view view;
     ARRAY(struct statistic) statistics;
     int digits;
+    const char *sample; /* or NULL */
+    struct sampling sampling;
     struct binning binning;
     struct groups groups;
     struct results results;
@@ -59,7 +64,14 @@ static void choose_statistics(struct job *job, char *list)
     }
 }
 
-enum { OPTION_DIGITS = OPTION_AFTER_GROUPS, OPTION_STATS, OPTION_HIST, OPTION_BIN, OPTION_CDF };
+enum {
+    OPTION_DIGITS = OPTION_AFTER_GROUPS,
+    OPTION_SAMPLE,
+    OPTION_STATS,
+    OPTION_HIST,
+    OPTION_BIN,
+    OPTION_CDF
+};
 
 static void read_option(struct job *job, int option)
 {
@@ -67,6 +79,9 @@ static void read_option(struct job *job, int option)
     case OPTION_DIGITS:
         if (strlen(optarg) != 1 || (job->digits = *optarg - '0') < 1 || job->digits > 6)
             report_usage("--digits takes a number from 1 to 6, not \"%s\"", optarg);
+        break;
+    case OPTION_SAMPLE:
+        job->sample = optarg;
         break;
     case OPTION_STATS:
         choose_statistics(job, optarg);
@@ -89,6 +104,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     static const struct option options[] = {
         {"digits", required_argument, NULL, OPTION_DIGITS},
+        {"sample", required_argument, NULL, OPTION_SAMPLE},
         {"stats", required_argument, NULL, OPTION_STATS},
         {"hist", no_argument, NULL, OPTION_HIST},
         {"bin", required_argument, NULL, OPTION_BIN},
@@ -113,6 +129,11 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         choose_statistics(job, memcpy(usual, USUAL_STATISTICS, sizeof usual));
     if (job->view == VIEW_CDF && job->results.table.style == STYLE_REPORT)
         job->results.table.style = STYLE_CSV;
+    if (job->sample &&
+        (job->groups.grouping.weight_column || job->digits > 0 || job->view == VIEW_HISTOGRAM))
+        report_usage("--sample does not go with --weight, --digits or --hist");
+    if (job->sample)
+        job->sampling = sampling_of(job->sample, &job->groups.grouping);
     grouping_read_column(&job->groups.grouping, argc, argv);
     return command_files(&command, true);
 }
@@ -187,6 +208,8 @@ static void print_cdf(struct job *job, struct group *group)
 
 static void print_values(struct job *job, struct group *group)
 {
+    if (job->sample)
+        sampling_cut(&job->sampling, group->key, &group->values);
     /* That rounds the values of a group that was too small to be counted. */
     if (job->digits > 0)
         distribution_keep_counts(&group->values, job->digits);
@@ -239,6 +262,10 @@ static void print_header(struct job *job)
 static void print_groups(struct job *job)
 {
     void **groups = sort_by_name(&job->groups.map);
+    for (size_t i = 0; job->sample && i < job->groups.map.count; i++) {
+        const struct group *group = groups[i];
+        sampling_note(&job->sampling, group->key, &group->values);
+    }
     if (!job->results.table.no_header)
         print_header(job);
     for (size_t i = 0; i < job->groups.map.count; i++) {

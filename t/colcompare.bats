@@ -336,3 +336,23 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
         done
     done
 }
+
+@test "--sample cuts the larger run of each group to the other's count" {
+    { echo g,x && seq -f a,%g 3 && seq -f b,%g 90 && seq -f c,%g 7; } >old
+    { echo g,x && seq -f a,%g 50 && seq -f b,%g 4; } >new
+    exits 3 compare --by g --stat max --sample
+    columns 1-3 a,3,3 b,4,4 c,7,0
+    columns 5 "$(colstats --csv --no-header --by g --stats max --sample 3 x new | sed -n '1s/a,//p')" 4 ''
+}
+
+@test "a maximum that changed between unequal counts gets a message, which is no warning" {
+    runs 5x9 '1 2'
+    warns 'over twice.*--sample' compare --strict --stat max
+    passes compare --stat sum
+    runs 4x9 '1 2'
+    passes compare --stat max
+}
+
+@test "--sample goes with no limit, weight or count" {
+    for option in --limit=1 --weight=n --stat=count; do misused 'sample does not go' colcompare --sample $option x old new; done
+}

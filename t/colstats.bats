@@ -345,3 +345,31 @@ seeded() {
     passes stats --weight n --stats count,sum
     prints 262146,884735999999999999279132
 }
+
+@test "--sample keeps that many values, each at most once, and the same in every run" {
+    { echo x && seq 1000; } >table
+    passes colstats --no-header --sample 500 --cdf x table
+    [ "$(wc -l <out)" = 500 ]
+    passes stats --sample 3 --stats min,p50,max
+    prints 29,322,536
+    passes stats --sample 1001 --stats count,sum
+    prints 1000,500500
+}
+
+@test "--sample draws from all of a group alike" {
+    { echo x && seq 100000; } >table
+    passes stats --sample 5000 --stats p10,p50,p90
+    # Four standard errors of the median.
+    awk -F, '{ for (i = 1; i <= 3; i++) if (($i - (i * 40000 - 30000)) ^ 2 > 2830 ^ 2) exit 1 }' out
+}
+
+@test "--sample COLUMN keeps the least count among the groups that share its value" {
+    { echo n,e,x && seq -f 1,a,%g 5 && seq -f 2,a,%g 90 && seq -f 1,b,%g 30 && seq -f 2,b,%g 20; } >table
+    passes stats --by n,e --sample E --stats count
+    prints 1,a,5 1,b,20 2,a,5 2,b,20
+}
+
+@test "--sample takes a count or a column of --by, and no weights, digits or histogram" {
+    for bad in 0 x -1; do misused 'sample takes' colstats --by g --sample $bad x; done
+    for option in --weight=n --digits=2 --hist; do misused 'does not go' colstats --sample 5 $option x; done
+}

@@ -79,6 +79,30 @@ void distribution_count_if_smaller(struct distribution *values, int digits)
         distribution_keep_counts(values, digits);
 }
 
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state)
+{
+    uint64_t bits = *state += GOLDEN_RATIO;
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+void distribution_sample(struct distribution *values, uint64_t count)
+{
+    int64_t *ordinals = values->ordinals.at;
+    uint64_t state = 0;
+    if (count >= values->ordinals.len)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const size_t drawn = i + (size_t)(next_random(&state) % (values->ordinals.len - i));
+        const int64_t ordinal = ordinals[drawn];
+        ordinals[drawn] = ordinals[i];
+        ordinals[i] = ordinal;
+    }
+    values->ordinals.len = (size_t)count;
+}
+
 void distribution_free(struct distribution *values)
 {
     if (values->counted)

@@ -23,6 +23,8 @@ struct distribution {
 void distribution_keep_counts(struct distribution *values, int digits);
 /* The same, but only if the counts would take less memory than the values so far. */
 void distribution_count_if_smaller(struct distribution *values, int digits);
+/* Keeps that many of the values, drawn at random but alike in every run. Not for counts. */
+void distribution_sample(struct distribution *values, uint64_t count);
 void distribution_free(struct distribution *values);
 /* The value must be one that an ordinal admits. False if a whole number had to be rounded, this one
  * or an earlier. */
@@ -39,7 +41,8 @@ static inline bool distribution_add(struct distribution *values, struct decimal 
 
 /* Nothing can be added after these. Ranks count from 0. */
 uint64_t distribution_count(const struct distribution *values);
-/* The ordinal at that rank and, unless `next` is NULL, the one after it. Rising ranks are the
+/*
+ * The ordinal at that rank and, unless `next` is NULL, the one after it. Rising ranks are the
  * quickest.
  */
 int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t *next);

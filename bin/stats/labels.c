@@ -22,6 +22,15 @@ void labels_write(struct slice key, size_t count, struct results *results)
     free(label.at);
 }
 
+void labels_pick(struct slice key, size_t count, size_t index, struct buffer *text)
+{
+    buffer_set(text, key);
+    for (size_t i = 0; count > 1 && i <= index; i++) {
+        text->len = 0;
+        take_label(&key.at, text);
+    }
+}
+
 void labels_describe(struct slice key, size_t count, struct buffer *text)
 {
     buffer_set(text, count == 1 ? key : SLICE(""));

@@ -20,6 +20,8 @@ static inline void labels_join(struct buffer *key, struct slice label)
 
 /* Begins a row with the key's `count` labels. */
 void labels_write(struct slice key, size_t count, struct results *results);
+/* Sets the text to the one of that index. */
+void labels_pick(struct slice key, size_t count, size_t index, struct buffer *text);
 /* Sets the text to them with commas between, for a message. */
 void labels_describe(struct slice key, size_t count, struct buffer *text);
 
