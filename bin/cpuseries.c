@@ -3,6 +3,7 @@
 #include "bin/series/clock.h"
 #include "bin/series/series-rows.h"
 #include "bin/series/series.h"
+#include "bin/series/traces.h"
 #include "bin/table/name-sort.h"
 #include "bin/table/reader.h"
 #include "common/options.h"
@@ -39,7 +40,7 @@ static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, false};
 static const struct shape timeline = {"start_nsec", "duration_nsec", "state", state_names, true};
 
 struct columns {
-    size_t time, duration, kind, by;
+    size_t time, duration, kind, by, file;
 };
 
 struct job {
@@ -50,6 +51,7 @@ struct job {
     struct table_writer table;
 
     struct input *input;
+    struct traces traces;
     struct map groups;              /* of struct series */
     uint64_t longest, longest_line; /* the longest slice, under --rate */
     uint64_t excess_line;           /* where one series alone passed the limit of rows */
@@ -94,7 +96,8 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return command_files(&command, false);
 }
 
-/* Notes the slice's reach. Once the limit is passed, the rest is read only to say what would fit.
+/*
+ * Notes the slice's reach. Once the limit is passed, the rest is read only to say what would fit.
  */
 static bool fits_rate(struct job *job, struct series *series, int64_t start, int64_t end)
 {
@@ -200,6 +203,9 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
                    "this table has no states; --state is for the rows of sched-timeline");
         return;
     }
+    const bool has_traces = job->rate && table_has_column(table, "file") &&
+                            table_column(table, "file", &column.file) &&
+                            !(job->by && column.by == column.file);
     table->value_column = &column.duration;
     struct series *series = NULL;
     struct clock_reader clock = {0};
@@ -215,7 +221,7 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
             cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;
         const enum state kind = is_plain_slice ? RUNNING : kind_of(table, column.kind, shape);
         const bool is_slice = job->states >> kind & 1;
-        int64_t end = 0, duration = 0;
+        int64_t start = 0, end = 0, duration = 0;
         if (!read_time(table, column.time, &clock, &end) ||
             ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
             continue;
@@ -234,6 +240,8 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
             series =
                 map_get_named(&job->groups, job->by ? table_read_text(table, column.by) : SLICE(""),
                               sizeof *series);
+        if (has_traces && duration > 0 && !__builtin_sub_overflow(end, duration, &start))
+            traces_add(&job->traces, table_read_text(table, column.file), start, end);
         add_slice(job, series, end, duration);
     }
     report_tally(job->input->name, &unknown,
@@ -284,7 +292,7 @@ static void make_series(void *context, struct input *input)
 {
     struct job *job = context;
     job->input = input;
-    if (!read_table(job))
+    if (!read_table(job) || !traces_are_apart(&job->traces, input))
         return;
     void **groups = sort_by_name(&job->groups);
     const struct series_view view = {.table = job->table,

@@ -204,3 +204,14 @@ series() { cpuseries --no-header "$@" table; }
     lines start_nsec,duration_nsec,state 0,2000,RUNNING | warns 'is WOKEN or PREEMPTED' cpuseries --state delayed
     lines start_nsec,duration_nsec,state | passes cpuseries
 }
+
+@test "--rate does not add up traces that overlap in time" {
+    lines start_nsec,duration_nsec,state,cpu,file 0,10,RUNNING,0,a 50,10,RUNNING,0,c 20,10,RUNNING,0,a 29,10,RUNNING,0,b >table
+    fails '"a" and "b" overlap.*--by file' cpuseries --rate table
+    prints
+    fails overlap cpuseries --rate --by cpu table
+    passes cpuseries --rate --by FILE table
+    passes cpuseries table
+    sed -i s/^29/30/ table
+    passes cpuseries --rate table
+}
