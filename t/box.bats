@@ -5,7 +5,7 @@ load helpers
 
 @test "without a program it lists them all" {
     passes tracefilters
-    diff <(sed -n 's/^  \([^ ]*\) .*/\1/p' out | sort) <(for program in $ALL_PROGRAMS; do echo "$program"; done | sort)
+    diff <(sed -n 's/^  \([a-z][^ ]*\) .*/\1/p' out | sort) <(for program in $ALL_PROGRAMS; do echo "$program"; done | sort)
     tracefilters --help | diff - out
 }
 
@@ -29,4 +29,31 @@ load helpers
     misused 'no program "nonsense"; see tracefilters --help' tracefilters nonsense
     passes tracefilters --version
     prints "tracefilters $(sed -n 's/^VERSION = //p' "$ROOT/Makefile")"
+}
+
+@test "--list prints the programs' names alone" {
+    passes tracefilters --list
+    [ "$(sort out | xargs)" = "$(xargs -n 1 <<<"$ALL_PROGRAMS" | sort | xargs)" ]
+}
+
+@test "--install makes a link for each program, and can be run again" {
+    [ "$(head -c 2 "$(command -v tracefilters)")" != '#!' ] || skip 'an emulator is called by its own name'
+    cp "$(command -v tracefilters)" box
+    passes ./box --install links
+    passes ./box --install links/
+    for program in $ALL_PROGRAMS; do [ "links/$program" -ef box ]; done
+    lines x 4 | passes links/colstats --csv --stats max x
+    prints max 4
+    passes tracefilters --install found
+    [ found/colstats -ef "$(command -v tracefilters)" ]
+}
+
+@test "--install replaces no file, and needs a folder that it can make" {
+    mkdir links
+    echo mine >links/colstats
+    fails 'links/colstats: File exists' tracefilters --install links
+    [ "$(cat links/colstats)" = mine ]
+    [ -L links/ft2csv ]
+    fails 'absent/links: No such' tracefilters --install absent/links
+    misused 'one folder' tracefilters --install
 }
