@@ -70,17 +70,6 @@ uint64_t *map_count(struct map *map, uint64_t key)
     return &claim_slot(map, key)->count;
 }
 
-void map_reset_counts(struct map *map)
-{
-    if (map->capacity > 16 * map->count + 64) {
-        free(map->slots);
-        *map = (struct map){0};
-    } else if (map->count > 0) {
-        memset(map->slots, 0, map->capacity * sizeof *map->slots);
-        map->count = 0;
-    }
-}
-
 void *map_find_named(const struct map *map, struct slice name)
 {
     return map->count > 0 ? named_slot(map, hash(map, name), name)->value : NULL;

@@ -42,8 +42,6 @@ static inline struct map_slot *map_slot(const struct map *map, uint64_t key)
 
 /* The key's count. If that is 0 the key is new, and the caller must raise it. */
 uint64_t *map_count(struct map *map, uint64_t key) NEVER_NULL;
-/* Empties a map of counts, in a time that follows how many it had. */
-void map_reset_counts(struct map *map);
 
 /* The key's or the name's value, or NULL. */
 static inline void *map_find(const struct map *map, uint64_t key)

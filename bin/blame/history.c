@@ -1,6 +1,7 @@
 /* The history of each CPU, as stretches of time that each have one holder. */
 #include "bin/blame/history.h"
 
+#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
 enum { BLOCK = 128, MOST_STRETCHES = 1 << 16, FEW_HOLDERS = BLOCK / 4 };

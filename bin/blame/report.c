@@ -32,7 +32,8 @@ void print_rows(const struct view *view, const struct explanation *explanation)
     }
 }
 
-/* Prints the phrase after `space`, or on a line of its own if it does not fit. Returns the column.
+/*
+ * Prints the phrase after `space`, or on a line of its own if it does not fit. Returns the column.
  */
 static size_t print_phrase(size_t column, const char *space, const char *phrase)
 {

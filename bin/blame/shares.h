@@ -20,8 +20,16 @@ struct shares {
 
 static inline void shares_clear(struct shares *shares)
 {
+    struct map *numbers = &shares->numbers;
     shares->list.len = 0;
-    map_reset_counts(&shares->numbers);
+    /* So that the time follows how many there were, not how many there once have been. */
+    if (numbers->capacity > 16 * numbers->count + 64) {
+        free(numbers->slots);
+        *numbers = (struct map){0};
+    } else if (numbers->count > 0) {
+        memset(numbers->slots, 0, numbers->capacity * sizeof *numbers->slots);
+        numbers->count = 0;
+    }
 }
 
 static inline void shares_free(struct shares *shares)

@@ -1,6 +1,7 @@
 /* Where each task waits. */
 #include "bin/blame/waits.h"
 
+#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
 #include <inttypes.h>

@@ -43,7 +43,8 @@ void waits_trim_history(struct waits *waits);
 
 /* Notes where the delay has ended. This comes before it is traced. */
 void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu);
-/* What is known of the delay as it ends. It begins a struct unexplained, valid until the next call.
+/*
+ * What is known of the delay as it ends. It begins a struct unexplained, valid until the next call.
  */
 const struct delay *waits_trace(struct waits *waits, const struct task *task,
                                 const struct interval *interval);

@@ -1,4 +1,5 @@
-/* Writing a perf.data in pipe mode. What is written here is a stored format: add, but never change.
+/*
+ * Writing a perf.data in pipe mode. What is written here is a stored format: add, but never change.
  */
 #include "bin/record/perf-writer.h"
 

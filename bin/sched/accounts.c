@@ -1,6 +1,8 @@
 /* Adding up each task's times. */
 #include "bin/sched/accounts.h"
 
+#include "bin/trace/item.h"
+
 struct name {
     struct slice text;
     struct account *account;

@@ -1,6 +1,9 @@
-/* Finding the gaps in a trace: those that a marker ends, those that nothing marks, and stray times.
+/*
+ * Finding the gaps in a trace: those that a marker ends, those that nothing marks, and stray times.
  */
 #include "bin/sched/cpus.h"
+
+#include "bin/trace/item.h"
 
 static struct gap gap_of(const struct cpus *cpus, const struct cpu *cpu, enum risk risk)
 {

@@ -14,7 +14,8 @@ struct guard {
     /* Whose delays the warnings speak of. NULL stands for every task's. */
     bool (*is_kept)(void *context, const struct task *task);
     void (*on_gap)(void *context, const struct gap *gap);
-    /* A CPU has fallen silent, so this gap is sure to come. What kind it will be is not yet known.
+    /*
+     * A CPU has fallen silent, so this gap is sure to come. What kind it will be is not yet known.
      */
     void (*on_silence)(void *context, const struct gap *gap);
     /* Every few hundred events: the moments, in order, after which a gap may yet begin or end, but

@@ -4,6 +4,7 @@
  */
 #include "bin/sched/timeline.h"
 
+#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
 /* The state of a task that leaves its CPU in that one of the kernel's; UNKNOWN if it has ended. */
