@@ -208,6 +208,7 @@ int main(int argc, char **argv)
 {
     struct job job = {0};
     program_start("pika-expand");
+    output.is_raw = true; /* a sample must not wait for the newline after it */
     input_each(read_options(argc, argv), expand_log, &job);
     program_finish();
 }

@@ -1,4 +1,5 @@
-/* sched-record: records the scheduler from the kernel's raw pages, cheaply enough to leave running.
+/*
+ * sched-record: records the scheduler from the kernel's raw pages, cheaply enough to leave running.
  */
 #include "bin/record/child.h"
 #include "bin/record/instance.h"
@@ -84,6 +85,8 @@ static void fail_output(int error)
     signal(SIGPIPE, SIG_DFL);
     if (error == EPIPE)
         raise(SIGPIPE);
+    if (error == EINTR || error == EAGAIN)
+        interrupt_pass_on();
     report_fatal((struct place){"standard output", 0}, "%s", strerror(error));
 }
 
@@ -193,6 +196,7 @@ int main(int argc, char **argv)
     recorder.classes = CLASS_SWITCH | CLASS_WAKE | CLASS_SCHEDULING;
     read_options(argc, argv);
     output.on_failure = fail_output;
+    output.is_raw = true;
     interrupt_catch();
     atexit(clean_up);
     instance_make(&recorder.instance, recorder.kib, recorder.classes);

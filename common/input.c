@@ -39,7 +39,8 @@ static bool open_input(struct input *input)
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context)
 {
-    /* Every read lands at the same aligned address, and what was left unread moves to just before.
+    /*
+     * Every read lands at the same aligned address, and what was left unread moves to just before.
      */
     char *buffer = allocate(1, 2 * PAGE + INPUT_LIMIT + READ_SIZE + SLACK + 2);
     char *landing = buffer + PAGE + INPUT_LIMIT + PAGE - (uintptr_t)buffer % PAGE;
@@ -59,7 +60,7 @@ void input_each(const char *const *paths, void (*read)(void *context, struct inp
 
 bool input_fail(struct input *input, uint64_t line, const char *format, ...)
 {
-    char text[512];
+    char text[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -69,6 +70,13 @@ bool input_fail(struct input *input, uint64_t line, const char *format, ...)
     input->state = INPUT_FAILED;
     input->at = input->end;
     return false;
+}
+
+static bool has_shrunk(const struct input *input)
+{
+    struct stat status;
+    return input->end_offset < input->size && fstat(input->fd, &status) == 0 &&
+           (uint64_t)status.st_size < input->size;
 }
 
 /* Returns how many bytes came, as `last` did the time before. If none did, the state says why. */
@@ -92,7 +100,9 @@ static size_t read_once(struct input *input, size_t last)
         const ssize_t got = read(input->fd, input->landing, READ_SIZE);
         if (got > 0)
             return (size_t)got;
-        if (got == 0)
+        if (got == 0 && has_shrunk(input))
+            input_fail(input, 0, "the file shrank while it was read; copy it first");
+        else if (got == 0)
             input->state = INPUT_ENDED;
         else if (errno == EAGAIN) /* another program has left it non-blocking */
             poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);

@@ -25,7 +25,7 @@ struct input {
     const char *path, *name; /* as it was given, and for messages */
     const char *at, *end;    /* the unread bytes; a newline and the slack follow them */
     uint64_t line;           /* of the line last handed out */
-    uint64_t end_offset;
+    uint64_t end_offset;     /* how many bytes have come, read or not */
     enum input_kind kind;
     uint64_t size; /* of a file */
     enum input_state state;
@@ -36,8 +36,8 @@ struct input {
     void (*on_pause)(void *context);
     void *context;
     int fd;
-    char *landing; /* of each read */
-    char head[40]; /* the first bytes, to say what was given */
+    char *landing;  /* of each read */
+    char head[128]; /* the first bytes, to say what was given */
     size_t head_len;
 };
 
@@ -68,12 +68,6 @@ static inline size_t input_len(const struct input *input)
 static inline uint64_t input_offset(const struct input *input)
 {
     return input->end_offset - input_len(input);
-}
-
-/* How many bytes have come, read or not. */
-static inline uint64_t input_received(const struct input *input)
-{
-    return input->end_offset;
 }
 
 /* Reads that many of the bytes at hand. */

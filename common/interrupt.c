@@ -3,19 +3,27 @@
 
 #include "common/compiler.h"
 
-#include <signal.h>
 #include <stddef.h>
 #include <sys/time.h>
 
 static volatile sig_atomic_t caught, caught_at, ends_pipes, ticks;
+
+volatile sig_atomic_t interrupt_child;
+
+static void die_by(int number)
+{
+    if (interrupt_child > 0)
+        kill(interrupt_child, SIGKILL);
+    signal(number, SIG_DFL);
+    raise(number);
+}
 
 static SIGNAL_HANDLER void on_signal(int number)
 {
     if (number == SIGALRM) {
         ticks++;
     } else if (caught && ticks - caught_at > TICKS_A_SECOND) {
-        signal(number, SIG_DFL);
-        raise(number);
+        die_by(number);
     } else if (!caught) {
         /* The ticks also wake a read that missed the flag, as it was just about to block. */
         interrupt_start_ticking();
@@ -62,10 +70,14 @@ bool interrupt_ends_input(bool is_pipe)
     return is_pipe ? ends_pipes : caught != 0;
 }
 
+bool interrupt_gives_up(unsigned since)
+{
+    return caught &&
+           ticks - ((int)since > caught_at ? (int)since : caught_at) >= 2 * TICKS_A_SECOND;
+}
+
 void interrupt_pass_on(void)
 {
-    if (caught) {
-        signal(caught, SIG_DFL);
-        raise(caught);
-    }
+    if (caught)
+        die_by(caught);
 }

@@ -1,42 +1,70 @@
 /* Standard output, buffered. */
 #include "common/output.h"
 
+#include "common/interrupt.h"
+
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct output output;
 
 bool write_fully(int fd, struct slice bytes)
 {
-    while (bytes.len > 0) {
+    for (unsigned since = interrupt_ticks(); bytes.len > 0;) {
         const ssize_t written = write(fd, bytes.at, bytes.len);
-        if (written >= 0)
+        if (written >= 0) {
             bytes = slice_between(bytes.at + written, slice_end(bytes));
-        else if (errno == EAGAIN) /* ssh, for one, leaves a terminal that it shares non-blocking */
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
+            since = interrupt_ticks();
+        } else if ((errno != EAGAIN && errno != EINTR) || interrupt_gives_up(since)) {
             return false;
+        } else if (errno == EAGAIN) { /* ssh leaves a terminal that it shares non-blocking */
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        }
     }
     return true;
 }
 
-void output_flush(void)
+/* The lines that end within `most` bytes, or else the first, which need not have an end. */
+static struct slice first_lines(struct slice text, size_t most)
 {
-    const struct slice bytes = {output.bytes, output.len};
-    output.len = 0;
-    if (!write_fully(STDOUT_FILENO, bytes))
-        output.on_failure(errno);
+    size_t len = text.len < most ? text.len : most;
+    while (len > 0 && text.at[len - 1] != '\n')
+        len--;
+    const char *stop = len > 0 ? text.at + len - 1 : memchr(text.at, '\n', text.len);
+    return stop ? slice_between(text.at, stop + 1) : text;
+}
+
+void output_make_room(size_t len)
+{
+    struct stat status;
+    struct slice rest = {output.bytes, output.len};
+    const bool is_pipe =
+        rest.len > PIPE_BUF && fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode);
+    for (output.len = 0; rest.len > 0;) {
+        const struct slice part =
+            output.is_raw ? rest : first_lines(rest, is_pipe ? PIPE_BUF : OUTPUT_SIZE);
+        if (!output.is_raw && part.at[part.len - 1] != '\n' && part.len + len <= OUTPUT_SIZE)
+            break;
+        if (!write_fully(STDOUT_FILENO, part))
+            output.on_failure(errno);
+        rest = slice_between(slice_end(part), slice_end(rest));
+    }
+    memmove(output.bytes, rest.at, output.len = rest.len);
 }
 
 void output_text(struct slice text)
 {
-    for (; text.len > OUTPUT_SIZE; text.at += OUTPUT_SIZE, text.len -= OUTPUT_SIZE)
-        output_commit(put_bytes(output_room(OUTPUT_SIZE), text.at, OUTPUT_SIZE));
-    output_commit(put_bytes(output_room(text.len), text.at, text.len));
+    for (size_t room; text.len > (room = OUTPUT_SIZE - output.len); output_make_room(1)) {
+        output_commit(put_bytes(output.bytes + output.len, text.at, room));
+        text = (struct slice){text.at + room, text.len - room};
+    }
+    output_commit(put_bytes(output.bytes + output.len, text.at, text.len));
 }
 
 void output_repeat(char byte, size_t count)
@@ -56,10 +84,10 @@ void output_format(const char *format, ...)
         output.len += len;
         return;
     }
-    output_flush();
+    output_make_room(len + 1);
     va_start(arguments, format);
     if (len < OUTPUT_SIZE)
-        output.len = (size_t)vsnprintf(output.bytes, OUTPUT_SIZE, format, arguments);
+        output.len += (size_t)vsnprintf(output.bytes + output.len, len + 1, format, arguments);
     else if (vdprintf(STDOUT_FILENO, format, arguments) < 0)
         output.on_failure(errno);
     va_end(arguments);

@@ -16,6 +16,8 @@ struct program program;
 
 static void fail_output(int error)
 {
+    if (error == EINTR || error == EAGAIN) /* the write was given up after a signal */
+        interrupt_pass_on();
     report_fatal((struct place){"standard output", 0}, "%s", strerror(error));
 }
 
@@ -29,7 +31,7 @@ void program_start(const char *name)
 
 void program_finish(void)
 {
-    output_flush();
+    output_make_room(OUTPUT_SIZE);
     /* A network file system may report a full disk only now. */
     if (close(STDOUT_FILENO) != 0 && errno != EBADF)
         fail_output(errno);

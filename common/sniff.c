@@ -50,9 +50,29 @@ bool sniff_lines(struct input *input)
     return input->state != INPUT_FAILED;
 }
 
+/* A mark among the first bytes, of a text that others of these programs read. */
+static const struct signature kin[] = {
+    {"KSTATS", "a kstats log", "kstats-sort"},
+    {"DynamoRIO ", "a log of DynamoRIO", "kstats-sort"},
+    {"-performance-log", "a PIKA or GIMP log", "pika-expand"},
+    {"wall_nsec,op,", "a DTrace table", "cpuseries, colstats or colcompare"},
+};
+
+bool sniff_kin(struct input *input)
+{
+    for (const struct signature *known = kin; known < kin + COUNT(kin); known++)
+        if (slice_find((struct slice){input->head, input->head_len}, slice_of(known->bytes)) &&
+            !strstr(known->remedy, program.name))
+            return input_fail(input, 0, "the input is %s; give it to %s", known->name,
+                              known->remedy);
+    return true;
+}
+
 bool sniff_refuse(struct input *input, uint64_t line, const char *lacks, const char *remedy)
 {
     struct slice head = slice_trim((struct slice){input->head, input->head_len});
+    if (!sniff_kin(input))
+        return false;
     if (input->head_len == 0)
         return input_fail(input, line, "%s: the input is empty; %s", lacks, remedy);
     if (memchr(head.at, '\0', head.len))

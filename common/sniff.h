@@ -14,6 +14,8 @@ bool sniff_signature(struct input *input);
 bool sniff_text(struct input *input);
 /* The same, and refuses lines that end in CR alone. */
 bool sniff_lines(struct input *input);
+/* For an input that will not do: names the program that reads it, if it knows one. */
+bool sniff_kin(struct input *input);
 /* Refuses the input for what it `lacks`, and says what it holds instead and what to do. */
 bool sniff_refuse(struct input *input, uint64_t line, const char *lacks, const char *remedy);
 

@@ -43,10 +43,11 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 }
 
 @test "a second file is a usage error where it makes no sense" {
-    for program in ft2csv cpuseries pika-expand pika2csv pika-fold; do
+    for program in cpuseries pika-expand pika2csv pika-fold; do
         use_program $program
         misused 'one file at a time' "${COMMAND[@]}" one two
     done
+    misused 'one file at a time' ft2csv -l one two
 }
 
 @test "standard input, - and a FIFO give the result of the file" {
@@ -106,9 +107,9 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
         use_program "$program"
         for file in "$GSN_EDF" "$DATA"/{ftrace.txt,perf.data,dtrace.csv,kstats/before.log,performance.log}; do
             case $program:$file in
-            *:"$SAMPLE" | sched-*:*/perf.data | sched-*:*/ftrace.txt | pika*:*/performance.log) continue ;;
+            *:"$SAMPLE" | sched-*:*/perf.data | sched-*:*/ftrace.txt | pika*:*/performance.log | kstats-sort:*/before.log) continue ;;
             esac
-            fails "^$program: .*the input is (binary data|a perf.data|text that begins \".+\"); [a-z]" "${COMMAND[@]}" "$file"
+            fails "^$program: .*the input is (binary data|a perf.data|a kstats log|a PIKA or GIMP log|a DTrace table|text that begins \".+\"); [a-z]" "${COMMAND[@]}" "$file"
             prints
         done
     done

@@ -101,7 +101,7 @@ use_program() {
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;
     colcompare) COMMAND=("$ROOT/t/gen/compare-with-sample.sh") SAMPLE=$DATA/dtrace.csv ;;
-    kstats-sort) SAMPLE=$DATA/kstats/before.log ;;
+    kstats-sort) SAMPLE=calm.log && sed 's/[0-9]* ms out/0 ms out/' "$DATA/kstats/before.log" >"$SAMPLE" ;;
     pika-expand) SAMPLE=$DATA/performance.log ;;
     pika*) SAMPLE=expanded.log && pika-expand "$DATA/performance.log" >"$SAMPLE" ;;
     esac

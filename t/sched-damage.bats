@@ -190,7 +190,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     mv trace whole
     for count in 16 300 3000000; do
         for kept in 0 30; do
-            { head -n 1 whole && sed -n 2p whole | head -c $kept && repeated $count '\0' && tail -n +2 whole; } >trace
+            { head -n 1 whole && head -c $kept <(sed -n 2p whole) && repeated $count '\0' && tail -n +2 whole; } >trace
             warns 'trace:2: lines were lost.*power cut' intervals --state delayed
             prints '12 1 PREEMPTED 0 5'
             never_says 'cannot be read'

@@ -9,7 +9,7 @@ SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/bench/inputs.bash t/fuzz/r
 	t/guest/boot t/guest/fetch-kernel t/guest/bench $(wildcard t/*/*.sh)
 
 # Generators and the like run on this machine, whatever the programs are built for.
-TOOLS = $(addprefix build/tools/,ft-records perf-data trace-dat dribble measure workload)
+TOOLS = $(addprefix build/tools/,ft-records perf-data trace-dat dribble measure workload writes)
 build/tools/%: t/gen/%.c t/gen/recording.h
 	@mkdir -p $(@D)
 	$(call short,CC  ,$<)$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 $(if $(filter %/workload,$@),-static) -o $@ $<

@@ -91,9 +91,18 @@ static void keep_header(struct search *search, struct peeked line)
         search->layout.padded |= slice_trim(cells_raw(cells, i)).len < cells_raw(cells, i).len;
 }
 
+/* Any text can be parted at blanks, so there a word that merely starts with a digit is no name. */
+static bool has_only_names(const struct cells *cells)
+{
+    for (size_t i = 0; cells->form.separator == ' ' && i < cells_count(cells); i++)
+        if (is_digit(*cells_raw(cells, i).at))
+            return false;
+    return !has_number(cells);
+}
+
 static void note_names(struct search *search)
 {
-    if (cells_filled(search->cells) <= search->names_width || has_number(search->cells))
+    if (cells_filled(search->cells) <= search->names_width || !has_only_names(search->cells))
         return;
     buffer_set(&search->names, search->cells->row);
     search->names_width = cells_filled(search->cells);
@@ -181,7 +190,7 @@ static bool begins_with_hash(struct search *search)
 {
     struct cells *cells = search->cells;
     struct input *input = search->input;
-    const uint64_t reach = input_received(input);
+    const uint64_t reach = input->end_offset;
     while (input_offset(input) < reach && peek(input, 0, &search->first) &&
            (peeked_is_hashed(input, search->first) ||
             slice_trim(peeked_text(input, search->first)).len == 0)) {
@@ -208,7 +217,7 @@ static void refuse(struct search *search)
     struct input *input = search->input;
     char lacks[100];
     snprintf(lacks, sizeof lacks, "no column \"%.60s\"", *search->wanted.columns);
-    if (search->names_width > 1 && !memchr(input->head, '\0', input->head_len))
+    if (search->names_width > 1 && !memchr(input->head, '\0', input->head_len) && sniff_kin(input))
         header_lacks(input, search->names_line, *search->wanted.columns,
                      buffer_slice(&search->names));
     else

@@ -73,7 +73,8 @@ void perf_free_events(struct perf_events *events)
     map_clear(&events->attr_of_id);
 }
 
-/* All events keep the id in one offset. What perf writes itself has id 0, and the first's layout.
+/*
+ * All events keep the id in one offset. What perf writes itself has id 0, and the first's layout.
  */
 static inline const struct perf_attr *find_attr(const struct perf_events *events, struct slice body,
                                                 size_t id_at, enum byte_order order)

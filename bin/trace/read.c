@@ -14,7 +14,8 @@ static bool starts(struct input *input, const char *magic)
     return input_len(input) >= strlen(magic) && memcmp(input->at, magic, strlen(magic)) == 0;
 }
 
-/* Perfetto's packets each start with the byte 10 and a length, and hold numbers among their text.
+/*
+ * Perfetto's packets each start with the byte 10 and a length, and hold numbers among their text.
  */
 static bool is_perfetto(struct slice head)
 {
@@ -41,7 +42,8 @@ static bool is_json(struct slice head)
            ((*head.at == '{' && *at == '"') || (*head.at == '[' && *at == '{'));
 }
 
-/* It starts with a name that is padded with NULs to 100 bytes, so no text is kept waiting for more.
+/*
+ * It starts with a name that is padded with NULs to 100 bytes, so no text is kept waiting for more.
  */
 static bool is_tar(struct input *input)
 {

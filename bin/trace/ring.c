@@ -1,4 +1,5 @@
-/* A ring page is a time, a length with flags, and records that each start with a type and a delta.
+/*
+ * A ring page is a time, a length with flags, and records that each start with a type and a delta.
  */
 #include "bin/trace/ring.h"
 

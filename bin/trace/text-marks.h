@@ -4,7 +4,8 @@
 
 #include "bin/trace/tracepoints.h"
 
-/* Makes the event a marker, or a seam if the line is the heading of a trace. False if it is
+/*
+ * Makes the event a marker, or a seam if the line is the heading of a trace. False if it is
  * neither.
  */
 bool text_read_mark(struct slice line, struct event *event);

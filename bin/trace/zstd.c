@@ -1,8 +1,11 @@
-/* Running zstd -dc. One socket is both its ends: unlike a pipe, it can be written without SIGPIPE.
+/*
+ * Running zstd -dc. One socket is both its ends: unlike a pipe, it can be written without SIGPIPE.
  */
 #include "bin/trace/zstd.h"
 
+#include "common/interrupt.h"
 #include "common/memory.h"
+#include "common/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -34,16 +37,27 @@ static int spawn(pid_t *pid, char *const *words, int end, int last)
     for (int fd = STDIN_FILENO; fd <= last && error == 0; fd++)
         error = posix_spawn_file_actions_adddup2(&actions, end, fd);
     error = error ? error : posix_spawnp(pid, name, &actions, &attributes, words, environ);
+    interrupt_child = error ? 0 : *pid;
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
+/* After a signal, a zstd that has done nothing since that tick ends the program. */
+static void end_if_stuck(unsigned since)
+{
+    if (!interrupt_gives_up(since))
+        return;
+    output_flush();
+    interrupt_pass_on();
+}
+
 static int wait_for(pid_t pid)
 {
     int status = 0;
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    for (const unsigned since = interrupt_ticks(); waitpid(pid, &status, 0) < 0 && errno == EINTR;)
+        end_if_stuck(since);
+    interrupt_child = 0;
     return status;
 }
 
@@ -90,8 +104,11 @@ static void start(struct zstd *zstd)
 static bool receive(struct zstd *zstd, int flags)
 {
     const ssize_t got = recv(zstd->socket, zstd->received, RECEIVED_SIZE, flags);
-    if (got > 0)
+    if (got > 0) {
         zstd->on_output(zstd->context, (struct slice){zstd->received, (size_t)got});
+        zstd->progress_at = interrupt_ticks();
+    }
+    end_if_stuck(zstd->progress_at);
     return zstd->input->state != INPUT_FAILED &&
            (got > 0 || (got < 0 && (errno == EINTR || errno == EAGAIN)));
 }
@@ -100,10 +117,12 @@ bool zstd_feed(struct zstd *zstd, struct slice packed)
 {
     if (zstd->pid == 0 && zstd->input->state != INPUT_FAILED)
         start(zstd);
+    zstd->progress_at = interrupt_ticks();
     while (packed.len > 0 && zstd->input->state != INPUT_FAILED) {
         const ssize_t sent = send(zstd->socket, packed.at, packed.len, MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent > 0) {
             packed = slice_between(packed.at + sent, slice_end(packed));
+            zstd->progress_at = interrupt_ticks();
             continue;
         }
         poll(&(struct pollfd){.fd = zstd->socket, .events = POLLIN | POLLOUT}, 1, -1);
@@ -118,6 +137,7 @@ bool zstd_finish(struct zstd *zstd, uint64_t offset)
     if (zstd->pid == 0)
         return zstd->input->state != INPUT_FAILED;
     shutdown(zstd->socket, SHUT_WR);
+    zstd->progress_at = interrupt_ticks();
     while (zstd->input->state != INPUT_FAILED && receive(zstd, 0))
         continue;
     if (zstd->input->state == INPUT_FAILED)

@@ -14,6 +14,7 @@ struct zstd {
                       struct slice unpacked); /* it fails the input to stop the rest */
     void *context;
     bool has_many_frames;
+    unsigned progress_at; /* the tick at which it last took or gave bytes */
     pid_t pid;
     char *received;
     int socket;
