@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 static const char help[] =
-    "usage: ft2csv [-biprxeq] [-a CPU] [-o CPU] [-s N] [--max CYCLES] EVENT [file]\n"
+    "usage: ft2csv [-biprxeq] [-a CPU] [-o CPU] [-s N] [--max CYCLES] EVENT [file ...]\n"
     "       ft2csv -l [file]\n"
     "       ft2csv --all [--mhz N] [--keys KEYS] [--csv|--tsv] [file ...]\n"
     "Print the overheads in a Feather-Trace file: start, end and duration, in cycles.\n\n"
@@ -48,7 +48,8 @@ struct job {
     struct buffer leads[FT_EVENTS]; /* each event's first two cells under --all, once needed */
     struct buffer parameter_cells;
     struct clock_column clock;
-    struct map sums;
+    struct ft_counters counters; /* of one event */
+    struct map sums;             /* of all */
 };
 
 /* The second of two words gives true. */
@@ -166,7 +167,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         job->event_word = argv[optind++];
         job->event = ft_parse_event(job->event_word);
     }
-    return command_files(&command, false);
+    return command_files(&command, job->mode == ONE_EVENT);
 }
 
 static void print_row(void *context, const struct ft_sample *sample)
@@ -262,8 +263,7 @@ static void pair_one_event(struct job *job)
     ft_pairing_run(pairing, job->input);
     if (!in_layout)
         pairing->ledger.counts[event][FT_SKIPPED] = pairing->total;
-    if (!job->quiet)
-        ft_print_counters(pairing, pairing->ledger.counts[event]);
+    ft_counters_add(&job->counters, pairing, event);
     if (in_layout && ft_pairing_saw(pairing, event))
         ft_warn_misleading(pairing, job->input->name);
     else if (pairing->total > 0)
@@ -304,11 +304,11 @@ static void read_trace(void *context, struct input *input)
         pair_one_event(job);
     else
         pair_all_events(job);
-    ft_warn_of_holes(&job->pairing, input->name);
+    ft_holes_report(&job->pairing.holes, input->name);
     if (input->state == INPUT_ENDED && input_len(input) > 0)
         report_warning(file, "byte %" PRIu64 ": the last record is partial, and was passed over",
                        input_offset(input));
-    else if (input_received(input) == 0 && !job->quiet)
+    else if (input->end_offset == 0 && !job->quiet)
         report_note(file, "the input is empty: no event was recorded");
 }
 
@@ -317,11 +317,14 @@ int main(int argc, char **argv)
     program_start("ft2csv");
     struct job *job = allocate(1, sizeof *job);
     const char *const *paths = read_options(job, argc, argv);
+    output.is_raw = job->raw;
     job->pairing.ledger.context = job;
     if (job->mode == ALL_EVENTS)
         print_header(job);
     input_each(paths, read_trace, job);
-    if (!job->quiet)
+    if (!job->quiet) {
+        ft_counters_print(&job->counters);
         ft_print_sums(&job->sums);
+    }
     program_finish();
 }

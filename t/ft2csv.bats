@@ -502,3 +502,82 @@ counts() { says "^$1 *: +$2\$"; }
     misused 'takes names' ft2csv --all --keys a,,b
     misused 'go with --all' ft2csv --keys n CXS
 }
+
+@test "several files are each a trace of their own, and their counters are summed" {
+    records '10 104' '25 105' '30 104'
+    mv trace one
+    records '40 104' '47 105'
+    exits 0 ft2csv CXS one trace
+    prints '10, 25, 15' '40, 47, 7'
+    counts Total 15
+    counts Complete 2
+    counts Incomplete 1
+    [ "$(grep -c Total err)" = 1 ]
+}
+
+# numbered WORDS ...: a trace of 40 records in order, and then one with each of these words.
+numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3 106 }"; } | ft-records >trace; }
+
+@test "a jump where one CPU's records give way to another's is a seam" {
+    numbered 'cpu=1 seq=9000' cpu=1 'cpu=2 seq=70000' cpu=2
+    passes ft2csv -q CXS trace
+    numbered 'cpu=1 seq=9000' cpu=1 'cpu=1 seq=9012'
+    warns 'lost \(10 in all' ft2csv -q CXS trace
+}
+
+@test "it is a loss if the records before it were of several CPUs" {
+    numbered cpu=2 cpu=0 'cpu=1 seq=53'
+    warns 'lost \(10 in all' ft2csv -q CXS trace
+    numbered cpu=2 'seq=1' '' 'cpu=1 seq=53'
+    passes ft2csv -q CXS trace
+}
+
+@test "records that come late are out of order, not lost" {
+    numbered seq=43 seq=41 '' seq=44 ''
+    warns 'byte 640: records are out of order \(2 in all.*ftsort' ft2csv -q CXS trace
+    never_says lost
+    numbered seq=44 seq=41 seq=45
+    warns 'lost \(2 in all; holes: 1' ft2csv -q CXS trace
+    says 'out of order \(1 in all'
+}
+
+@test "a record may be 16 places late" {
+    mapfile -t others < <(seq -f seq=%g 42 57)
+    numbered "${others[@]}" seq=41
+    warns 'out of order' ft2csv -q CXS trace
+    never_says lost
+    numbered "${others[@]}" seq=58 seq=41
+    warns 'lost \(1 in all' ft2csv -q CXS trace
+}
+
+@test "samples over the classic bound are named even under -q, which is no warning" {
+    classic '10 104' '2700011 105' '20 104' '9000020 105' '50 104' '40 105' '60 104' '70 105'
+    for what in CXS --all; do
+        warns 'filtered \(2; the longest: CXS, 9000000 cycles\); --max 0' ft2csv --strict -q $what trace
+    done
+    passes ft2csv -q --max 5000000 CXS trace
+}
+
+@test "samples that -b would keep are named if they outnumber the rows" {
+    records '10 104 be' '20 105 be' '30 104 be' '40 105 be' '50 104' '60 105'
+    warns '-b would give 3 rows in place of 1' ft2csv --strict CXS trace
+    passes ft2csv -q CXS trace
+    records '10 104 be' '20 105 be' '50 104' '60 105' '5 208 be'
+    exits 0 ft2csv CXS trace
+    never_says would
+    exits 0 ft2csv RELEASE_LATENCY trace
+    never_says would
+}
+
+@test "the manual's recipe gives equal counts for each event, in numeric order" {
+    cp -r "$DATA"/overheads .
+    cd overheads
+    head -c 24000 ./*GSN* >scheduler=GSN-EDF_n=100_cpu=0.bin
+    mv ./*PSN* scheduler=PSN-EDF_n=20_cpu=1.bin
+    mv ./*GSN-EDF_cpu* scheduler=GSN-EDF_n=20_cpu=0.bin
+    sed -n "/^\.Ss A paper/,/^\.Ed/p" "$ROOT/bin/ft2csv.1" | displays >recipe.sh
+    passes sh -e recipe.sh
+    [ "$(head -n 1 overheads.csv)" = event,scheduler,n,count,mean,p99,max ]
+    least=$(for file in ./*.bin; do ft2csv -q CXS "$file" | wc -l; done | sort -n | head -n 1)
+    [ "$(grep ^CXS overheads.csv | cut -d, -f2-4 | xargs)" = "GSN-EDF,20,$least GSN-EDF,100,$least PSN-EDF,20,$least" ]
+}

@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
+
+enum { LINE_ROOM = 512 };
 
 static const char *const labels[FT_OUTCOMES] = {
     [FT_SKIPPED] = "Skipped",         [FT_AVOIDED] = "Avoided",         [FT_COMPLETE] = "Complete",
@@ -28,13 +31,45 @@ static bool applies(const struct ft_pairing *pairing, enum ft_outcome outcome)
     return current || outcome != FT_INTERRUPTED;
 }
 
-void ft_print_counters(const struct ft_pairing *pairing, const uint64_t counts[FT_OUTCOMES])
+void ft_counters_add(struct ft_counters *counters, const struct ft_pairing *pairing, unsigned event)
+{
+    counters->total += pairing->total;
+    for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++) {
+        counters->counts[outcome] += pairing->ledger.counts[event][outcome];
+        counters->shown |= (unsigned)applies(pairing, outcome) << outcome;
+    }
+    if (!ft_is_single(pairing->format.layout, event))
+        counters->best_effort += pairing->ledger.counts[event][FT_NON_RT];
+}
+
+/* One write for the line, so that those of parallel jobs do not mix. */
+static void print_line(const char *line)
 {
     output_flush();
-    fprintf(stderr, "%-12s: %10" PRIu64 "\n", "Total", pairing->total);
+    write_fully(STDERR_FILENO, slice_of(line));
+}
+
+static void print_counter(const char *label, uint64_t count)
+{
+    char line[LINE_ROOM];
+    snprintf(line, sizeof line, "%-12s: %10" PRIu64 "\n", label, count);
+    print_line(line);
+}
+
+void ft_counters_print(const struct ft_counters *counters)
+{
+    if (counters->shown == 0)
+        return;
+    print_counter("Total", counters->total);
     for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++)
-        if (applies(pairing, outcome))
-            fprintf(stderr, "%-12s: %10" PRIu64 "\n", labels[outcome], counts[outcome]);
+        if (counters->shown >> outcome & 1)
+            print_counter(labels[outcome], counters->counts[outcome]);
+    if (counters->best_effort > counters->counts[FT_COMPLETE])
+        report_note(NOWHERE,
+                    "most samples are of best-effort tasks; -b would give %" PRIu64
+                    " rows in place of %" PRIu64,
+                    counters->best_effort + counters->counts[FT_COMPLETE],
+                    counters->counts[FT_COMPLETE]);
 }
 
 void ft_add_counters(struct map *sums, const struct ft_pairing *pairing)
@@ -54,13 +89,15 @@ void ft_add_counters(struct map *sums, const struct ft_pairing *pairing)
 void ft_print_sums(const struct map *sums)
 {
     void **sorted = map_sorted(sums, map_by_name);
-    output_flush();
     for (size_t i = 0; i < sums->count; i++) {
         const struct sum *sum = sorted[i];
-        fprintf(stderr, "%-16.*s:", SHOWN(sum->event));
+        char line[LINE_ROOM];
+        size_t len = (size_t)snprintf(line, sizeof line, "%-16.*s:", SHOWN(sum->event));
         for (enum ft_outcome outcome = 0; outcome < FT_OUTCOMES; outcome++)
-            fprintf(stderr, " %s %" PRIu64 "%c", labels[outcome], sum->counts[outcome],
-                    outcome + 1 < FT_OUTCOMES ? ',' : '\n');
+            len += (size_t)snprintf(line + len, sizeof line - len, " %s %" PRIu64 "%c",
+                                    labels[outcome], sum->counts[outcome],
+                                    outcome + 1 < FT_OUTCOMES ? ',' : '\n');
+        print_line(line);
     }
     free(sorted);
 }
@@ -85,6 +122,19 @@ void ft_warn_absent(const struct ft_pairing *pairing, const char *file, const ch
     free(list.at);
 }
 
+static void note_too_long(const struct ft_pairing *pairing, const char *file)
+{
+    const struct ft_too_long *dropped = &pairing->ledger.too_long;
+    char name[FT_NAME_ROOM];
+    if (dropped->count > 0 && !pairing->rules.bound_given)
+        report_note((struct place){file, 0},
+                    "samples over %" PRIu64 " cycles were filtered (%" PRIu64
+                    "; the longest: %s, %" PRIu64 " cycles); --max 0 keeps them",
+                    pairing->rules.bound, dropped->count,
+                    ft_event_name(pairing->format.layout, dropped->longest.event, name),
+                    dropped->longest.duration);
+}
+
 void ft_warn_misleading(const struct ft_pairing *pairing, const char *file)
 {
     struct buffer list = {0};
@@ -103,15 +153,6 @@ void ft_warn_misleading(const struct ft_pairing *pairing, const char *file)
                        "a start is stamped 0, so its row gives the uptime as a duration (rows: "
                        "%" PRIu64 "); leave those out, or have user space stamp SYSCALL_IN",
                        pairing->ledger.unstamped);
+    note_too_long(pairing, file);
     free(list.at);
-}
-
-void ft_warn_of_holes(const struct ft_pairing *pairing, const char *file)
-{
-    if (pairing->holes > 0)
-        report_warning((struct place){file, 0},
-                       "byte %" PRIu64 ": records were lost (%" PRIu64 " in all; holes: %" PRIu64
-                       "), and perhaps the longest samples with them; record fewer events, or with "
-                       "a larger buffer",
-                       pairing->first_hole * FT_RECORD_SIZE, pairing->lost, pairing->holes);
 }

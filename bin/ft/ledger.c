@@ -61,7 +61,6 @@ void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_o
         ft_settle_alone(ledger, &start->sample, outcome);
         return;
     }
-    ledger->counts[start->sample.event][outcome]++;
-    ledger->unstamped += complete && start->sample.start == 0;
+    ft_count(ledger, &start->sample, outcome);
     leave_queue(ledger, start->slot, complete ? &start->sample : NULL);
 }

@@ -18,6 +18,12 @@ struct ft_queued {
     bool complete;
 };
 
+/* The samples that the bound has dropped. */
+struct ft_too_long {
+    uint64_t count;
+    struct ft_sample longest;
+};
+
 struct ft_ledger {
     ft_sink *sink;
     void *context;
@@ -25,6 +31,7 @@ struct ft_ledger {
     size_t open;
     uint64_t counts[FT_EVENTS][FT_OUTCOMES];
     uint64_t unstamped; /* samples that start at time 0 */
+    struct ft_too_long too_long;
     ARRAY(struct ft_queued) queue;
     size_t spare;
 };
@@ -38,16 +45,26 @@ static inline struct ft_sample ft_sample_from(const struct ft_record *start)
 void ft_open(struct ft_ledger *ledger, struct ft_start *start, const struct ft_record *record);
 void ft_settle(struct ft_ledger *ledger, const struct ft_start *start, enum ft_outcome outcome);
 
+static inline void ft_count(struct ft_ledger *ledger, const struct ft_sample *sample,
+                            enum ft_outcome outcome)
+{
+    ledger->counts[sample->event][outcome]++;
+    if (outcome == FT_COMPLETE && sample->start == 0)
+        ledger->unstamped++;
+    if (outcome != FT_FILTERED || sample->end < sample->start)
+        return;
+    ledger->too_long.count++;
+    if (sample->duration > ledger->too_long.longest.duration)
+        ledger->too_long.longest = *sample;
+}
+
 /* For a start that is settled at once while no other is open, and so need not queue. */
 static inline void ft_settle_alone(struct ft_ledger *ledger, const struct ft_sample *sample,
                                    enum ft_outcome outcome)
 {
-    ledger->counts[sample->event][outcome]++;
-    if (outcome != FT_COMPLETE)
-        return;
-    if (sample->start == 0)
-        ledger->unstamped++;
-    ledger->sink(ledger->context, sample);
+    ft_count(ledger, sample, outcome);
+    if (outcome == FT_COMPLETE)
+        ledger->sink(ledger->context, sample);
 }
 
 #endif

@@ -25,8 +25,9 @@ void ft_pairing_begin(struct ft_pairing *pairing, const struct ft_format *format
     pairing->rules = *rules;
     if (format->layout == FT_CLASSIC && !rules->bound_given)
         pairing->rules.bound = CLASSIC_BOUND;
-    pairing->total = pairing->holes = pairing->lost = pairing->present_count =
-        pairing->ledger.unstamped = 0;
+    pairing->total = pairing->present_count = pairing->ledger.unstamped = 0;
+    pairing->holes = (struct ft_holes){0};
+    pairing->ledger.too_long = (struct ft_too_long){0};
     memset(pairing->ledger.counts, 0, sizeof pairing->ledger.counts);
     memset(pairing->roles, UNSEEN, sizeof pairing->roles);
 }
@@ -113,25 +114,22 @@ static void add_record(struct ft_pairing *pairing, const char *bytes, uint64_t i
 
 /*
  * While no start is open, most records call for nothing, and most starts have their end right
- * behind them. Adds those, and returns the first record that is neither, or that follows a loss.
+ * behind them. Adds those, and returns the first record that is neither.
  */
 static inline const char *add_plain_records(struct ft_pairing *pairing, const char *bytes,
                                             const char *end, enum ft_layout layout,
                                             enum byte_order order)
 {
     const char *last = end - FT_RECORD_SIZE;
-    for (uint32_t due = ft_sequence(bytes, order); bytes < last; bytes += FT_RECORD_SIZE) {
-        const uint32_t sequence = ft_sequence(bytes, order);
-        if ((int32_t)(sequence - due) > 0)
-            break;
-        due = sequence + 1;
+    for (; bytes < last; bytes += FT_RECORD_SIZE) {
         const unsigned role = pairing->roles[ft_event_of(bytes)];
         const char *next = bytes + FT_RECORD_SIZE;
         if (__builtin_expect(role == 0, true))
             continue;
         if ((role | ANY_TASK) != (STARTS_BY_CPU | ANY_TASK) ||
             ft_event_of(next) != ft_event_of(bytes) + 1 || ft_cpu_of(next) != ft_cpu_of(bytes) ||
-            pairing->roles[ft_event_of(next)] != 0 || ft_sequence(next, order) != due++)
+            pairing->roles[ft_event_of(next)] != 0 ||
+            ft_sequence(next, order) != ft_sequence(bytes, order) + 1)
             break;
         const struct ft_record start = ft_decode(bytes, layout, order),
                                stop = ft_decode(next, layout, order);
@@ -144,18 +142,8 @@ static inline const char *add_plain_records(struct ft_pairing *pairing, const ch
     return bytes;
 }
 
-/* A sequence number that falls back is the seam of joined files, where nothing was lost. */
-static void add_gap(struct ft_pairing *pairing, uint32_t missing, uint64_t index)
-{
-    abandon_starts(pairing);
-    if (missing > INT32_MAX)
-        return;
-    if (pairing->holes++ == 0)
-        pairing->first_hole = index;
-    pairing->lost += missing;
-}
-
-/* `due` is the sequence number that the first record should have. Returns that of the one to come.
+/*
+ * `due` is the sequence number that the first record should have. Returns that of the one to come.
  */
 static uint32_t add_records(struct ft_pairing *pairing, struct slice records, uint32_t due)
 {
@@ -164,7 +152,7 @@ static uint32_t add_records(struct ft_pairing *pairing, struct slice records, ui
         const uint64_t index = pairing->total + (size_t)(bytes - records.at) / FT_RECORD_SIZE;
         const char *plain_end = bytes;
         if (ft_sequence(bytes, format.order) != due && format.layout == FT_CURRENT && index > 0)
-            add_gap(pairing, ft_sequence(bytes, format.order) - due, index);
+            abandon_starts(pairing);
         /* The usual format gets a copy of the loop that need not ask which it is. */
         if (pairing->ledger.open == 0)
             plain_end = format.layout == FT_CURRENT && format.order == LITTLE
@@ -184,6 +172,8 @@ void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
     for (uint32_t due = 0; input_need(input, FT_RECORD_SIZE);) {
         const struct slice records =
             input_take(input, input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE);
+        if (pairing->format.layout == FT_CURRENT)
+            ft_holes_read(&pairing->holes, records, pairing->format.order);
         due = add_records(pairing, records, due);
         pairing->total += records.len / FT_RECORD_SIZE;
     }

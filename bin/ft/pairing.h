@@ -4,6 +4,7 @@
 
 #include "bin/ft/by-cpu.h"
 #include "bin/ft/by-pid.h"
+#include "bin/ft/holes.h"
 
 /* Large, so allocate it. It can serve one file after another. */
 struct ft_pairing {
@@ -11,7 +12,7 @@ struct ft_pairing {
     struct ft_rules rules;
     struct ft_ledger ledger;
     uint64_t total;
-    uint64_t holes, lost, first_hole; /* the last is the index of the record after it */
+    struct ft_holes holes;
     /* The events that occur, in order of first appearance, and how many records precede each. */
     uint8_t present[FT_EVENTS];
     size_t present_count;

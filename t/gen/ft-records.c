@@ -1,6 +1,7 @@
 /*
  * ft-records [classic] [big]: writes a Feather-Trace file from lines of "TIME EVENT [word ...]".
- * The words are cpu=N, pid=N, be (best effort, not real-time), irq, and hole (before the record).
+ * The words are cpu=N, pid=N, seq=N, be (best effort, not real-time), irq, and hole (before the
+ * record).
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,6 +48,8 @@ int main(int argc, char **argv)
         put(&format, strtoull(line, &rest, 10), format.classic ? 8 : 6);
         put(&format, number_after(line, "pid="), format.classic ? 0 : 2);
         sequence += strstr(line, " hole") ? 5 : 1;
+        if (strstr(line, "seq="))
+            sequence = (uint32_t)number_after(line, "seq=");
         put(&format, sequence, 4);
         put(&format, number_after(line, "cpu="), 1);
         put(&format, strtoull(rest, NULL, 10), 1);

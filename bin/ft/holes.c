@@ -1,0 +1,90 @@
+/* Telling lost records from late ones, and from the seams of joined files. */
+#include "bin/ft/holes.h"
+
+#include <inttypes.h>
+
+/* What is still missing in the holes before that record is lost. */
+static void close_holes(struct ft_holes *holes, uint64_t before)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < holes->open_count; i++) {
+        const struct ft_hole hole = holes->open[i];
+        if (hole.index >= before) {
+            holes->open[kept++] = hole;
+        } else if (hole.missing > 0) {
+            holes->first_index = holes->count++ > 0 ? holes->first_index : hole.index;
+            holes->lost += hole.missing;
+        }
+    }
+    holes->open_count = kept;
+}
+
+static bool fills_hole(struct ft_holes *holes, uint32_t sequence)
+{
+    for (struct ft_hole *hole = holes->open; hole < holes->open + holes->open_count; hole++) {
+        if (sequence - hole->first < hole->len && hole->missing > 0) {
+            hole->missing--;
+            holes->first_late_index = holes->late++ > 0 ? holes->first_late_index : hole->index;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Each CPU's file counts for itself, so a seam may also jump ahead. */
+static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t cpu)
+{
+    const uint32_t jump = sequence - holes->due;
+    close_holes(holes, holes->index > FT_LATENESS ? holes->index - FT_LATENESS : 0);
+    if (fills_hole(holes, sequence))
+        return;
+    if (holes->index == 0 || jump > INT32_MAX ||
+        (jump > 0 && cpu != holes->cpu && !holes->has_other_cpu)) {
+        close_holes(holes, UINT64_MAX);
+        holes->cpu = cpu;
+        holes->has_other_cpu = false;
+    } else if (jump > 0) {
+        holes->open[holes->open_count++] = (struct ft_hole){holes->index, holes->due, jump, jump};
+    }
+    holes->has_other_cpu |= cpu != holes->cpu;
+    holes->due = sequence + 1;
+}
+
+/* Returns the first record that is not simply the next. */
+static inline const char *pass_plain_records(struct ft_holes *holes, const char *bytes,
+                                             const char *end, enum byte_order order)
+{
+    const uint8_t cpu = holes->cpu, heeded = holes->has_other_cpu ? 0 : UINT8_MAX;
+    uint32_t due = holes->due;
+    for (; bytes < end && ft_sequence(bytes, order) == due && !((ft_cpu_of(bytes) ^ cpu) & heeded);
+         bytes += FT_RECORD_SIZE)
+        due++;
+    holes->index += due - holes->due;
+    holes->due = due;
+    return bytes;
+}
+
+void ft_holes_read(struct ft_holes *holes, struct slice records, enum byte_order order)
+{
+    for (const char *bytes = records.at, *end = slice_end(records); bytes < end;) {
+        read_odd_record(holes, ft_sequence(bytes, order), ft_cpu_of(bytes));
+        holes->index++;
+        bytes = pass_plain_records(holes, bytes + FT_RECORD_SIZE, end, order);
+    }
+}
+
+void ft_holes_report(struct ft_holes *holes, const char *file)
+{
+    close_holes(holes, UINT64_MAX);
+    if (holes->count > 0)
+        report_warning((struct place){file, 0},
+                       "byte %" PRIu64 ": records were lost (%" PRIu64 " in all; holes: %" PRIu64
+                       "), and perhaps the longest samples with them; record fewer events, or with "
+                       "a larger buffer",
+                       holes->first_index * FT_RECORD_SIZE, holes->lost, holes->count);
+    if (holes->late > 0)
+        report_warning((struct place){file, 0},
+                       "byte %" PRIu64 ": records are out of order (%" PRIu64
+                       " in all), which drops the samples around them; run ftsort on the file",
+                       holes->first_late_index * FT_RECORD_SIZE, holes->late);
+}
