@@ -28,8 +28,12 @@ enum event_kind {
     EVENT_HARD_EXIT,
     EVENT_SOFT_ENTRY,
     EVENT_SOFT_EXIT,
-    EVENT_MARKER, /* stands at the end of a gap, in which its CPU has lost events */
-    EVENT_SEAM,   /* on every CPU, what follows does not go on from what came before */
+    EVENT_TIMER_START,
+    EVENT_TIMER_ENTRY,
+    EVENT_TIMER_EXIT,
+    EVENT_TIMER_EXPIRED, /* it was due already when it was started, and will not fire */
+    EVENT_MARKER,        /* stands at the end of a gap, in which its CPU has lost events */
+    EVENT_SEAM,          /* on every CPU, what follows does not go on from what came before */
     EVENT_KINDS,
 };
 
@@ -93,6 +97,11 @@ struct event {
         struct {
             uint32_t vector;
         } softirq;
+        struct {
+            uint64_t id; /* its pointer, or 0 where text hides that */
+            /* On the timer's own clock: two times of a start, and one of an entry. */
+            uint64_t expires, soft_expires, now;
+        } timer;
         struct {
             uint64_t lost; /* how many events, or 0 if it does not say */
         } marker;

@@ -195,6 +195,12 @@ ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct ev
         field_set(event, field, **at != 'u' && **at != '0');
         *at = scan_near(*at, body->end, ' ');
         return true;
+    case FIELD_POINTER:
+        take_literal(at, "0x");
+        if (take_hex(at, 16, &value) == 0 && !take_literal(at, "(____ptrval____)") &&
+            !take_literal(at, "(ptrval)"))
+            return false;
+        return field_set(event, field, value);
     default:
         if (!take_number(at, &value))
             return false;
@@ -230,10 +236,38 @@ ALWAYS_INLINE bool row_fields(const char **at, struct text_body *body, struct ev
                                        : take_fields(&tracepoints[event->kind], at, body, event);
 }
 
+/* The fields of a timer come in any order, and among others. */
+static bool parse_by_keys(struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoints[event->kind].fields;
+    const char *at = body->at;
+    unsigned missing = 0;
+    for (size_t i = 0; fields[i].type != FIELD_NONE; i++)
+        missing |= 1U << i;
+    for (; at < body->end; at = scan_near(at, body->end, ' ') + 1) {
+        for (size_t i = 0; missing >> i; i++) {
+            const struct slice key =
+                slice_between(fields[i].label.at + 1, slice_end(fields[i].label));
+            if (!slice_starts(slice_between(at, body->end), key))
+                continue;
+            /* A 32-bit kernel pads a hidden pointer. */
+            at = scan_past_blanks(at + key.len);
+            if (!take_value(&at, body, event, &fields[i]) || (at < body->end && *at != ' '))
+                return false;
+            if ((missing &= ~(1U << i)) == 0)
+                return ends(body, at);
+            break;
+        }
+    }
+    return false;
+}
+
 static bool parse_by_row(struct text_body *body, struct event *event)
 {
     const struct field *first = tracepoints[event->kind].fields;
     const char *at = body->at;
+    if (first->type == FIELD_POINTER)
+        return parse_by_keys(body, event);
     if (first->type != FIELD_COMM)
         return take_fields(&tracepoints[event->kind], &at, body, event);
     return take_literal(&at, "comm=") &&

@@ -16,7 +16,8 @@ enum event_class {
     CLASS_CHARGE = 1 << 2,
     CLASS_SCHEDULING = 1 << 3, /* what else the scheduler does to a task */
     CLASS_INTERRUPT = 1 << 4,
-    CLASS_DAMAGE = 1 << 5, /* no tracepoints, but what a reader finds among them */
+    CLASS_TIMER = 1 << 5,
+    CLASS_DAMAGE = 1 << 6, /* no tracepoints, but what a reader finds among them */
     /* The five events from which the timeline is made. */
     TIMELINE_CLASSES = CLASS_SWITCH | CLASS_WAKE | CLASS_CHARGE,
 };
@@ -36,6 +37,7 @@ enum field_type {
     /* A uint64_t. */
     FIELD_LONG,
     FIELD_STATE,
+    FIELD_POINTER,
 };
 
 enum { MOST_FIELDS = 7 };
@@ -86,6 +88,15 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         FIELD("vec", NUMBER, softirq.vector)),
     [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", INTERRUPT,
         FIELD("vec", NUMBER, softirq.vector)),
+    [EVENT_TIMER_START] = TRACEPOINT("timer", "hrtimer_start", TIMER,
+        FIELD("hrtimer", POINTER, timer.id), FIELD("expires", LONG, timer.expires),
+        FIELD("softexpires", LONG, timer.soft_expires)),
+    [EVENT_TIMER_ENTRY] = TRACEPOINT("timer", "hrtimer_expire_entry", TIMER,
+        FIELD("hrtimer", POINTER, timer.id), FIELD("now", LONG, timer.now)),
+    [EVENT_TIMER_EXIT] = TRACEPOINT("timer", "hrtimer_expire_exit", TIMER,
+        FIELD("hrtimer", POINTER, timer.id)),
+    [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", TIMER,
+        FIELD("hrtimer", POINTER, timer.id)),
     [EVENT_MARKER] = TRACEPOINT("", "", DAMAGE, FIELD("", LONG, marker.lost)),
     [EVENT_SEAM] = TRACEPOINT("", "", DAMAGE, FIELD("", NUMBER, seam.cause)),
 };
@@ -128,7 +139,7 @@ static inline bool field_is_text(const struct field *field)
 
 static inline bool field_is_long(const struct field *field)
 {
-    return field->type == FIELD_LONG || field->type == FIELD_STATE;
+    return field->type == FIELD_LONG || field->type == FIELD_STATE || field->type == FIELD_POINTER;
 }
 
 static inline void *field_in(struct event *event, const struct field *field)

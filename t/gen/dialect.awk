@@ -10,6 +10,8 @@
 #   TIME CPU migrate_task NAME TID TARGET
 #   TIME CPU pi_setprio NAME TID PRIORITY
 #   TIME CPU irq_handler_entry NAME, irq_handler_exit, softirq_entry|softirq_exit VECTOR
+#   TIME CPU hrtimer_start ID EXPIRES SOFTEXPIRES, hrtimer_expire_entry ID NOW   (in nanoseconds)
+#   TIME CPU hrtimer_expire_exit|hrtimer_start_expired ID
 #   TIME CPU lost
 #   round                                    (for perf-data only)
 #
@@ -31,7 +33,17 @@ function task(key, n, t) {
     return key "comm=" name(n) " " key "pid=" tid(t) " " key "prio=" prio(t)
 }
 
+function timer(    id, callback) {
+    id = "hrtimer=" (dialect ~ /^(perf|report)/ ? "0xffff" : "0000") sprintf("%012x", $4)
+    callback = " function=hrtimer_wakeup"
+    if ($3 == "hrtimer_start")
+        return id callback " expires=" $5 " softexpires=" $6 (plugin ? "" : " mode=ABS")
+    return id ($3 !~ /entry/ ? "" : plugin ? " now=" $5 callback "/0x0" : callback " now=" $5)
+}
+
 function body() {
+    if ($3 ~ /^hrtimer/)
+        return timer()
     if ($3 == "switch")
         return task("prev_", $4, $5) (plugin ? " " : " prev_state=") state($6) \
             (dialect == "report-R" ? " " : " ==> ") task("next_", $7, $8)
@@ -65,12 +77,12 @@ $1 == "round" { next }
 
 {
     flags = "d." ($2 ~ /[hs]$/ ? substr($2, length($2)) : ".") "2."
-    event = ($3 ~ /irq/ ? "" : "sched_") $3 ":"
+    event = ($3 ~ /irq|timer/ ? "" : "sched_") $3 ":"
     lead = prefix(name($4), sprintf("%d.%06d", $1 / 1000000, $1 % 1000000))
     if ($3 == "lost")
         print dialect ~ /^perf/ ? lead "PERF_RECORD_LOST lost 7" : "CPU:" $2 + 0 " [LOST 7 EVENTS]"
     else if (dialect ~ /^perf/)
-        printf "%s%25s %s\n", lead, ($3 ~ /irq/ ? "irq:" : "sched:") event, body()
+        printf "%s%25s %s\n", lead, ($3 ~ /irq/ ? "irq:" : $3 ~ /timer/ ? "timer:" : "sched:") event, body()
     else
         printf dialect ~ /^report/ ? "%s%-21s %s\n" : "%s%s %s\n", lead, event, body()
 }

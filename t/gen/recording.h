@@ -21,6 +21,9 @@ enum event {
     HARD_EXIT,
     SOFT_ENTRY,
     SOFT_EXIT,
+    TIMER_START,
+    TIMER_ENTRY,
+    TIMER_EXIT,
     EVENTS,
     LOST,
     ROUND
@@ -40,6 +43,9 @@ static const char *const event_names[] = {"switch",
                                           "irq_handler_exit",
                                           "softirq_entry",
                                           "softirq_exit",
+                                          "hrtimer_start",
+                                          "hrtimer_expire_entry",
+                                          "hrtimer_expire_exit",
                                           "",
                                           "lost",
                                           "round"};
@@ -148,6 +154,9 @@ static const struct field {
     [HARD_EXIT] = {{"irq", 4}, {"ret", 4}},
     [SOFT_ENTRY] = {{"vec", 4}},
     [SOFT_EXIT] = {{"vec", 4}},
+    [TIMER_START] = {{"hrtimer", 0}, {"expires", 8}, {"softexpires", 8}},
+    [TIMER_ENTRY] = {{"hrtimer", 0}, {"now", 8}},
+    [TIMER_EXIT] = {{"hrtimer", 0}},
 };
 
 static bool is_located(const struct field *field)
@@ -219,7 +228,7 @@ static void put_headers(struct bytes *bytes)
 
 static void put_systems(struct bytes *bytes)
 {
-    put(bytes, 3, 4);
+    put(bytes, 4, 4);
     /* The same name in another system is another event. */
     put_string(bytes, "schedule");
     put(bytes, 1, 4);
@@ -232,7 +241,10 @@ static void put_systems(struct bytes *bytes)
     for (enum event event = SWITCH; event < EVENTS; event++) {
         if (event == HARD_ENTRY) {
             put_string(bytes, "irq");
-            put(bytes, EVENTS - HARD_ENTRY, 4);
+            put(bytes, TIMER_START - HARD_ENTRY, 4);
+        } else if (event == TIMER_START) {
+            put_string(bytes, "timer");
+            put(bytes, EVENTS - TIMER_START, 4);
         }
         put_format(bytes, event);
     }
