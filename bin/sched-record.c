@@ -12,11 +12,12 @@
 #include <unistd.h>
 
 static const char help[] =
-    "usage: sched-record [-t TIME] [--irq] [--buffer KIB] [command [argument ...]]\n"
+    "usage: sched-record [-t TIME] [--irq] [--timers] [--buffer KIB] [command [argument ...]]\n"
     "Record the scheduler to standard output, until the time is up, the command ends or a signal\n"
     "comes. sched-summary, sched-blame, sched-timeline and perf script read the result.\n\n"
     "  -t TIME           stop after this long, such as 10s\n"
     "  --irq             record interrupts too, so that sched-blame can name them\n"
+    "  --timers          record timers too, for sched-cycles\n"
     "  --buffer KIB      the size of each CPU's ring; the default is 2048\n";
 
 /* Nanoseconds. Without a full ring, passes are this far apart at the least and at the most. */
@@ -39,9 +40,10 @@ static struct recorder {
 
 static void read_options(int argc, char **argv)
 {
-    enum { OPTION_IRQ = OPTION_OWN, OPTION_BUFFER, LEAST_KIB = 4 };
+    enum { OPTION_IRQ = OPTION_OWN, OPTION_TIMERS, OPTION_BUFFER, LEAST_KIB = 4 };
     static const struct option options[] = {
         {"irq", no_argument, NULL, OPTION_IRQ},
+        {"timers", no_argument, NULL, OPTION_TIMERS},
         {"buffer", required_argument, NULL, OPTION_BUFFER},
         COMMON_OPTIONS,
     };
@@ -58,6 +60,8 @@ static void read_options(int argc, char **argv)
             recorder.duration = option_time("-t", optarg, 1);
         else if (option == OPTION_IRQ)
             recorder.classes |= CLASS_INTERRUPT;
+        else if (option == OPTION_TIMERS)
+            recorder.classes |= CLASS_TIMER;
         else if ((recorder.kib = option_whole("--buffer", optarg, 1 << 22)) < LEAST_KIB)
             report_usage("--buffer takes at least %d KiB", LEAST_KIB);
     }

@@ -4,6 +4,9 @@
  * workload spike: "victim" is woken while "hog", of a higher real-time priority, spins for 200 ms
  * on their CPU. Prints when it was woken and how long it waited, by its own clock.
  *
+ * workload loop: "control" works for 2 ms in each of 30 periods of 40 ms. "hog" takes their CPU
+ * once, for 100 ms. Prints when each period was due, began and ended.
+ *
  * workload switch COUNT: "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast
  * as they can. Prints the nanoseconds that it took.
  *
@@ -75,6 +78,42 @@ static void spike(const int there[2], const int back[2])
         continue;
 }
 
+static void sleep_until(uint64_t time)
+{
+    const struct timespec until = {(time_t)(time / 1000000000), (long)(time % 1000000000)};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static uint64_t spin(uint64_t nsec)
+{
+    const uint64_t start = now();
+    while (now() - start < nsec)
+        continue;
+    return start;
+}
+
+static void loop(void)
+{
+    enum { PERIODS = 30, PERIOD = 40000000 };
+    const uint64_t first = now() + 500000000;
+    uint64_t began[PERIODS], ended[PERIODS];
+    if (fork() == 0) {
+        become("hog", 20);
+        sleep_until(first + 10 * (uint64_t)PERIOD - PERIOD / 4);
+        spin(100000000);
+        exit(0);
+    }
+    become("control", 10);
+    for (uint64_t i = 0; i < PERIODS; i++) {
+        sleep_until(first + i * PERIOD);
+        began[i] = spin(2000000);
+        ended[i] = now();
+    }
+    sleep_until(first + PERIODS * (uint64_t)PERIOD);
+    for (uint64_t i = 0; i < PERIODS; i++)
+        printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", first + i * PERIOD, began[i], ended[i]);
+}
+
 static void ping_pong(const int there[2], const int back[2], long count)
 {
     if (fork() == 0) {
@@ -137,6 +176,8 @@ int main(int argc, char **argv)
         return 1;
     else if (argc == 2 && strcmp(argv[1], "spike") == 0)
         spike(there, back);
+    else if (argc == 2 && strcmp(argv[1], "loop") == 0)
+        loop();
     else if (argc == 3 && strcmp(argv[1], "switch") == 0)
         ping_pong(there, back, strtol(argv[2], NULL, 10));
     else

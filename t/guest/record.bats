@@ -35,6 +35,13 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     sched-blame --over 0 "$RESULTS/spike.out" | grep -q softirq:
 }
 
+@test "with --timers, the cycles of a loop under a hog agree with its own log" {
+    ended loop 0
+    mv err log
+    passes sched-cycles --no-header --name control "$RESULTS/loop.out"
+    agrees_with_log log out
+}
+
 @test "five idle seconds hold at most 1,000 switches" {
     ended idle 0
     never_says .

@@ -89,6 +89,7 @@ keep idle sh -c 'sched-record -t 5s | sched-summary --csv'
 keep readme sh -c "$(cat /bin/board-recipe)"
 keep text from_trace_pipe
 keep spike sched-record --irq workload spike
+keep loop sched-record --timers workload loop
 keep live first_row_within
 keep busy sched-record workload switch 30000
 # A second recorder, with room for everything, has the truth.
