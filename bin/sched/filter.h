@@ -34,6 +34,11 @@ static inline bool filter_keeps_task(struct filter *filter, const struct identit
     return !filter->is_set || filter_matches_task(filter, id);
 }
 
+static inline bool filter_names_tasks(const struct filter *filter)
+{
+    return filter->tids.len > 0 || filter->names.len > 0 || filter->proc.len > 0;
+}
+
 /* A wait that is STARVED is kept whatever its CPU. */
 static inline bool filter_keeps(struct filter *filter, const struct identity *id,
                                 const struct interval *interval)

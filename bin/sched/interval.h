@@ -31,6 +31,20 @@ static inline struct slice identity_name(const struct identity *id)
     return (struct slice){id->name, id->name_len};
 }
 
+ALWAYS_INLINE void identity_update(struct identity *id, const struct subject *subject,
+                                   bool has_prio)
+{
+    /* A fixed length is the quickest to copy. */
+    memcpy(id->name, subject->name.at, COMM_MOST + 1);
+    if (subject->name.len > COMM_MOST)
+        memcpy(id->name, subject->name.at, sizeof id->name);
+    id->name_len = (uint8_t)subject->name.len;
+    if (has_prio) {
+        id->prio = subject->prio;
+        id->has_prio = true;
+    }
+}
+
 enum { LABEL_ROOM = TASK_NAME_MOST + 1 + NUMBER_ROOM + SLACK };
 
 /* name:tid */

@@ -69,6 +69,8 @@ bool pass_run(struct pass *pass, struct input *input)
     }
     const bool has_result = trace_read(input, &pass->sink);
     timeline_finish(&pass->timeline);
+    if (has_result && pass->on_end)
+        pass->on_end(pass->listener.context);
     pending_finish(&pass->pending);
     if (has_result)
         give_warnings(pass, input->name);

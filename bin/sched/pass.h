@@ -1,8 +1,7 @@
 /*
  * One pass over a trace, which joins the stages:
  *
- *     reader -> timeline -> the program (its own stages, the filter) -> pending -> the program's
- * rows
+ *     reader -> timeline -> the program (its own stages, the filter) -> pending -> its rows
  */
 #ifndef SCHED_PASS_H
 #define SCHED_PASS_H
@@ -18,7 +17,10 @@ struct pass {
     bool pinned;
     /* The wait of a starved task comes last, as an interval that is STARVED. */
     struct listener listener;
-    unsigned more_classes;  /* of tracepoints than the timeline's, for the listener's on_event */
+    unsigned more_classes; /* of tracepoints than the timeline's, for the listener's on_event */
+    /* If set, it is called with the listener's context once the input has ended, while records can
+     * still be added. */
+    void (*on_end)(void *context);
     struct pending pending; /* PENDING_STREAMS becomes PENDING_LIVE for a live input */
 
     struct sink sink;

@@ -68,15 +68,7 @@ ALWAYS_INLINE struct task *roster_update(struct roster *roster, const struct sub
     struct task *task = roster->recent[subject->tid % RECENT_TASKS];
     if (!task || task->id.tid != subject->tid || task->resets != roster->resets)
         task = roster_get(roster, subject->tid);
-    /* A fixed length is the quickest to copy. */
-    memcpy(task->id.name, subject->name.at, COMM_MOST + 1);
-    if (subject->name.len > COMM_MOST)
-        memcpy(task->id.name, subject->name.at, sizeof task->id.name);
-    task->id.name_len = (uint8_t)subject->name.len;
-    if (has_prio) {
-        task->id.prio = subject->prio;
-        task->id.has_prio = true;
-    }
+    identity_update(&task->id, subject, has_prio);
     return task;
 }
 
@@ -89,6 +81,15 @@ static inline bool task_runs_on(const struct task *task, uint32_t cpu)
 static inline bool task_was_woken_early(const struct task *task)
 {
     return is_sleep(task->state) && task->waking;
+}
+
+/* Whether a sched_waking, or else a sched_wakeup, would now end a sleep of the task. */
+static inline bool task_is_asleep_for(const struct task *task, bool waking)
+{
+    /* Linux logs no sched_waking for a task that is truly runnable. */
+    if (task->state == PREEMPTED)
+        return waking && task->may_be_frozen;
+    return is_sleep(task->state) && (waking || !task->waking);
 }
 
 /* One that was woken early may as well have run on, and gone to sleep later. */

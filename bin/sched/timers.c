@@ -1,0 +1,225 @@
+/* Following each timer from its start to its wake, and reckoning when it was due. */
+#include "bin/sched/timers.h"
+
+#include "bin/trace/item.h"
+#include "bin/trace/tracepoints.h"
+
+/* Timers that were cancelled are never heard of again. A hard timer can fire on top of soft ones.
+ */
+enum { MOST_TIMERS = 65536, MOST_FIRING = 4 };
+
+/* The kernel reads `now` once for a batch of timers, so it is true of the batch's first entry. */
+struct batch {
+    uint64_t now, time;
+    uint32_t cpu;
+};
+
+struct firing {
+    struct timer timer;
+    struct batch batch;
+};
+
+struct timers_cpu {
+    struct batch batch; /* while no task is known to be there */
+    struct firing firing[MOST_FIRING];
+    size_t firing_count;
+};
+
+struct timers_task {
+    uint64_t birth;
+    struct batch batch;
+    uint64_t woken_moment;
+    /* Of its last timer wake: when that was due, and a time on both clocks. */
+    bool has_due, has_clock;
+    uint64_t due;
+    struct batch clock;
+};
+
+static struct timers_task *state_of(struct timers *timers, const struct task *task)
+{
+    struct timers_task *state = ITEM(timers->of_slot, task->slot);
+    if (state->birth != task->id.birth)
+        *state = (struct timers_task){.birth = task->id.birth};
+    return state;
+}
+
+/* The one that the CPU last switched to; NULL if that is idle or unknown. */
+static const struct task *task_on(const struct timers *timers, uint32_t number)
+{
+    const struct cpus *cpus = &timers->timeline->cpus;
+    if (number >= cpus->list.len || cpus->list.at[number].tid == IDLE_TID ||
+        !cpus_know_task_on(cpus, &cpus->list.at[number]))
+        return NULL;
+    return roster_find(cpus->roster, cpus->list.at[number].tid);
+}
+
+static bool is_armed_by(const struct timer *timer, const struct task *task)
+{
+    return task && timer->tid == task->id.tid && timer->birth == task->id.birth;
+}
+
+static void forget(struct timers *timers, const struct timer *timer)
+{
+    *(timer->older ? &timer->older->newer : &timers->oldest) = timer->newer;
+    *(timer->newer ? &timer->newer->older : &timers->newest) = timer->older;
+    map_remove(&timers->armed, timer->id, NULL);
+}
+
+static void start(struct timers *timers, const struct event *event)
+{
+    const struct timer *earlier = map_find(&timers->armed, event->timer.id);
+    if (earlier)
+        forget(timers, earlier);
+    const struct task *task =
+        event->flags & (FLAGS_HARD | FLAGS_SOFT) ? NULL : task_on(timers, event->cpu);
+    if (!task)
+        return;
+    if (timers->armed.count == MOST_TIMERS)
+        forget(timers, timers->oldest);
+    state_of(timers, task);
+    struct timer *timer = map_get(&timers->armed, event->timer.id, sizeof *timer);
+    *timer = (struct timer){.id = event->timer.id,
+                            .tid = task->id.tid,
+                            .birth = task->id.birth,
+                            .armed_at = event->time,
+                            .moment = timers->timeline->cpus.moment,
+                            .expires = event->timer.expires,
+                            .soft_expires = event->timer.soft_expires,
+                            .older = timers->newest};
+    *(timers->newest ? &timers->newest->newer : &timers->oldest) = timer;
+    timers->newest = timer;
+}
+
+static void stop_firing(struct timers_cpu *cpu, size_t index)
+{
+    for (cpu->firing_count--; index < cpu->firing_count; index++)
+        cpu->firing[index] = cpu->firing[index + 1];
+}
+
+static void enter(struct timers *timers, const struct event *event)
+{
+    struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
+    const struct task *current = task_on(timers, event->cpu);
+    struct batch *batch = current ? &state_of(timers, current)->batch : &cpu->batch;
+    if (batch->now != event->timer.now || batch->cpu != event->cpu || batch->time == 0)
+        *batch = (struct batch){event->timer.now, event->time, event->cpu};
+    const struct timer *timer = map_find(&timers->armed, event->timer.id);
+    if (!timer)
+        return;
+    if (timer->soft_expires <= event->timer.now) {
+        if (cpu->firing_count == MOST_FIRING)
+            stop_firing(cpu, 0);
+        cpu->firing[cpu->firing_count++] = (struct firing){*timer, *batch};
+    }
+    forget(timers, timer);
+}
+
+static void leave(struct timers *timers, const struct event *event)
+{
+    struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
+    for (size_t i = cpu->firing_count; i-- > 0;)
+        if (cpu->firing[i].timer.id == event->timer.id)
+            stop_firing(cpu, i);
+}
+
+/* A time of the timer's clock on the trace's, as far as that reaches. */
+static uint64_t on_trace_clock(uint64_t time, struct batch clock)
+{
+    if (time <= clock.now)
+        return clock.now - time < clock.time ? clock.time - (clock.now - time) : 0;
+    return time - clock.now < UINT64_MAX - clock.time ? clock.time + (time - clock.now)
+                                                      : UINT64_MAX;
+}
+
+/* Programs arm a timer for long ago to make it fire at once. One that has overrun is not that. */
+static uint64_t settle_due(struct timers_task *state, const struct timer *timer, uint64_t due)
+{
+    if (due < timer->armed_at && !(state->has_due && due > state->due))
+        due = timer->armed_at;
+    state->has_due = true;
+    return state->due = due;
+}
+
+static const struct task *wake(struct timers *timers, const struct event *event, uint64_t *due)
+{
+    const struct task *task = roster_find(&timers->timeline->roster, event->wake.task.tid);
+    if (!task || event->kind == EVENT_WAKEUP_NEW)
+        return NULL;
+    struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
+    struct timers_task *state = state_of(timers, task);
+    state->woken_moment = timers->timeline->cpus.moment;
+    for (size_t i = cpu->firing_count; i-- > 0;) {
+        const struct firing *firing = &cpu->firing[i];
+        if (!is_armed_by(&firing->timer, task))
+            continue;
+        state->has_clock = true;
+        state->clock = firing->batch;
+        *due = settle_due(state, &firing->timer,
+                          on_trace_clock(firing->timer.soft_expires, state->clock));
+        stop_firing(cpu, i);
+        return task;
+    }
+    return NULL;
+}
+
+static const struct task *expire_at_once(struct timers *timers, const struct event *event,
+                                         uint64_t *due)
+{
+    const struct timer *timer = map_find(&timers->armed, event->timer.id);
+    const struct task *task = task_on(timers, event->cpu);
+    if (!timer || !is_armed_by(timer, task))
+        return NULL;
+    struct timers_task *state = state_of(timers, task);
+    const uint64_t reckoned =
+        state->has_clock ? on_trace_clock(timer->soft_expires, state->clock) : UINT64_MAX;
+    *due = settle_due(state, timer, reckoned < timer->armed_at ? reckoned : timer->armed_at);
+    forget(timers, timer);
+    return task;
+}
+
+const struct task *timers_add(struct timers *timers, const struct event *event, uint64_t *due)
+{
+    if (kind_is(event->kind, CLASS_WAKE))
+        return wake(timers, event, due);
+    if (event->kind == EVENT_TIMER_EXPIRED)
+        return expire_at_once(timers, event, due);
+    if (event->kind == EVENT_TIMER_START) {
+        start(timers, event);
+    } else if (event->kind == EVENT_TIMER_ENTRY) {
+        enter(timers, event);
+    } else if (event->kind == EVENT_TIMER_EXIT) {
+        leave(timers, event);
+    } else if (kind_is(event->kind, CLASS_DAMAGE)) {
+        while (timers->oldest)
+            forget(timers, timers->oldest);
+        timers->cpus.len = 0;
+        /* After a seam, the clocks may be others. */
+        if (event->kind == EVENT_SEAM)
+            timers->of_slot.len = 0;
+    }
+    return NULL;
+}
+
+const struct task *timers_waiter(const struct timers *timers, const struct timer *timer)
+{
+    const struct task *task = roster_find(&timers->timeline->roster, timer->tid);
+    return is_armed_by(timer, task) && is_sleep(task->state) &&
+                   timer->moment > timers->of_slot.at[task->slot].woken_moment
+               ? task
+               : NULL;
+}
+
+uint64_t timers_overdue(const struct timers *timers, const struct task *task,
+                        const struct timer *timer, uint64_t time)
+{
+    const struct timers_task *state = &timers->of_slot.at[task->slot];
+    const uint64_t due = state->has_clock ? on_trace_clock(timer->expires, state->clock) : time;
+    return due < time ? time - due : 0;
+}
+
+void timers_free(struct timers *timers)
+{
+    map_clear(&timers->armed);
+    free(timers->cpus.at);
+    free(timers->of_slot.at);
+}
