@@ -61,8 +61,9 @@ columns() { diff -au <(lines "${@:2}") <(cut -d, -f"$1" out); }
 # The output is exactly this, with no newline added.
 prints_bytes() { diff -au <(printf '%s' "$1") out; }
 
-# schedule [VARIABLE=VALUE ...] makes one up; dialect NAME prints one as a trace.
+# schedule and loops [VARIABLE=VALUE ...] make one up; dialect NAME prints one as a trace.
 schedule() { awk "${@/#/-v}" -f "$ROOT/t/gen/schedule.awk"; }
+loops() { awk "${@/#/-v}" -f "$ROOT/t/gen/loops.awk" | sort -s -n -k1,1; }
 dialect() { awk -v dialect="$1" -f "$ROOT/t/gen/dialect.awk"; }
 
 # trace EVENT ...: writes the schedule to ./trace, as tracefs prints it.
@@ -78,6 +79,14 @@ intervals() {
 no_false_delay() {
     awk '{ end = sprintf("%s %.0f", $5, $1 + $2) } NR == FNR { whole[end] = $2 + 0; next }
         !(end in whole) || $2 > whole[end] { print "false:", $0; exit 1 }' "$@"
+}
+
+# agrees_with_log LOG ROWS: of `workload loop` and of sched-cycles. The task sees each period begin a
+# little later and end a little sooner than the kernel does, and the hog makes one of them late.
+agrees_with_log() {
+    paste "$@" | awk 'NF != 14 || $4 < $1 - 1e5 || $4 + $6 > $2 || $4 + $5 < $3 { print "off:", $0; off = 1 }
+        NR == 11 { hogged = $2 - $1 > 5e7 && 2 * $6 > $2 - $1 } { near += $5 < $3 - $1 + 1e6 && $5 > $3 - $1 - 1e6 }
+        END { exit off || NR != 30 || !hogged || near < 15 }'
 }
 
 # repeated COUNT BYTE
@@ -97,6 +106,7 @@ use_program() {
     case $1 in
     ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
     sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
+    sched-cycles) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
     sched-*) SAMPLE=$DATA/ftrace.txt ;;
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;

@@ -234,3 +234,12 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     [ "$(bash -c 'n=0; while read -r _; do n=$((n + 1)); done; echo $n' <&6)" = 9990 ]
     wait "$PID"
 }
+
+@test "sched-cycles writes its rows while the input pauses" {
+    start_talking sched-cycles --csv --no-header
+    loops seed=1 periods=2 cpus=1 truth=truth | dialect tracefs >&5
+    hears "$(head -n 1 truth)"
+    exec 5>&-
+    hears "$(tail -n 1 truth)"
+    wait "$PID"
+}

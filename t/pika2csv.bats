@@ -104,7 +104,7 @@ recipe() {
 }
 
 @test "the recipe for a freeze shows the main thread's stack at that time" {
-    recipe 'Where was'
+    recipe 'Where the main'
     time=$(cut -f2 stacks.tsv | awk '$1 + 0 >= 2500000 { print; exit }')
     [ "$(wc -l <out)" = "$(grep -c "^[0-9]*.$time.16043" stacks.tsv)" ]
     tail -n 3 out | grep -q __libc_start_main

@@ -46,13 +46,13 @@ cut_anywhere() { passes "$ROOT/t/properties/cut-anywhere.sh" sample ends "$@" &&
 }
 
 @test "any text survives the table writer and reader" {
-    # Names of awkward bytes, each written in hex, which is the one spelling that needs no trust.
+    # Names of awkward bytes, in which only control bytes and the backslash are escaped.
     awk 'BEGIN {
-        count = split("00 09 0a 0d 20 22 27 2b 2c 2d 31 3b 3d 40 5c 6e 74 78 7f ef ff", bytes, " ")
+        count = split("\\x00|\\x09|\\x0a|\\x0d| |\"|\047|+|,|-|1|;|=|@|\\\\|n|t|x|\\x7f|\357|\377", bytes, "|")
         print "g\tx"
         for (seed = row = 1; row <= 3000; row++) {
             for (i = 0; i < row % 6; i++)
-                printf "\\x%s", bytes[int((seed = seed * 16807 % 2147483647) / 16) % count + 1]
+                printf "%s", bytes[int((seed = seed * 16807 % 2147483647) / 16) % count + 1]
             print "\t1"
         }
     }' >names

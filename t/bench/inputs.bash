@@ -87,6 +87,8 @@ many_groups() {
         BEGIN { print "wall_nsec,op,cpu_nsec,pid" } { print $1 ",SCHED," $1 % 977 "," $1 % groups }'
 }
 
+timers() { loops seed=1 periods=$((2500 * $1)) cpus=4 | dialect tracefs; }
+
 sorted_values() { seq $((500000 * $1)); }
 
 equal_values() { yes 7 | head -n $((500000 * $1)); }

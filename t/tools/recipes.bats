@@ -44,13 +44,16 @@ drawn() {
     fails 'no group in common' sh -e typo.sh
 }
 
-@test "a gate on a deadline passes, and fails on a longer delay or a damaged trace" {
+@test "a gate on a deadline passes, and fails on one missed deadline, a hang or a damaged trace" {
     recipe 'A gate on a deadline'
     grep ' within$' out
-    sed 's/limit 50/limit 35/' recipe.sh >tight.sh
+    sed 's/limit 150/limit 70/' recipe.sh >tight.sh
     exits 3 sh -e tight.sh
-    head -c 30000 "$DATA/arm.dat" >arm.dat
+    [ "$(awk 'NR > 1 && $2 > 7e7' cycles.tsv | wc -l)" = 1 ]
+    head -c -100 "$DATA/loop.data" >loop.data
     exits 1 sh -e recipe.sh
+    { loops seed=1 periods=5 cpus=1 && echo '9000000 0 waking other 7'; } | sed s/loop/control/ | dialect tracefs >loop.data
+    fails 'still in a cycle' sh -e recipe.sh
 }
 
 @test "a gate on cyclictest passes, and fails on a late value or an overflow" {
