@@ -1,6 +1,6 @@
 /* sched-blame: says why a task waited: who held the CPU meanwhile, and who woke it. */
-#include "bin/blame/ranking.h"
 #include "bin/blame/report.h"
+#include "bin/blame/selection.h"
 #include "bin/blame/waits.h"
 #include "bin/sched/pass.h"
 #include "bin/sched/settings.h"
@@ -15,7 +15,7 @@ static const char help[] =
 
 struct job {
     struct settings settings;
-    uint64_t over, top; /* a top of 0 prints each delay as it ends */
+    struct wish wish;
 };
 
 /* The work on one file. */
@@ -27,19 +27,14 @@ struct blame {
     uint64_t next_trim; /* a moment */
     bool is_trimming;
     struct explainer explainer;
-    struct ranking longest; /* of the delays that were released */
-    /* By risk: a new delay that is no longer cannot enter the top, unless there were withdrawals
-     * since. */
-    struct {
-        uint64_t duration, withdrawals;
-    } bars[RISKS];
+    struct selection selection;
     bool has_printed;
 };
 
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_TOP = OPTION_AFTER_SETTINGS, OPTION_OVER, DEFAULT_TOP = 10 };
+    enum { OPTION_TOP = OPTION_AFTER_SETTINGS, OPTION_OVER };
     static const struct option options[] = {
         {"top", required_argument, NULL, OPTION_TOP},
         {"over", required_argument, NULL, OPTION_OVER},
@@ -54,18 +49,14 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .example = "sched-record | sched-blame --proc control --over 2ms",
         .table = &job->settings.view.table,
     };
-    bool has_over = false;
     for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_TOP && (job->top = option_whole("--top", optarg, UINT32_MAX)) == 0)
-            report_usage("--top takes a number from 1; --over 0 gives every delay");
+        if (option == OPTION_TOP)
+            wish_top(&job->wish, optarg);
         else if (option == OPTION_OVER)
-            job->over = option_time("--over", optarg, 0);
-        else if (option != OPTION_TOP)
+            wish_over(&job->wish, optarg);
+        else
             settings_option(&job->settings, option, optarg);
-        has_over |= option == OPTION_OVER;
     }
-    if (job->top == 0 && !has_over)
-        job->top = DEFAULT_TOP;
     return settings_files(&job->settings, &command);
 }
 
@@ -81,7 +72,7 @@ static void trim_history(struct blame *blame)
     /* So many events come between that a trim costs each of them little. */
     blame->next_trim = timeline->cpus.moment + TRIM_EVERY + 4 * timeline->roster.tasks.capacity +
                        32 * timeline->cpus.list.len +
-                       (blame->job->top > 0 ? 8 * blame->pass.pending.count : 0);
+                       (selection_streams(&blame->selection) ? 0 : 8 * blame->pass.pending.count);
 }
 
 static void on_event(void *context, const struct event *event)
@@ -101,18 +92,6 @@ static void on_change(void *context, const struct task *task, enum change change
     waits_change(&((struct blame *)context)->waits, task, change, event);
 }
 
-static uint64_t bar_for(const struct blame *blame, enum risk risk)
-{
-    return blame->bars[risk].withdrawals == blame->pass.withdrawals ? blame->bars[risk].duration
-                                                                    : 0;
-}
-
-static void add_pending(struct blame *blame, struct stamp stamp, const struct delay *delay)
-{
-    put_bytes(pending_add(&blame->pass.pending, stamp, delay_size(delay)), (const char *)delay,
-              delay_size(delay));
-}
-
 static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
     struct blame *blame = context;
@@ -122,13 +101,13 @@ static void on_interval(void *context, const struct task *task, const struct int
         return;
     if (interval->state != STARVED)
         waits_arrive(&blame->waits, task, interval->cpu);
-    if (interval->duration < job->over ||
-        interval->duration <= bar_for(blame, interval->stamp.risk))
+    if (!selection_admits(&blame->selection, interval))
         return;
     const struct delay *delay = waits_trace(&blame->waits, task, interval);
     /* One that is sure to be printed may be pending for longer than the history lasts. */
-    add_pending(blame, interval->stamp,
-                job->top > 0 ? delay : &explain(&blame->explainer, delay)->delay);
+    selection_add(&blame->selection, selection_streams(&blame->selection)
+                                         ? &explain(&blame->explainer, delay)->delay
+                                         : delay);
 }
 
 static void print(void *context, const void *delay)
@@ -140,73 +119,36 @@ static void print(void *context, const void *delay)
         view_header(view, EXPLANATION_COLUMNS);
         print_rows(view, explanation);
     } else {
-        if (blame->has_printed)
-            output_byte('\n');
-        else
-            view_heading(view);
+        paragraph_begin(view, blame->has_printed);
         print_paragraph(explanation);
     }
     blame->has_printed = true;
 }
 
-static void rank(void *context, const void *record)
-{
-    struct ranking *longest = &((struct blame *)context)->longest;
-    const struct delay *delay = record;
-    const struct interval *interval = &delay->interval;
-    if (ranking_admits(longest, interval->duration, interval->stamp.moment))
-        ranking_add(longest, (struct ranked){
-                                 interval->duration, interval->stamp.moment,
-                                 memcpy(allocate(1, delay_size(delay)), delay, delay_size(delay))});
-}
-
-static void recall(void *context, struct stamp stamp)
+static const void *renew(void *context, const void *delay)
 {
     struct blame *blame = context;
-    ranking_settle(&blame->longest);
-    for (size_t i = 0; i < blame->longest.list.len; i++) {
-        const struct delay *delay = blame->longest.list.at[i].item;
-        add_pending(blame, stamp,
-                    blame->is_trimming ? &explain(&blame->explainer, delay)->delay : delay);
-    }
-    /* A gap that withdraws these withdraws every later delay of their risk too, but a stray time
-     * does not. */
-    const struct ranked bar = blame->longest.bar;
-    if (bar.order != stamp.moment && bar.duration > bar_for(blame, stamp.risk)) {
-        blame->bars[stamp.risk].duration = bar.duration;
-        blame->bars[stamp.risk].withdrawals = blame->pass.withdrawals;
-    }
-    ranking_clear(&blame->longest);
+    return blame->is_trimming ? &explain(&blame->explainer, delay)->delay : delay;
 }
 
-static void print_rest(struct blame *blame, const char *file)
+static size_t size_of(const void *delay)
 {
-    struct job *job = blame->job;
-    if (job->top > 0)
-        ranking_settle(&blame->longest);
-    for (size_t i = 0; i < blame->longest.list.len; i++)
-        print(blame, blame->longest.list.at[i].item);
-    if (job->settings.view.table.style != STYLE_REPORT)
-        view_header(&job->settings.view, EXPLANATION_COLUMNS);
-    else if (!blame->has_printed)
-        report_note((struct place){file, 0}, "there is no delay%s to explain",
-                    job->over > 0 ? " that long" : "");
+    return delay_size(delay);
 }
 
 static void explain_trace(void *context, struct input *input)
 {
     struct job *job = context;
-    struct blame blame = {.job = job, .longest.most = job->top};
+    struct blame blame = {.job = job};
+    blame.selection =
+        (struct selection){job->wish, &blame.pass, &blame, size_of, print, .renew = renew};
     blame.pass = (struct pass){
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
         .listener = {&blame, filter_states(&job->settings.filter, DELAYS | 1 << STARVED),
                      on_interval, WAITS_CHANGES, on_change, on_event},
         .more_classes = CLASS_SCHEDULING | CLASS_INTERRUPT,
-        .pending = {.mode = job->top > 0 ? PENDING_TO_END : PENDING_STREAMS,
-                    .context = &blame,
-                    .release = job->top > 0 ? rank : print,
-                    .recall = recall},
+        .pending = selection_start(&blame.selection),
     };
     blame.waits = (struct waits){.timeline = &blame.pass.timeline, .history = &blame.history};
     blame.explainer = (struct explainer){
@@ -215,9 +157,12 @@ static void explain_trace(void *context, struct input *input)
     job->settings.view.path = input->path;
     const bool has_result = pass_run(&blame.pass, input);
     waits_finish(&blame.waits, input->name);
-    if (has_result)
-        print_rest(&blame, input->name);
-    ranking_free(&blame.longest);
+    selection_finish(&blame.selection, has_result);
+    if (has_result && job->settings.view.table.style != STYLE_REPORT)
+        view_header(&job->settings.view, EXPLANATION_COLUMNS);
+    else if (has_result && !blame.has_printed)
+        report_note((struct place){input->name, 0}, "there is no delay%s to explain",
+                    job->wish.over > 0 ? " that long" : "");
     explainer_free(&blame.explainer);
     history_free(&blame.history);
 }

@@ -4,7 +4,7 @@
 #include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
-enum { BLOCK = 128, MOST_STRETCHES = 1 << 16, FEW_HOLDERS = BLOCK / 4 };
+enum { BLOCK = 128, FEW_HOLDERS = BLOCK / 4 };
 
 /* It lasts until the next one starts. */
 struct stretch {
@@ -289,14 +289,14 @@ void history_keep(struct history *history, uint32_t number, uint64_t since)
     cpu->is_needed = true;
 }
 
-void history_trim(struct history *history, uint64_t since)
+void history_trim(struct history *history, uint64_t since, uint64_t most)
 {
     for (uint32_t i = 0; i < history->cpus.len; i++) {
         struct cpu_history *cpu = &history->cpus.at[i];
         history_keep(history, i, since);
         uint64_t next = stretch_after(cpu, &cpu->now, cpu->needed_since);
-        if (cpu->now.end - next > MOST_STRETCHES)
-            next = cpu->now.end - MOST_STRETCHES;
+        if (cpu->now.end - next > most)
+            next = cpu->now.end - most;
         if (next > cpu->kept + BLOCK)
             drop_blocks(cpu, (size_t)((next - 1 - cpu->kept) / BLOCK));
         cpu->is_needed = false;

@@ -54,10 +54,10 @@ void history_share(struct history *history, const struct visit *visit, struct sh
 /* Has the next trim keep that CPU's history from this time on. */
 void history_keep(struct history *history, uint32_t number, uint64_t since);
 /*
- * Lets go of what ended before the time, but for what is to be kept; and of all but the last 65,536
+ * Lets go of what ended before the time, but for what is to be kept; and of all but the last `most`
  * stretches of a CPU. Nothing else does, since only the caller knows how far back it will ask.
  */
-void history_trim(struct history *history, uint64_t since);
+void history_trim(struct history *history, uint64_t since, uint64_t most);
 /* Holders are valid until then. */
 void history_free(struct history *history);
 

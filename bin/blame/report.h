@@ -3,15 +3,11 @@
 #define BLAME_REPORT_H
 
 #include "bin/blame/explanation.h"
-#include "bin/sched/view.h"
+#include "bin/blame/paragraph.h"
 
 #define EXPLANATION_COLUMNS \
     "start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder," \
     "waker_tid,waker"
-
-/* The most holders that a paragraph has a line for. If there are more, the last line sums up the
- * rest. */
-enum { PARAGRAPH_LINES = 9 };
 
 /* A row for each share. */
 void print_rows(const struct view *view, const struct explanation *explanation);

@@ -67,6 +67,7 @@ void waits_add(struct waits *waits, const struct event *event)
 /* A wait whose CPU is a guess may need the history of any. */
 void waits_trim_history(struct waits *waits)
 {
+    enum { MOST_STRETCHES = 1 << 16 };
     uint64_t oldest_guess = waits->timeline->cpus.now;
     const struct task *task;
     for (size_t index = 0; (task = roster_next(&waits->timeline->roster, &index)) != NULL;) {
@@ -79,7 +80,7 @@ void waits_trim_history(struct waits *waits)
         for (size_t i = 0; i < wait->moves.len; i++)
             history_keep(waits->history, wait->moves.at[i].cpu, wait->moves.at[i].time);
     }
-    history_trim(waits->history, oldest_guess);
+    history_trim(waits->history, oldest_guess, MOST_STRETCHES);
 }
 
 static uint32_t last_cpu(const struct wait *wait)

@@ -132,19 +132,21 @@ static uint64_t on_trace_clock(uint64_t time, struct batch clock)
 }
 
 /* Programs arm a timer for long ago to make it fire at once. One that has overrun is not that. */
-static uint64_t settle_due(struct timers_task *state, const struct timer *timer, uint64_t due)
+static struct timer_wake settle(struct timers_task *state, const struct task *task,
+                                const struct timer *timer, uint64_t due)
 {
     if (due < timer->armed_at && !(state->has_due && due > state->due))
         due = timer->armed_at;
     state->has_due = true;
-    return state->due = due;
+    state->due = due;
+    return (struct timer_wake){task, due, timer->armed_at, 0};
 }
 
-static const struct task *wake(struct timers *timers, const struct event *event, uint64_t *due)
+static struct timer_wake wake(struct timers *timers, const struct event *event)
 {
     const struct task *task = roster_find(&timers->timeline->roster, event->wake.task.tid);
     if (!task || event->kind == EVENT_WAKEUP_NEW)
-        return NULL;
+        return (struct timer_wake){0};
     struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
     struct timers_task *state = state_of(timers, task);
     state->woken_moment = timers->timeline->cpus.moment;
@@ -154,35 +156,36 @@ static const struct task *wake(struct timers *timers, const struct event *event,
             continue;
         state->has_clock = true;
         state->clock = firing->batch;
-        *due = settle_due(state, &firing->timer,
-                          on_trace_clock(firing->timer.soft_expires, state->clock));
+        struct timer_wake woken = settle(state, task, &firing->timer,
+                                         on_trace_clock(firing->timer.soft_expires, state->clock));
+        woken.late_from = on_trace_clock(firing->timer.expires, state->clock);
         stop_firing(cpu, i);
-        return task;
+        return woken;
     }
-    return NULL;
+    return (struct timer_wake){0};
 }
 
-static const struct task *expire_at_once(struct timers *timers, const struct event *event,
-                                         uint64_t *due)
+static struct timer_wake expire_at_once(struct timers *timers, const struct event *event)
 {
     const struct timer *timer = map_find(&timers->armed, event->timer.id);
     const struct task *task = task_on(timers, event->cpu);
     if (!timer || !is_armed_by(timer, task))
-        return NULL;
+        return (struct timer_wake){0};
     struct timers_task *state = state_of(timers, task);
     const uint64_t reckoned =
         state->has_clock ? on_trace_clock(timer->soft_expires, state->clock) : UINT64_MAX;
-    *due = settle_due(state, timer, reckoned < timer->armed_at ? reckoned : timer->armed_at);
+    const struct timer_wake woken =
+        settle(state, task, timer, reckoned < timer->armed_at ? reckoned : timer->armed_at);
     forget(timers, timer);
-    return task;
+    return woken;
 }
 
-const struct task *timers_add(struct timers *timers, const struct event *event, uint64_t *due)
+struct timer_wake timers_add(struct timers *timers, const struct event *event)
 {
     if (kind_is(event->kind, CLASS_WAKE))
-        return wake(timers, event, due);
+        return wake(timers, event);
     if (event->kind == EVENT_TIMER_EXPIRED)
-        return expire_at_once(timers, event, due);
+        return expire_at_once(timers, event);
     if (event->kind == EVENT_TIMER_START) {
         start(timers, event);
     } else if (event->kind == EVENT_TIMER_ENTRY) {
@@ -197,7 +200,7 @@ const struct task *timers_add(struct timers *timers, const struct event *event, 
         if (event->kind == EVENT_SEAM)
             timers->of_slot.len = 0;
     }
-    return NULL;
+    return (struct timer_wake){0};
 }
 
 const struct task *timers_waiter(const struct timers *timers, const struct timer *timer)

@@ -14,6 +14,12 @@ struct timer {
     struct timer *older, *newer;
 };
 
+struct timer_wake {
+    const struct task *task; /* NULL if the event is none */
+    uint64_t due, armed_at;
+    uint64_t late_from; /* when its slack ran out */
+};
+
 struct timers_cpu;
 struct timers_task;
 
@@ -26,11 +32,8 @@ struct timers {
     ARRAY(struct timers_task) of_slot;
 };
 
-/*
- * Takes any event, before the timeline does. If it is a timer wake, returns the task and sets when
- * the timer was due; else NULL.
- */
-const struct task *timers_add(struct timers *timers, const struct event *event, uint64_t *due);
+/* Takes any event, before the timeline does. */
+struct timer_wake timers_add(struct timers *timers, const struct event *event);
 /* The task that armed the timer, if it sleeps and has not been woken since; else NULL. */
 const struct task *timers_waiter(const struct timers *timers, const struct timer *timer);
 /* For how long that task's timer has been due at the time, slack included; 0 if that is unknown. */

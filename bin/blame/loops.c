@@ -1,0 +1,129 @@
+/* Beginning and ending cycles, and saying what the trace lacks for them. */
+#include "bin/blame/loops.h"
+
+struct slice option_waker(const char *text)
+{
+    if (*text == '\0')
+        report_usage("--waker takes a part of a task's name:tid, or of an interrupt's name");
+    return slice_of(text);
+}
+
+static bool is_wanted_waker(struct loops *loops, const struct event *wake)
+{
+    const struct holder waker = history_waker(loops->history, wake);
+    struct slice name = holder_name(&waker);
+    char label[LABEL_ROOM];
+    if (holder_is_task(&waker)) {
+        char *colon = (char *)memcpy(label, name.at, name.len) + name.len;
+        *colon = ':';
+        name = slice_between(label, put_unsigned(colon + 1, holder_tid(&waker)));
+    }
+    return slice_find(name, loops->waker) != NULL;
+}
+
+static void follow_waker(struct loops *loops, const struct event *event)
+{
+    if (event->kind != EVENT_WAKING && event->kind != EVENT_WAKEUP)
+        return;
+    const struct task *task = roster_find(&loops->pass->timeline.roster, event->wake.task.tid);
+    if (task && task_is_asleep_for(task, event->kind == EVENT_WAKING) &&
+        is_wanted_waker(loops, event))
+        cycles_begin(&loops->cycles, task, event, event->time);
+}
+
+struct timer_wake loops_add(struct loops *loops, const struct event *event)
+{
+    const bool by_timers = loops->wants_cycles && loops->waker.len == 0;
+    if (kind_is(event->kind, CLASS_TIMER) && event->timer.id == 0) {
+        if (by_timers)
+            input_fail(loops->input, event->line,
+                       "each timer's pointer is hidden, so they cannot be told apart; give the "
+                       "binary recording, or print it with trace-cmd report");
+        return (struct timer_wake){0};
+    }
+    const struct timer_wake wake = timers_add(&loops->timers, event);
+    if (by_timers && wake.task)
+        cycles_begin(&loops->cycles, wake.task, event, wake.due);
+    else if (loops->waker.len > 0)
+        follow_waker(loops, event);
+    return wake;
+}
+
+static void suspect(struct loops *loops, struct suspect task)
+{
+    if (task.overdue > loops->suspect.overdue && filter_keeps_task(loops->pass->filter, &task.id))
+        loops->suspect = task;
+}
+
+static int by_tid(const void *left, const void *right)
+{
+    const struct task *a = *(void *const *)left, *b = *(void *const *)right;
+    return (a->id.tid > b->id.tid) - (a->id.tid < b->id.tid);
+}
+
+/* A recording is often stopped because of a miss, so the last cycle matters most. */
+void loops_end(struct loops *loops)
+{
+    const struct roster *roster = &loops->pass->timeline.roster;
+    const uint64_t now = loops->pass->timeline.cpus.now;
+    struct map waiting = {0};
+    for (const struct timer *timer = loops->timers.oldest; timer; timer = timer->newer) {
+        const struct task *task = timers_waiter(&loops->timers, timer);
+        if (!task || loops->waker.len > 0)
+            continue;
+        ++*map_count(&waiting, task->id.tid);
+        suspect(loops,
+                (struct suspect){task->id, timers_overdue(&loops->timers, task, timer, now), true});
+    }
+    void **tasks = map_sorted(&roster->tasks, by_tid);
+    for (size_t i = 0; i < roster->tasks.count; i++) {
+        const struct task *task = roster_find(roster, ((const struct task *)tasks[i])->id.tid);
+        if (loops->waker.len > 0 ? task_is_asleep_for(task, false)
+                                 : waiting.count > 0 && map_slot(&waiting, task->id.tid)->count > 0)
+            cycles_end_asleep(&loops->cycles, task);
+        const struct cycle *cycle = cycles_open(&loops->cycles, task);
+        if (cycle && cycle->due < now)
+            suspect(loops, (struct suspect){cycle->id, now - cycle->due, false});
+    }
+    free(tasks);
+    free(waiting.slots);
+}
+
+static void warn_of_hang(const struct loops *loops)
+{
+    const struct suspect *task = &loops->suspect;
+    char label[LABEL_ROOM], time[NUMBER_ROOM];
+    if (!filter_names_tasks(loops->pass->filter) || task->overdue <= loops->longest)
+        return;
+    const struct slice name = identity_label(&task->id, label);
+    report_warning((struct place){loops->input->name, 0},
+                   "%.*s was still in a cycle when the trace ended, %s ms after %s was due: longer "
+                   "than any cycle that ended",
+                   SHOWN(name), time_text(time, task->overdue, 3),
+                   task->waits_for_timer ? "its timer, which had not fired," : "that");
+}
+
+bool loops_conclude(struct loops *loops)
+{
+    const bool *has_seen = loops->pass->sink.has_seen;
+    const bool by_timers = loops->waker.len == 0;
+    if (by_timers && !has_seen[EVENT_TIMER_START] && !has_seen[EVENT_TIMER_ENTRY])
+        input_fail(loops->input, 0,
+                   "no timer events; record with sched-record --timers, or add hrtimer_start, "
+                   "hrtimer_expire_entry and hrtimer_expire_exit; or give --waker");
+    if (loops->count == 0 && loops->input->state == INPUT_FAILED)
+        return false;
+    if (loops->count > 0)
+        warn_of_hang(loops);
+    else
+        report_note((struct place){loops->input->name, 0}, "there is no cycle; %s",
+                    by_timers ? "for a task that no timer of its own wakes, give --waker"
+                              : "sched-blame --tsv shows the wakers that --waker can name");
+    return true;
+}
+
+void loops_free(struct loops *loops)
+{
+    cycles_free(&loops->cycles);
+    timers_free(&loops->timers);
+}
