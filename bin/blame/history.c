@@ -201,6 +201,13 @@ struct visit history_visit(struct history *history, uint32_t cpu, uint64_t from,
     return (struct visit){from, to, cpu, ITEM(history->cpus, cpu)->now};
 }
 
+struct visit history_revisit(const struct history *history, struct visit visit)
+{
+    visit.view.turn = history->cpus.at[visit.cpu].now.turn;
+    visit.view.task = history->cpus.at[visit.cpu].now.task;
+    return visit;
+}
+
 /* The holder of that stretch, as it was known at the visit. */
 static inline const struct holder *as_known(const struct visit *visit, uint64_t number,
                                             const struct holder *holder)

@@ -47,6 +47,8 @@ void history_add(struct history *history, const struct event *event);
 /* What ran on the CPU that logged this wake. */
 struct holder history_waker(struct history *history, const struct event *wake);
 struct visit history_visit(struct history *history, uint32_t cpu, uint64_t from, uint64_t to);
+/* The same visit, with its holders as they are known by now. */
+struct visit history_revisit(const struct history *history, struct visit visit);
 /* Adds who held the CPU during the visit, which is unknown for what has been trimmed. The shares
  * come to exactly that long. */
 void history_share(struct history *history, const struct visit *visit, struct shares *shares);

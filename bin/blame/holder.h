@@ -22,6 +22,8 @@ struct holder {
 
 #define UNKNOWN_HOLDER ((struct holder){0})
 #define UNNAMED_INTERRUPT ((struct holder){FIRST_INTERRUPT, 0, sizeof "interrupt" - 1, "interrupt"})
+/* What ends a sleep at a timer wake. It is numbered as the last of the interrupts. */
+#define OWN_TIMER ((struct holder){UINT32_MAX, 0, sizeof "timer" - 1, "timer"})
 
 /* `names` is such a map. The name needs its slack. */
 struct holder holder_of_task(struct map *names, const struct subject *task);
@@ -37,6 +39,11 @@ static inline bool holder_is_task(const struct holder *holder)
 static inline bool holder_is_interrupt(const struct holder *holder)
 {
     return holder->id >= FIRST_INTERRUPT;
+}
+
+static inline bool holder_is_own_timer(const struct holder *holder)
+{
+    return holder->id == OWN_TIMER.id;
 }
 
 static inline bool holder_has_prio(const struct holder *holder)

@@ -20,13 +20,20 @@ static bool is_kept(void *context, const struct task *task)
     return filter_matches_task(((struct pass *)context)->filter, &task->id);
 }
 
+static void note_withdrawal(struct pass *pass, const struct gap *gap)
+{
+    pass->withdrawals++;
+    if (pass->on_gap)
+        pass->on_gap(pass->listener.context, gap);
+}
+
 static void on_gap(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
     struct cpus *cpus = &pass->timeline.cpus;
     if (!pending_withdraw(&pass->pending, gap))
         damage_note_doubt(&cpus->damage, gap, cpus->now);
-    pass->withdrawals++;
+    note_withdrawal(pass, gap);
 }
 
 /* What is sure to be withdrawn must not be released meanwhile. The warning waits for the gap
@@ -35,7 +42,7 @@ static void on_silence(void *context, const struct gap *gap)
 {
     struct pass *pass = context;
     pending_withdraw(&pass->pending, gap);
-    pass->withdrawals++;
+    note_withdrawal(pass, gap);
 }
 
 static void give_warnings(struct pass *pass, const char *file)

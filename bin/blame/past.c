@@ -1,0 +1,199 @@
+/* Keeping intervals as pieces, in chunks that are forgotten from the oldest on. */
+#include "bin/blame/past.h"
+
+#include "bin/trace/item.h"
+
+/* As a rule an interval is one piece, and a sleep that a task ends is two. */
+enum { CHUNK = 4096, KEPT_INTERVALS = 500000, MOST_CHUNKS = 176, MOST_STRETCHES = 400000 };
+
+struct past_chunk {
+    struct piece pieces[CHUNK];
+    uint32_t intervals;
+};
+
+struct past_task {
+    uint64_t birth, last; /* the number of its last piece */
+    uint32_t count;
+};
+
+struct piece *past_piece(const struct past *past, uint64_t number)
+{
+    if (number <= past->forgotten || number > past->count)
+        return NULL;
+    const uint64_t index = number - 1 - past->forgotten;
+    return &past->chunks.at[index / CHUNK]->pieces[index % CHUNK];
+}
+
+static COLD void add_chunk(struct past *past)
+{
+    struct past_chunk *oldest = past->chunks.len > 0 ? *past->chunks.at : NULL;
+    if (!oldest ||
+        (past->chunks.len < MOST_CHUNKS && past->intervals - oldest->intervals < KEPT_INTERVALS)) {
+        APPEND(past->chunks) = allocate(1, sizeof *oldest);
+        return;
+    }
+    past->forgotten += CHUNK;
+    past->intervals -= oldest->intervals;
+    oldest->intervals = 0;
+    for (size_t i = 1; i < past->chunks.len; i++)
+        past->chunks.at[i - 1] = past->chunks.at[i];
+    past->chunks.at[past->chunks.len - 1] = oldest;
+}
+
+static uint32_t link_to(const struct past *past, uint64_t number)
+{
+    return number > past->forgotten ? (uint32_t)(past->count - number) : 0;
+}
+
+static struct past_task *state_of(struct past *past, const struct task *task)
+{
+    struct past_task *state = ITEM(past->of_slot, task->slot);
+    if (state->birth != task->id.birth)
+        *state = (struct past_task){.birth = task->id.birth};
+    return state;
+}
+
+/* It becomes the task's last. */
+static struct piece *add_piece(struct past *past, struct past_task *task, enum piece_kind kind,
+                               const struct interval *interval, bool continues)
+{
+    if (past->count % CHUNK == 0)
+        add_chunk(past);
+    struct past_chunk *chunk = past->chunks.at[past->chunks.len - 1];
+    struct piece *piece = &chunk->pieces[past->count++ % CHUNK];
+    *piece = (struct piece){.start = interval->start,
+                            .end = interval->start + interval->duration,
+                            .previous = link_to(past, task->last),
+                            .ordinal = ++task->count,
+                            .moment = (uint32_t)interval->stamp.moment,
+                            .kind = kind & 3,
+                            .risk = interval->stamp.risk & 3,
+                            .continues = continues};
+    task->last = past->count;
+    return piece;
+}
+
+static void set_visit(struct piece *piece, const struct visit *visit)
+{
+    piece->start = visit->from;
+    piece->end = visit->to;
+    piece->cpu = (uint16_t)visit->cpu;
+    piece->held.first = visit->view.first;
+    piece->held.end = visit->view.end;
+}
+
+struct visit past_visit(const struct past *past, const struct piece *piece)
+{
+    const struct history_view view = {.first = piece->held.first, .end = piece->held.end};
+    return history_revisit(past->waits->history,
+                           (struct visit){piece->start, piece->end, piece->cpu, view});
+}
+
+static void add_awake(struct past *past, struct past_task *state, const struct task *task,
+                      const struct interval *interval)
+{
+    enum { SHORTEST_THROTTLING = 1000000 };
+    if (interval->state == RUNNING) {
+        const struct visit visit =
+            history_visit(past->waits->history, interval->cpu, interval->start,
+                          interval->start + interval->duration);
+        set_visit(add_piece(past, state, PIECE_RAN, interval, false), &visit);
+        return;
+    }
+    const struct unexplained *traced =
+        (const struct unexplained *)waits_trace(past->waits, task, interval);
+    for (size_t i = 0; i < traced->delay.count; i++) {
+        struct piece *piece = add_piece(past, state, PIECE_WAITED, interval, i > 0);
+        set_visit(piece, &traced->visits[i]);
+        piece->held.left_prio = traced->delay.left_prio;
+        if (traced->delay.may_be_throttled && interval->duration >= SHORTEST_THROTTLING)
+            piece->throttling = MAY_BE_THROTTLED;
+    }
+}
+
+static void count_interval(struct past *past)
+{
+    past->chunks.at[past->chunks.len - 1]->intervals++;
+    past->intervals++;
+}
+
+void past_add(struct past *past, const struct task *task, const struct interval *interval)
+{
+    add_awake(past, state_of(past, task), task, interval);
+    count_interval(past);
+}
+
+/* The pieces of an open interval branch off, since the whole of it will come in its turn. */
+uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
+{
+    struct past_task branch = *state_of(past, task);
+    const enum state state = task_was_woken_early(task) ? WOKEN : task->state;
+    if (time <= task->since || (state != RUNNING && !is_delay(state)))
+        return branch.last;
+    const uint64_t first = past->count + 1;
+    const struct stamp stamp = {past->waits->timeline->cpus.moment,
+                                state == RUNNING ? RISK_NONE : RISK_MARKER};
+    add_awake(past, &branch, task,
+              &(struct interval){task->since, time - task->since, state, task->cpu, stamp});
+    for (uint64_t number = first; number <= past->count; number++)
+        past_piece(past, number)->ordinal = 0;
+    return branch.last;
+}
+
+void past_add_sleep(struct past *past, const struct task *task, const struct interval *sleep,
+                    const struct event *wake, const uint64_t *late_from)
+{
+    struct history *history = past->waits->history;
+    const struct holder waker = late_from ? OWN_TIMER
+                                : wake    ? history_waker(history, wake)
+                                          : UNKNOWN_HOLDER;
+    const struct task *other = holder_has_prio(&waker)
+                                   ? roster_find(&past->waits->timeline->roster, holder_tid(&waker))
+                                   : NULL;
+    const uint64_t end = sleep->start + sleep->duration;
+    const uint64_t wakers_piece = other ? past_up_to(past, other, end) : 0;
+    struct past_task *state = state_of(past, task);
+    struct piece *piece = add_piece(past, state, PIECE_SLEPT, sleep, false);
+    piece->slept.waker = waker;
+    piece->slept.wakers_piece = link_to(past, wakers_piece);
+    count_interval(past);
+    if (!late_from || *late_from >= end)
+        return;
+    piece->end = *late_from > piece->start ? *late_from : piece->start;
+    const struct visit visit = history_visit(history, wake->cpu, piece->end, end);
+    set_visit(add_piece(past, state, PIECE_LATE, sleep, false), &visit);
+}
+
+void past_withdraw(struct past *past, const struct gap *gap)
+{
+    const uint64_t now = past->waits->timeline->cpus.moment;
+    for (uint64_t number = past->count; number > past->forgotten; number--) {
+        struct piece *piece = past_piece(past, number);
+        const uint64_t moment = now - (uint32_t)(now - piece->moment);
+        if (moment < gap->first)
+            return;
+        if (moment <= gap->last && piece->risk >= gap->risk)
+            piece->is_withdrawn = true;
+    }
+}
+
+void past_trim_history(const struct past *past)
+{
+    struct history *history = past->waits->history;
+    const uint64_t since = past->forgotten > 0 ? past_piece(past, past->forgotten + 1)->end : 0;
+    uint64_t stretches = 0;
+    history_trim(history, since, UINT64_MAX);
+    for (size_t i = 0; i < history->cpus.len; i++)
+        stretches += history->cpus.at[i].now.end - history->cpus.at[i].kept;
+    /* Interrupts make stretches, but no intervals. */
+    if (stretches > MOST_STRETCHES)
+        history_trim(history, since, MOST_STRETCHES / history->cpus.len + 1);
+}
+
+void past_free(struct past *past)
+{
+    for (size_t i = 0; i < past->chunks.len; i++)
+        free(past->chunks.at[i]);
+    free(past->chunks.at);
+    free(past->of_slot.at);
+}
