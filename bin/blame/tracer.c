@@ -1,0 +1,280 @@
+/* Walking back through pieces, and adding their time up. */
+#include "bin/blame/tracer.h"
+
+/* The tasks that were followed, as a tree. Number 0 is the explained task itself, and has no entry.
+ */
+struct via {
+    uint32_t parent, depth;
+    struct holder task;
+};
+
+/* What the time of one part has in common, but for its holder. */
+struct account {
+    uint32_t via, cpu;
+    enum cause cause;
+};
+
+/* The piece that is next, and the time back to which the walk has come. */
+struct cursor {
+    uint64_t number, time;
+};
+
+struct walk {
+    struct shares *parts;
+    uint32_t via;
+    uint64_t from;
+};
+
+/*
+ * Thousands of tasks may sleep through the same thousands of their waker's pieces. So each run of
+ * 64, 512 and so on, as the ordinals part them, is added up once for all.
+ */
+enum { SHORTEST_RUN = 64, RUN_FACTOR = 8, LONGEST_RUN = 1 << 18, MOST_REMEMBERED = 1 << 15 };
+
+struct sum {
+    struct slice key;
+    struct cursor after;
+    size_t count;
+    struct share parts[]; /* in order of time */
+};
+
+static uint32_t depth_of(const struct tracer *tracer, uint32_t via)
+{
+    return via > 0 ? tracer->vias.at[via - 1].depth : 0;
+}
+
+static uint32_t follow(struct tracer *tracer, uint32_t parent, const struct holder *task)
+{
+    uint64_t *number = map_count(&tracer->via_numbers, (uint64_t)parent << 32 | task->id);
+    if (*number == 0 ||
+        !slice_equal(holder_name(&tracer->vias.at[*number - 1].task), holder_name(task))) {
+        const struct via via = {parent, depth_of(tracer, parent) + 1, *task};
+        APPEND(tracer->vias) = via;
+        *number = tracer->vias.len;
+    }
+    return (uint32_t)*number;
+}
+
+static void add(struct tracer *tracer, const struct walk *walk, enum cause cause, uint32_t cpu,
+                const struct holder *holder, uint64_t nsec)
+{
+    uint64_t *number =
+        map_count(&tracer->account_numbers, (uint64_t)walk->via << 32 | cause << 20 | cpu);
+    if (*number == 0) {
+        APPEND(tracer->accounts) = (struct account){walk->via, cpu, cause};
+        *number = tracer->accounts.len;
+    }
+    shares_add_earlier(walk->parts, (uint32_t)*number - 1, holder, nsec);
+}
+
+static void add_holders(struct tracer *tracer, const struct walk *walk, enum cause cause,
+                        const struct visit *visit)
+{
+    const int32_t prio = tracer->head.task.prio;
+    shares_clear(&tracer->scratch);
+    history_share(tracer->explainer.history, visit, &tracer->scratch);
+    for (size_t i = tracer->scratch.list.len; i-- > 0;) {
+        const struct share *share = &tracer->scratch.list.at[i];
+        const bool is_inversion = cause == CAUSE_WAITED && walk->via > 0 &&
+                                  prio < FIRST_ORDINARY_PRIO && holder_has_prio(&share->holder) &&
+                                  share->holder.prio > prio;
+        add(tracer, walk, is_inversion ? CAUSE_INVERSION : cause, visit->cpu, &share->holder,
+            share->nsec);
+    }
+}
+
+/* Decides it for all the pieces of that delay. */
+static void decide_throttling(struct tracer *tracer, uint64_t number)
+{
+    const struct past *past = tracer->past;
+    size_t count = 1;
+    while (past_piece(past, number)->continues && past_piece(past, number - 1))
+        number--;
+    while (past_piece(past, number + count) && past_piece(past, number + count)->continues)
+        count++;
+    struct unexplained *delay =
+        (void *)RESERVE(tracer->visits, sizeof *delay + count * sizeof(struct visit));
+    delay->delay = (struct delay){.may_be_throttled = true,
+                                  .left_prio = past_piece(past, number)->held.left_prio,
+                                  .count = count};
+    for (size_t i = 0; i < count; i++)
+        delay->visits[i] = past_visit(past, past_piece(past, number + i));
+    const bool is_throttled = explain(&tracer->explainer, &delay->delay)->is_throttled;
+    for (size_t i = 0; i < count; i++)
+        past_piece(past, number + i)->throttling = is_throttled ? THROTTLED : NOT_THROTTLED;
+}
+
+static bool walk_back(struct tracer *tracer, const struct walk *walk, struct cursor *at,
+                      uint32_t count);
+
+/* Adds the piece at the cursor, from that time on. */
+static void add_piece(struct tracer *tracer, const struct walk *walk, struct cursor at,
+                      uint64_t from)
+{
+    const struct piece *piece = past_piece(tracer->past, at.number);
+    const struct holder *waker = &piece->slept.waker;
+    /* A gap that spares the explained task is still to be feared for the others. */
+    if (piece->is_withdrawn || (walk->via > 0 && piece->risk > tracer->head.interval.stamp.risk)) {
+        add(tracer, walk, CAUSE_UNKNOWN, NO_CPU, &UNKNOWN_HOLDER, at.time - from);
+    } else if (piece->kind != PIECE_SLEPT) {
+        struct visit visit = past_visit(tracer->past, piece);
+        visit.from = from;
+        visit.to = at.time;
+        if (piece->throttling == MAY_BE_THROTTLED)
+            decide_throttling(tracer, at.number);
+        add_holders(tracer, walk,
+                    piece->kind == PIECE_RAN         ? CAUSE_RAN
+                    : piece->kind == PIECE_LATE      ? CAUSE_LATE
+                    : piece->throttling == THROTTLED ? CAUSE_THROTTLED
+                                                     : CAUSE_WAITED,
+                    &visit);
+    } else if (holder_has_prio(waker) && depth_of(tracer, walk->via) < LONGEST_VIA) {
+        at.number = past_follow(at.number, piece->slept.wakers_piece);
+        walk_back(tracer, &(struct walk){walk->parts, follow(tracer, walk->via, waker), from}, &at,
+                  UINT32_MAX);
+    } else {
+        add(tracer, walk, CAUSE_SLEPT, NO_CPU, holder_has_prio(waker) ? &UNKNOWN_HOLDER : waker,
+            at.time - from);
+    }
+}
+
+static void add_parts(struct shares *to, const struct share *parts, size_t count)
+{
+    while (count-- > 0)
+        shares_add_earlier(to, parts[count].cpu, &parts[count].holder, parts[count].nsec);
+}
+
+/* Adds the run that ends at the cursor, as far as the walk goes. False if a shorter one must do. */
+static bool add_run(struct tracer *tracer, const struct walk *walk, struct cursor *at, uint32_t len)
+{
+    const int32_t prio = tracer->head.task.prio;
+    const uint64_t words[] = {at->number,
+                              (uint64_t)walk->via << 32 | len | tracer->head.interval.stamp.risk,
+                              (uint64_t)(prio < FIRST_ORDINARY_PRIO ? prio : FIRST_ORDINARY_PRIO)};
+    const struct slice key = {(const char *)words, sizeof words};
+    const struct sum *known = map_find_named(&tracer->sums, key);
+    if (known && (known->after.time < walk->from || !past_piece(tracer->past, known->after.number)))
+        return false;
+    if (known) {
+        add_parts(walk->parts, known->parts, known->count);
+        *at = known->after;
+        return true;
+    }
+    struct shares parts = {0};
+    const bool is_whole = walk_back(tracer, &(struct walk){&parts, walk->via, walk->from}, at, len);
+    shares_sort_by_order(&parts);
+    add_parts(walk->parts, parts.list.at, parts.list.len);
+    if (is_whole && parts.list.len <= len / 4) {
+        const size_t size = parts.list.len * sizeof(struct share);
+        struct sum *sum = map_get_named(&tracer->sums, key, sizeof *sum + size);
+        sum->after = *at;
+        sum->count = parts.list.len;
+        put_bytes((char *)sum->parts, (const char *)parts.list.at, size);
+        tracer->summed += 1 + sum->count;
+    }
+    shares_free(&parts);
+    return true;
+}
+
+/* Adds up to `count` pieces, and what lies between them. False if the walk's start came first. */
+static bool walk_back(struct tracer *tracer, const struct walk *walk, struct cursor *at,
+                      uint32_t count)
+{
+    for (uint32_t left = count; left > 0 && at->time > walk->from;) {
+        const struct piece *piece = past_piece(tracer->past, at->number);
+        if (!piece || piece->end < at->time) {
+            const uint64_t until = piece && piece->end > walk->from ? piece->end : walk->from;
+            add(tracer, walk, CAUSE_UNKNOWN, NO_CPU, &UNKNOWN_HOLDER, at->time - until);
+            at->time = until;
+            continue;
+        }
+        uint32_t len =
+            piece->ordinal > 0 && piece->ordinal % SHORTEST_RUN == 0 && piece->end == at->time
+                ? LONGEST_RUN
+                : 1;
+        while (len >= SHORTEST_RUN &&
+               !(len < count && piece->ordinal % len == 0 && add_run(tracer, walk, at, len)))
+            len /= RUN_FACTOR;
+        left -= len >= SHORTEST_RUN ? len : 1;
+        if (len >= SHORTEST_RUN)
+            continue;
+        const uint64_t from = piece->start > walk->from ? piece->start : walk->from;
+        if (from < at->time) {
+            add_piece(tracer, walk, *at, from);
+            at->time = from;
+        }
+        at->number = past_follow(at->number, piece->previous);
+    }
+    return at->time > walk->from;
+}
+
+void tracer_begin(struct tracer *tracer, const struct identity *id, const struct interval *interval,
+                  bool is_cycle)
+{
+    const struct subject task = {identity_name(id), id->tid, id->prio};
+    if (tracer->summed + tracer->accounts.len + tracer->vias.len > MOST_REMEMBERED)
+        tracer_forget(tracer);
+    tracer->head = (struct head){
+        *interval, holder_of_task(&tracer->explainer.history->names, &task), is_cycle};
+    shares_clear(&tracer->parts);
+}
+
+void tracer_add_past(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to)
+{
+    walk_back(tracer, &(struct walk){&tracer->parts, 0, from}, &(struct cursor){number, to},
+              UINT32_MAX);
+}
+
+void tracer_add_late(struct tracer *tracer, const struct visit *visit)
+{
+    add_holders(tracer, &(struct walk){.parts = &tracer->parts}, CAUSE_LATE, visit);
+}
+
+void tracer_add_own(struct tracer *tracer, enum cause cause, uint64_t nsec)
+{
+    add(tracer, &(struct walk){.parts = &tracer->parts}, cause, NO_CPU, &UNKNOWN_HOLDER, nsec);
+}
+
+const struct chain *tracer_finish(struct tracer *tracer)
+{
+    const struct share *shares = tracer->parts.list.at;
+    struct chain whole = {tracer->head, tracer->parts.list.len, 0};
+    shares_sort(&tracer->parts, SIZE_MAX);
+    for (size_t i = 0; i < whole.count; i++)
+        whole.via_count += depth_of(tracer, tracer->accounts.at[shares[i].cpu].via);
+    struct chain *chain = (void *)RESERVE(tracer->chain, chain_size(&whole));
+    struct holder *vias = (struct holder *)(chain->parts + whole.count);
+    uint32_t used = 0;
+    *chain = whole;
+    for (size_t i = 0; i < whole.count; i++) {
+        const struct account *account = &tracer->accounts.at[shares[i].cpu];
+        const uint32_t depth = depth_of(tracer, account->via);
+        chain->parts[i] = (struct part){shares[i].nsec,   account->cause, account->cpu,
+                                        shares[i].holder, used,           depth};
+        for (uint32_t via = account->via; via > 0; via = tracer->vias.at[via - 1].parent)
+            vias[used + depth_of(tracer, via) - 1] = tracer->vias.at[via - 1].task;
+        used += depth;
+    }
+    return chain;
+}
+
+void tracer_forget(struct tracer *tracer)
+{
+    map_clear(&tracer->sums);
+    free(tracer->via_numbers.slots);
+    free(tracer->account_numbers.slots);
+    tracer->via_numbers = tracer->account_numbers = (struct map){0};
+    tracer->vias.len = tracer->accounts.len = tracer->summed = 0;
+}
+
+void tracer_free(struct tracer *tracer)
+{
+    tracer_forget(tracer);
+    explainer_free(&tracer->explainer);
+    shares_free(&tracer->parts);
+    shares_free(&tracer->scratch);
+    free(tracer->visits.at);
+    free(tracer->chain.at);
+    free(tracer->vias.at);
+    free(tracer->accounts.at);
+}
