@@ -57,7 +57,7 @@ TABLE = $(call objects,bin/table)
 
 $(BIN)/sched-record: $(RECORD)
 $(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
-$(BIN)/sched-blame $(BIN)/sched-cycles: $(BLAME)
+$(BIN)/sched-blame $(BIN)/sched-chain $(BIN)/sched-cycles: $(BLAME)
 $(BIN)/cpuseries: $(call objects,bin/series) $(TABLE) $(OBJ)/bin/sched/state.o
 $(BIN)/colstats $(BIN)/colcompare: $(call objects,bin/stats) $(TABLE)
 $(BIN)/ft2csv: $(call objects,bin/ft)

@@ -8,6 +8,7 @@
     X("sched-summary", sched_summary_main, "rank tasks by their longest wait for a CPU") \
     X("sched-blame", sched_blame_main, "say who held the CPU while a task waited") \
     X("sched-cycles", sched_cycles_main, "measure every period of a control loop") \
+    X("sched-chain", sched_chain_main, "follow a wait to the task behind it") \
     X("sched-timeline", sched_timeline_main, \
       "write each interval in which a task ran, waited or slept") \
     X("cpuseries", cpuseries_main, "write CPU use over time") \
