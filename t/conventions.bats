@@ -73,7 +73,7 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 }
 
 @test "empty rows and a title change no result" {
-    for program in sched-summary sched-timeline sched-blame sched-cycles cpuseries colstats colcompare kstats-sort; do
+    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare kstats-sort; do
         use_program $program
         { echo 'Results of run 3' && sed G "$SAMPLE"; } | exits 0 "${COMMAND[@]}"
         "${COMMAND[@]}" <"$SAMPLE" | cmp - out
@@ -81,7 +81,7 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 }
 
 @test "lines that end in CR alone are refused with the remedy" {
-    for program in sched-summary sched-timeline sched-blame sched-cycles cpuseries colstats colcompare kstats-sort; do
+    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare kstats-sort; do
         use_program $program
         tr '\n' '\r' <"$SAMPLE" | fails 'CR alone; pipe it through tr' "${COMMAND[@]}"
     done
@@ -181,7 +181,7 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 
 @test "endless input without a newline is refused at once" {
     needs_limits
-    for program in sched-summary sched-timeline sched-blame sched-cycles cpuseries colstats colcompare; do
+    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare; do
         use_program $program
         fails 'limit of 1 MiB' confined "${COMMAND[@]}" /dev/zero
     done

@@ -106,7 +106,7 @@ use_program() {
     case $1 in
     ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
     sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
-    sched-cycles) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
+    sched-cycles | sched-chain) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
     sched-*) SAMPLE=$DATA/ftrace.txt ;;
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;

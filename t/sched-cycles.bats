@@ -17,7 +17,7 @@ fires() { lines "$1 0h hrtimer_expire_entry 1 ${1}000" "$(($1 + 1)) 0h waking a 
 begins() { runs 1 && arms 2 100 && sleeps 3; }
 busy() { begins && fires 102 && runs 110; }
 ends() { arms "$1" 1000 && sleeps "$1"; }
-as_trace() { dialect "${1:-tracefs}" >trace; }
+as_trace() { dialect tracefs >trace; }
 
 @test "a cycle runs from when its timer was due to the sleep that the next wake ends" {
     { busy && lines '120 0 switch a 5/9 R+ b 6' '125 0 switch b 6 S a 5/9' && sleeps 130 D &&
@@ -59,7 +59,7 @@ as_trace() { dialect "${1:-tracefs}" >trace; }
         warns lost sched-cycles --csv --no-header trace
         [ "$(wc -l <out)" -gt 300 ]
         [ "$(wc -l <out)" -lt 600 ]
-        [ -z "$(grep -vxFf truth out)" ]
+        [ "$(grep -cvxFf truth out)" = 0 ]
     done
 }
 
@@ -204,8 +204,8 @@ as_trace() { dialect "${1:-tracefs}" >trace; }
 
 @test "hidden pointers are refused, but only by what needs them" {
     busy | as_trace
-    for hidden in '(____ptrval____)' '(ptrval)'; do
-        sed "s/hrtimer=[^ ]*/hrtimer=$hidden/" trace >hidden
+    for word in '(____ptrval____)' '(ptrval)'; do
+        sed "s/hrtimer=[^ ]*/hrtimer=$word/" trace >hidden
         fails 'hidden:2: .*pointer is hidden.*binary recording' sched-cycles hidden
         prints
         passes sched-timeline hidden

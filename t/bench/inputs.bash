@@ -87,6 +87,16 @@ many_groups() {
         BEGIN { print "wall_nsec,op,cpu_nsec,pid" } { print $1 ",SCHED," $1 % 977 "," $1 % groups }'
 }
 
+# Hundreds of tasks sleep through all of their waker's intervals.
+many_sleepers() {
+    awk -v tasks=$((500 * $1)) 'BEGIN {
+        for (t = 100; t < 100 + tasks; t++) print ++now, 0, "switch s", t, "S s", t + 1
+        print ++now, 0, "switch s", t, "S b 6"
+        for (i = 0; i < 20 * tasks; i++) { print ++now, 0, "switch b 6 R+ c 7"; print ++now, 0, "switch c 7 R+ b 6" }
+        for (t = 100; t < 100 + tasks; t++) print ++now, 0, "waking s", t
+    }' | dialect tracefs
+}
+
 timers() { loops seed=1 periods=$((2500 * $1)) cpus=4 | dialect tracefs; }
 
 sorted_values() { seq $((500000 * $1)); }

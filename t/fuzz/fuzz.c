@@ -41,6 +41,8 @@ static const struct command {
     {"sched-text perf-data trace-dat", sched_blame_main, "--over 0 --tsv"},
     {"sched-text perf-data trace-dat", sched_cycles_main, "--name loop"},
     {"sched-text perf-data trace-dat", sched_cycles_main, "--waker i"},
+    {"sched-text perf-data trace-dat", sched_chain_main, "--top 2"},
+    {"sched-text perf-data trace-dat", sched_chain_main, "--cycles --over 0 --folded"},
     {"table", cpuseries_main, "--interval 1ns --by execname"},
     {"table", cpuseries_main, "--rate --interval 1000000s --origin 0"},
     {"table", cpuseries_main, "--rate --interval 100000s --by task"},

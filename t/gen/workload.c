@@ -7,6 +7,9 @@
  * workload loop: "control" works for 2 ms in each of 30 periods of 40 ms. "hog" takes their CPU
  * once, for 100 ms. Prints when each period was due, began and ended.
  *
+ * workload inversion: "control" takes a mutex in each of 12 periods of 50 ms. Once "logger" has it,
+ * and "hog", whose priority lies between theirs, keeps that from its CPU for 40 ms.
+ *
  * workload switch COUNT: "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast
  * as they can. Prints the nanoseconds that it took.
  *
@@ -114,6 +117,42 @@ static void loop(void)
         printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", first + i * PERIOD, began[i], ended[i]);
 }
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void work_with_mutex(uint64_t from, uint64_t nsec)
+{
+    sleep_until(from);
+    pthread_mutex_lock(&mutex);
+    spin(nsec);
+    pthread_mutex_unlock(&mutex);
+}
+
+static void *logger(void *due)
+{
+    become("logger", 10);
+    work_with_mutex(*(const uint64_t *)due - 4000000, 9000000);
+    return NULL;
+}
+
+static void inversion(void)
+{
+    enum { PERIODS = 12, PERIOD = 50000000 };
+    const uint64_t first = now() + 500000000;
+    uint64_t missed = first + 6 * (uint64_t)PERIOD;
+    pthread_t thread;
+    if (fork() == 0) {
+        become("hog", 20);
+        sleep_until(missed + 2000000);
+        spin(40000000);
+        exit(0);
+    }
+    pthread_create(&thread, NULL, logger, &missed);
+    become("control", 30);
+    for (uint64_t i = 0; i <= PERIODS; i++)
+        work_with_mutex(first + i * PERIOD, 1000000);
+    pthread_join(thread, NULL);
+}
+
 static void ping_pong(const int there[2], const int back[2], long count)
 {
     if (fork() == 0) {
@@ -178,6 +217,8 @@ int main(int argc, char **argv)
         spike(there, back);
     else if (argc == 2 && strcmp(argv[1], "loop") == 0)
         loop();
+    else if (argc == 2 && strcmp(argv[1], "inversion") == 0)
+        inversion();
     else if (argc == 3 && strcmp(argv[1], "switch") == 0)
         ping_pong(there, back, strtol(argv[2], NULL, 10));
     else
