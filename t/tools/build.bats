@@ -100,11 +100,11 @@ bare_path() {
     says 'TARGET=TRIPLE, one of x86_64-linux-musl'
 }
 
-@test "make demo opens with a spike that is found, and then explained" {
+@test "make demo opens with a missed deadline that is found, and then explained" {
     passes make -s -C "$ROOT" demo
-    [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | head -n 2 | xargs)" = 'sched-summary sched-blame' ]
-    task=$(sed -n 's/^  \([^ ]*\) .* max at:.*/\1/p' out | head -n 1)
-    grep -A 2 "^$task .* waited " out | grep pi-med
+    [ "$(sed -n 's/^\$ \([^ ]*\).*/\1/p' out | head -n 2 | xargs)" = 'sched-cycles sched-chain' ]
+    [ "$(grep -c $'\tcontrol$' out)" = 1 ]
+    grep -A 1 '^control.* took ' out | grep 'hog.*inversion'
 }
 
 @test "common/ stays tiny" {
