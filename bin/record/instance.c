@@ -93,17 +93,19 @@ static void remove_stale(const char *folder)
     closedir(entries);
 }
 
+enum claim { CLAIMED, TAKEN, REMOVED };
+
 /*
  * Until a file of the instance is open, another recorder may remove it as a stale one, and one with
  * the same pid, in another container, may even make it anew. So the name is ours only with the
  * lock.
  */
-static bool claim(struct instance *instance, const char *path)
+static enum claim claim(struct instance *instance, const char *path)
 {
     char name[PATH_ROOM];
     const bool is_made = mkdir(path, 0700) == 0;
     if (!is_made && errno == EEXIST)
-        return false;
+        return TAKEN;
     if (!is_made)
         fail(
             path,
@@ -111,11 +113,12 @@ static bool claim(struct instance *instance, const char *path)
                 ? "kernel lockdown forbids tracing; boot with lockdown=none, or without Secure Boot"
                 : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
     instance->switch_fd = open(path_of(name, path, "tracing_on"), O_WRONLY | O_CLOEXEC);
-    if (instance->switch_fd >= 0 &&
-        fcntl(instance->switch_fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
-        return true;
+    if (instance->switch_fd < 0)
+        return REMOVED;
+    if (fcntl(instance->switch_fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
+        return CLAIMED;
     close(instance->switch_fd);
-    return false;
+    return TAKEN;
 }
 
 static void make_folder(struct instance *instance)
@@ -124,11 +127,15 @@ static void make_folder(struct instance *instance)
     char folder[PATH_ROOM], path[sizeof instance->path];
     remove_stale(path_of(folder, find_tracefs(), "instances"));
     long number = getpid();
-    do {
-        if (number == getpid() + TRIES)
+    for (int tries = 1;; tries++) {
+        snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, number);
+        const enum claim result = claim(instance, path);
+        if (result == CLAIMED)
+            break;
+        if (tries == TRIES)
             fail(path, "no instance can be made and opened");
-        snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, number++);
-    } while (!claim(instance, path));
+        number += result == TAKEN;
+    }
     memcpy(instance->path, path, sizeof path);
     instance->guard = open_in(instance, "free_buffer", O_WRONLY);
 }
