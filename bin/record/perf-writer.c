@@ -34,7 +34,7 @@ bool format_texts_parse(struct format_texts *texts)
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
         if (texts->of_kind[kind].len > 0 &&
             (!formats_read_event(&texts->parsed, buffer_slice(&texts->of_kind[kind])) ||
-             !texts->parsed.of_kind[kind].known))
+             texts->parsed.of_kind[kind].kind == EVENT_OTHER))
             return false;
     return formats_read_header_page(&texts->parsed, buffer_slice(&texts->header_page));
 }
@@ -144,7 +144,7 @@ void perf_write_start(const struct format_texts *texts)
 {
     write_bytes((uint64_t[]){PERF_MAGIC, PERF_PIPE_HEADER_SIZE}, PERF_PIPE_HEADER_SIZE);
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
-        if (texts->parsed.of_kind[kind].known)
+        if (texts->parsed.of_kind[kind].kind != EVENT_OTHER)
             write_attr(kind, texts->parsed.of_kind[kind].id);
     write_tracing_data(texts);
     /* An empty round tells a reader that a first one without its end was cut. */

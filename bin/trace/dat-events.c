@@ -1,7 +1,6 @@
 /* The events of a trace.dat: the pages of all CPUs of all buffers, merged by time. */
 #include "bin/trace/dat-file.h"
 #include "bin/trace/dat-pages.h"
-#include "bin/trace/fields.h"
 #include "bin/trace/input-file.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/readers.h"
@@ -13,7 +12,7 @@
 struct stream {
     struct dat_cpu *cpu;
     struct ring_page page;
-    enum event_kind kind;
+    const struct format *format; /* NULL at a marker */
     uint32_t cpu_number;
 };
 
@@ -28,7 +27,7 @@ struct reader {
     bool supplies[DAT_MOST_PARTS + 1];
     ARRAY(struct dat_loss) deferred;
     bool has_instances, stopped;
-    uint8_t *kinds; /* by id */
+    const struct format **formats; /* of the events that are wanted, by id */
     struct stream *streams;
     struct event event;
 };
@@ -79,14 +78,11 @@ static inline bool advance(struct reader *reader, struct stream *stream)
 {
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);
-        if (record != RING_EVENT && record != RING_MARKER) {
-            if (!read_on(reader, stream, record))
-                return false;
-            continue;
-        }
-        stream->kind = record == RING_MARKER ? EVENT_MARKER : reader->kinds[ring_id(&stream->page)];
-        if (stream->kind != EVENT_OTHER)
+        stream->format = record == RING_EVENT ? reader->formats[ring_id(&stream->page)] : NULL;
+        if (stream->format || record == RING_MARKER)
             return true;
+        if (record != RING_EVENT && !read_on(reader, stream, record))
+            return false;
     }
 }
 
@@ -114,7 +110,7 @@ static COLD void put_loss(struct reader *reader, struct dat_loss loss)
 static COLD void choose_source(struct reader *reader, const struct stream *stream)
 {
     const size_t count = reader->deferred.len;
-    reader->first_source[stream->kind] = stream->cpu;
+    reader->first_source[stream->format->kind] = stream->cpu;
     reader->supplies[stream->cpu->buffer] = true;
     reader->deferred.len = 0;
     for (size_t i = 0; i < count; i++)
@@ -123,9 +119,9 @@ static COLD void choose_source(struct reader *reader, const struct stream *strea
 
 static bool is_first_source(struct reader *reader, const struct stream *stream)
 {
-    if (!reader->first_source[stream->kind])
+    if (!reader->first_source[stream->format->kind])
         choose_source(reader, stream);
-    return reader->first_source[stream->kind]->buffer == stream->cpu->buffer;
+    return reader->first_source[stream->format->kind]->buffer == stream->cpu->buffer;
 }
 
 static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
@@ -136,16 +132,13 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
     /* Damage stops every CPU at once, since the others' delays would be false without that one. */
     if (reader->stopped)
         return false;
-    event->kind = stream->kind;
     event->cpu = stream->cpu_number;
     event->time = *time;
-    if (event->kind == EVENT_MARKER) {
+    if (!stream->format) {
         put_loss(reader, (struct dat_loss){event->cpu, stream->cpu->buffer, stream->page.lost});
     } else if (!reader->has_instances || is_first_source(reader, stream)) {
-        if (!fields_decode(&reader->dat.formats, stream->page.raw, event))
-            return damaged(
-                reader, stream,
-                formats_passed_limit(&reader->dat.formats, event->kind, stream->page.raw));
+        if (!fields_decode(stream->format, stream->page.raw, event))
+            return damaged(reader, stream, fields_passed_limit(stream->format, stream->page.raw));
         sink_put(reader->sink, event);
     }
     const bool has_more = advance(reader, stream);
@@ -182,14 +175,16 @@ void trace_read_dat(struct input *input, struct sink *sink)
                             .sink = sink};
     const bool has_headers = dat_read_headers(&reader.dat);
     reader.streams = allocate(reader.dat.cpus.len, sizeof *reader.streams);
-    reader.kinds = allocate(UINT16_MAX + 1, 1);
-    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
-        if (reader.dat.formats.of_kind[kind].known)
-            reader.kinds[(uint16_t)reader.dat.formats.of_kind[kind].id] = (uint8_t)kind;
+    reader.formats = allocate(UINT16_MAX + 1, sizeof(const struct format *));
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
+        const struct format *format = &reader.dat.formats.of_kind[kind];
+        if (format->kind != EVENT_OTHER)
+            reader.formats[(uint16_t)format->id] = format;
+    }
     if (has_headers)
         merge_streams(&reader);
     dat_free(&reader.dat);
     free(reader.deferred.at);
-    free(reader.kinds);
+    free(reader.formats);
     free(reader.streams);
 }

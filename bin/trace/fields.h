@@ -2,46 +2,87 @@
 #ifndef TRACE_FIELDS_H
 #define TRACE_FIELDS_H
 
-#include "bin/trace/formats.h"
+#include "bin/trace/tracepoints.h"
+#include "common/scan.h"
 
-ALWAYS_INLINE bool decode(const struct tracepoint *row, const struct format *format,
-                          struct slice raw, enum byte_order order, struct event *event)
+/* Where an event's raw data has a field. */
+struct raw_field {
+    uint16_t offset, size;
+    bool located; /* __data_loc: it gives the length and offset of the text */
+};
+
+/* How one kernel lays out one tracepoint. All zeros is one that the recording does not have. */
+struct format {
+    enum event_kind kind;
+    enum byte_order order;
+    uint64_t id;
+    size_t size;         /* that holds all of the fields */
+    uint64_t dead_state; /* a leaving state that this kernel alone prints as x, or 0 */
+    struct raw_field fields[MOST_FIELDS];
+    enum event_kind quick_as; /* the frequent kind whose straight code reads it, or EVENT_OTHER */
+};
+
+/* False if the text lies outside the data. */
+ALWAYS_INLINE bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
+                               struct slice *text)
 {
-    FOR_EACH_FIELD (i) {
-        const struct field *field = &row->fields[i];
-        const struct raw_field from = format->fields[i];
-        if (field_is_text(field)) {
-            struct slice *text = field_in(event, field);
-            if (!decode_text(from, raw, order, text) ||
-                (field->type == FIELD_COMM && text->len > TASK_NAME_MOST))
-                return false;
-        } else if (field->type != FIELD_NONE &&
-                   !field_set(event, field,
-                              field_is_long(field) && from.size == 8
-                                  ? load64(raw.at + from.offset, order)
-                                  : load32(raw.at + from.offset, order))) {
+    size_t offset = field.offset, size = field.size;
+    if (field.located) {
+        const uint32_t location = load32(raw.at + offset, order);
+        offset = location & 0xffff;
+        size = location >> 16;
+        if (offset + size > raw.len)
             return false;
-        }
     }
+    const char *at = raw.at + offset;
+    *text =
+        (struct slice){at, size == COMM_MOST + 1 ? scan_short_string(at)
+                                                 : (size_t)(scan_near(at, at + size, '\0') - at)};
     return true;
 }
 
-/* Fills in the event, whose kind is known. False if the data is damaged. */
-ALWAYS_INLINE bool fields_decode(const struct formats *formats, struct slice raw,
-                                 struct event *event)
+ALWAYS_INLINE bool decode_field(const struct field *field, struct raw_field from, struct slice raw,
+                                enum byte_order order, struct event *event)
+{
+    struct slice *text = field_in(event, field);
+    if (field_is_text(field))
+        return decode_text(from, raw, order, text) &&
+               (field->type != FIELD_COMM || text->len <= TASK_NAME_MOST);
+    return field->type == FIELD_NONE ||
+           field_set(event, field,
+                     field_is_long(field) && from.size == 8 ? load64(raw.at + from.offset, order)
+                                                            : load32(raw.at + from.offset, order));
+}
+
+ALWAYS_INLINE bool decode_as(enum event_kind kind, const struct format *format, struct slice raw,
+                             struct event *event)
+{
+    FOR_EACH_FIELD (i)
+        if (!decode_field(&tracepoints[kind].fields[i], format->fields[i], raw, NATIVE, event))
+            return false;
+    return true;
+}
+
+bool fields_decode_any(const struct format *format, struct slice raw, struct event *event);
+
+/* Fills in the event's kind, flags and fields. False if the data is damaged. */
+ALWAYS_INLINE bool fields_decode(const struct format *format, struct slice raw, struct event *event)
 {
     enum { COMMON_FLAGS_AT = 2 };
-    const struct format *format = &formats->of_kind[event->kind];
+    event->kind = format->kind;
+    event->flags = (uint8_t)raw.at[COMMON_FLAGS_AT];
     if (raw.len < format->size)
         return false;
-    event->flags = (uint8_t)raw.at[COMMON_FLAGS_AT];
-    if (formats->order == NATIVE && formats->dead_state == 0)
-        return WITH_ROW(event->kind, decode, format, raw, NATIVE, event);
-    const bool is_sound = decode(&tracepoints[event->kind], format, raw, formats->order, event);
-    if (formats->dead_state > 0 && event->kind == EVENT_SWITCH &&
-        event->switched.state == formats->dead_state)
-        event->switched.state = LEFT_DEAD;
-    return is_sound;
+    if (format->quick_as == EVENT_SWITCH)
+        return decode_as(EVENT_SWITCH, format, raw, event);
+    if (format->quick_as == EVENT_WAKING)
+        return decode_as(EVENT_WAKING, format, raw, event);
+    if (format->quick_as == EVENT_CHARGE)
+        return decode_as(EVENT_CHARGE, format, raw, event);
+    return fields_decode_any(format, raw, event);
 }
+
+/* The limit that the raw data passes, or NULL. */
+const char *fields_passed_limit(const struct format *format, struct slice raw);
 
 #endif

@@ -1,6 +1,8 @@
 /* Parsing the kernel's format texts. */
 #include "bin/trace/formats.h"
 
+#include "common/scan.h"
+
 static bool number_after(struct slice text, const char *label, uint64_t *value)
 {
     const char *at = slice_find(text, slice_of(label));
@@ -65,7 +67,8 @@ bool formats_read_event(struct formats *formats, struct slice text)
         take_literal(&at, "name: ") ? take_tracepoint_name(&at, formats->classes) : EVENT_OTHER;
     if (kind == EVENT_OTHER || at >= slice_end(text) || *at != '\n')
         return true;
-    struct format format = {.known = true, .size = 8}; /* the common fields */
+    struct format format = {
+        .kind = kind, .order = formats->order, .size = 8}; /* the common fields */
     for (size_t i = 0; i < MOST_FIELDS && tracepoints[kind].fields[i].type != FIELD_NONE; i++) {
         const struct field *field = &tracepoints[kind].fields[i];
         struct raw_field *raw = &format.fields[i];
@@ -82,24 +85,9 @@ bool formats_read_event(struct formats *formats, struct slice text)
         return false;
     /* Before Linux 4.14. Since then 64 is a thread that is parked. */
     if (kind == EVENT_SWITCH && slice_find(text, SLICE("{ 64, \"x\" }")))
-        formats->dead_state = 64;
+        format.dead_state = 64;
+    if (format.order == NATIVE && format.dead_state == 0)
+        format.quick_as = kind_is(kind, CLASS_WAKE) ? EVENT_WAKING : kind;
     formats->of_kind[kind] = format;
     return true;
-}
-
-const char *formats_passed_limit(const struct formats *formats, enum event_kind kind,
-                                 struct slice raw)
-{
-    const struct format *format = &formats->of_kind[kind];
-    for (size_t i = 0; i < MOST_FIELDS && raw.len >= format->size; i++) {
-        const enum field_type type = tracepoints[kind].fields[i].type;
-        struct slice name;
-        if (type == FIELD_CPU &&
-            load32(raw.at + format->fields[i].offset, formats->order) >= CPU_LIMIT)
-            return CPU_LIMIT_PASSED;
-        if (type == FIELD_COMM && decode_text(format->fields[i], raw, formats->order, &name) &&
-            name.len > TASK_NAME_MOST)
-            return NAME_LIMIT_PASSED;
-    }
-    return NULL;
 }

@@ -1,8 +1,6 @@
 /* The layout of the kernel's records, as <linux/perf_event.h> gives it. */
 #include "bin/trace/perf-events.h"
 
-#include "bin/trace/fields.h"
-
 enum read_part { ENABLED = 1, RUNNING_TIME = 2, VALUE_ID = 4, GROUP = 8, VALUE_LOST = 16 };
 
 enum { WORD = 8 };
@@ -25,8 +23,8 @@ void perf_add_attr(struct perf_events *events, const char *bytes)
     const uint32_t before_id =
         SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR;
     const uint32_t ids = SAMPLE_ID | SAMPLE_STREAM_ID, last = SAMPLE_CPU | SAMPLE_IDENTIFIER;
+    memset(events->recent, 0, sizeof events->recent); /* as the attrs may move */
     APPEND(events->attrs) = (struct perf_attr){
-        .kind = EVENT_OTHER,
         .is_tracepoint = load32(bytes, order) == PERF_TYPE_TRACEPOINT,
         .overwrites = has_flag(bytes, ATTR_WRITE_BACKWARD, order),
         .config = load64(bytes + ATTR_CONFIG_AT, order),
@@ -45,21 +43,21 @@ void perf_add_attr(struct perf_events *events, const char *bytes)
 void perf_add_id(struct perf_events *events, uint64_t id)
 {
     *(size_t *)map_get(&events->attr_of_id, id, sizeof(size_t)) = events->attrs.len - 1;
+    events->recent[id % COUNT(events->recent)].attr = NULL;
 }
 
 const char *perf_match_formats(struct perf_events *events)
 {
-    bool taken[EVENT_KINDS] = {false};
+    bool taken[EVENT_KINDS] = {[EVENT_OTHER] = true};
     for (size_t i = 0; i < events->attrs.len; i++) {
         struct perf_attr *attr = &events->attrs.at[i];
         const enum event_kind kind =
             attr->is_tracepoint ? formats_kind_of(&events->formats, attr->config) : EVENT_OTHER;
         /* An event that was asked for twice has every sample twice. */
-        attr->kind = taken[kind] ? EVENT_OTHER : kind;
+        attr->format = taken[kind] ? NULL : &events->formats.of_kind[kind];
         taken[kind] = true;
-        events->overwrites |= attr->overwrites && attr->kind != EVENT_OTHER;
-        if (attr->kind != EVENT_OTHER &&
-            ~attr->sample_type & (SAMPLE_TIME | SAMPLE_CPU | SAMPLE_RAW))
+        events->overwrites |= attr->overwrites && attr->format;
+        if (attr->format && ~attr->sample_type & (SAMPLE_TIME | SAMPLE_CPU | SAMPLE_RAW))
             return "its samples lack a time, a CPU or their fields; record with -T --sample-cpu -R";
         if (events->attrs.len > 1 && !(attr->sample_type & (SAMPLE_ID | SAMPLE_IDENTIFIER)))
             return "its samples do not say which event they are of; record it again";
@@ -73,10 +71,19 @@ void perf_free_events(struct perf_events *events)
     map_clear(&events->attr_of_id);
 }
 
-/*
- * All events keep the id in one offset. What perf writes itself has id 0, and the first's layout.
- */
-static inline const struct perf_attr *find_attr(const struct perf_events *events, struct slice body,
+/* What perf writes itself has id 0, and the first attr's layout. */
+static COLD const struct perf_attr *look_up_attr(struct perf_events *events, uint64_t id)
+{
+    const size_t *index = map_find(&events->attr_of_id, id);
+    const size_t slot = id % COUNT(events->recent);
+    events->recent[slot].id = id;
+    return events->recent[slot].attr = index     ? &events->attrs.at[*index]
+                                       : id == 0 ? events->attrs.at
+                                                 : NULL;
+}
+
+/* All events keep the id at one offset. */
+static inline const struct perf_attr *find_attr(struct perf_events *events, struct slice body,
                                                 size_t id_at, enum byte_order order)
 {
     if (events->attrs.len == 1)
@@ -84,8 +91,9 @@ static inline const struct perf_attr *find_attr(const struct perf_events *events
     if (body.len < WORD || id_at > body.len - WORD)
         return NULL;
     const uint64_t id = load64(body.at + id_at, order);
-    const size_t *index = map_find(&events->attr_of_id, id);
-    return index ? &events->attrs.at[*index] : id == 0 ? events->attrs.at : NULL;
+    const size_t slot = id % COUNT(events->recent);
+    return events->recent[slot].id == id && events->recent[slot].attr ? events->recent[slot].attr
+                                                                      : look_up_attr(events, id);
 }
 
 /* Moves past a count, `extra` bytes, and that many items. */
@@ -125,9 +133,9 @@ bool perf_read_sample(struct perf_events *events, struct slice body, struct even
         events->attrs.len > 0 ? find_attr(events, body, events->attrs.at->id_at, order) : NULL;
     if (!attr || body.len < attr->fixed_size)
         return false;
-    event->kind = attr->kind;
+    event->kind = EVENT_OTHER;
     event->time = attr->sample_type & SAMPLE_TIME ? load64(body.at + attr->time_at, order) : 0;
-    if (attr->kind == EVENT_OTHER)
+    if (!attr->format)
         return true;
     event->cpu = load32(body.at + attr->cpu_at, order);
     struct slice rest = slice_between(body.at + attr->fixed_size, slice_end(body));
@@ -138,15 +146,14 @@ bool perf_read_sample(struct perf_events *events, struct slice body, struct even
     const struct slice raw = {rest.at + 4, load32(rest.at, order)};
     if (raw.len > rest.len - 4)
         return false;
-    if (event->cpu < CPU_LIMIT && fields_decode(&events->formats, raw, event))
+    if (event->cpu < CPU_LIMIT && fields_decode(attr->format, raw, event))
         return true;
-    events->limit = event->cpu >= CPU_LIMIT
-                        ? CPU_LIMIT_PASSED
-                        : formats_passed_limit(&events->formats, event->kind, raw);
+    events->limit =
+        event->cpu >= CPU_LIMIT ? CPU_LIMIT_PASSED : fields_passed_limit(attr->format, raw);
     return false;
 }
 
-void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,
+void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,
                      struct event *event)
 {
     const enum byte_order order = events->formats.order;

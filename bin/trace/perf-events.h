@@ -9,7 +9,7 @@
 
 /* Where the records of one event keep things, in bytes from their header's end. */
 struct perf_attr {
-    enum event_kind kind;
+    const struct format *format; /* NULL for an event that is not read */
     bool is_tracepoint, overwrites;
     uint64_t config, sample_type, read_format;
     size_t time_at, cpu_at, fixed_size; /* of a sample; its parts of varying size follow */
@@ -22,21 +22,26 @@ struct perf_events {
     struct formats formats;
     ARRAY(struct perf_attr) attrs;
     struct map attr_of_id; /* an index into attrs */
-    const char *limit;     /* that a sample has passed */
-    bool overwrites;       /* perf record --overwrite, whose rings keep only their newest events */
+    /* By id, to spare most records the map: the next steps all wait for this one. */
+    struct {
+        uint64_t id;
+        const struct perf_attr *attr;
+    } recent[256];
+    const char *limit; /* that a sample has passed */
+    bool overwrites;   /* perf record --overwrite, whose rings keep only their newest events */
 };
 
 void perf_add_attr(struct perf_events *events, const char *bytes);
 /* The id is of the attr that was added last. */
 void perf_add_id(struct perf_events *events, uint64_t id);
-/* Gives each attr its kind. Returns what the recording lacks and the remedy, or NULL. */
+/* Gives each attr its format. Returns what the recording lacks and the remedy, or NULL. */
 const char *perf_match_formats(struct perf_events *events);
 void perf_free_events(struct perf_events *events);
 
 /* Fills in the event, or only the time of one that is EVENT_OTHER. False if it is damaged. */
 bool perf_read_sample(struct perf_events *events, struct slice body, struct event *event);
 /* The same for any other of the kernel's records. Its time is 0 if it has none. */
-void perf_read_other(const struct perf_events *events, uint32_t type, struct slice body,
+void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,
                      struct event *event);
 
 #endif

@@ -164,10 +164,10 @@ ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, unsigned cla
 {
     FOR_EACH_KIND (kind) {
         const char *end = *at;
-        if (tracepoints[kind].name.len > 0 && take_slice(&end, tracepoints[kind].name) &&
-            *end != '_') {
+        if (tracepoints[kind].of_class & classes & ~(unsigned)CLASS_DAMAGE &&
+            take_slice(&end, tracepoints[kind].name) && *end != '_') {
             *at = end;
-            return tracepoints[kind].of_class & classes ? kind : EVENT_OTHER;
+            return kind;
         }
     }
     return EVENT_OTHER;
