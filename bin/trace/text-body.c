@@ -1,30 +1,8 @@
-/*
- * The body of an event in a text trace. Names are not quoted and may mimic anything, so a name
- * ends at the first delimiter after which the rest parses.
- */
+/* The body of an event in the kernel's spelling, name=value. */
 #include "bin/trace/text-body.h"
 
-#include "bin/trace/text-number.h"
+#include "bin/trace/text-plugin.h"
 #include "bin/trace/tracepoints.h"
-#include "common/scan.h"
-
-ALWAYS_INLINE bool take_tid(const char **at, uint32_t *tid)
-{
-    uint64_t value = 0;
-    const bool taken = take_short_number(at, &value);
-    *tid = (uint32_t)value;
-    return taken && value <= INT32_MAX;
-}
-
-/* A deadline task's -1 is also printed as 4294967295. */
-ALWAYS_INLINE bool take_prio(const char **at, int32_t *prio)
-{
-    const bool negative = take_literal(at, "-");
-    uint64_t value = 0;
-    const bool taken = take_short_number(at, &value);
-    *prio = (int32_t)(uint32_t)(negative ? -value : value);
-    return taken && value <= UINT32_MAX;
-}
 
 /* Whether a priority at the end of the input could be the start of a longer one. */
 static bool may_be_partial(int32_t prio)
@@ -33,94 +11,7 @@ static bool may_be_partial(int32_t prio)
     return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
 }
 
-static uint64_t state_of_letters(const char *word, const char *end)
-{
-    const char *letter = *word ? strchr(LEAVING_LETTERS, *word == 'x' ? 'X' : *word) : NULL;
-    const bool has_no_load = *word == 'D' && scan_near(word, end, 'N') < end;
-    return letter && !has_no_load ? 1U << (letter - LEAVING_LETTERS) : LEFT_IDLE;
-}
-
-ALWAYS_INLINE bool take_state(const char **at, const char *end, uint64_t *state)
-{
-    const char *word = *at;
-    if (word >= end)
-        return false;
-    if (is_digit(*word)) {
-        /* trace-cmd prints a 32-bit kernel's long in hex. */
-        const bool taken =
-            take_literal(&word, "0x") ? take_hex(&word, 16, state) > 0 : take_number(&word, state);
-        *at = word;
-        return taken;
-    }
-    *at = scan_near(word, end, ' ');
-    if (*word == 'R')
-        *state = (*at)[-1] == '+' ? LEFT_PREEMPTED : LEFT_RUNNABLE;
-    else
-        *state = *word == 'S' ? LEFT_INTERRUPTIBLY : state_of_letters(word, *at);
-    return *at > word;
-}
-
-/*
- * perf's address, trace-cmd's latency and vendors' fields may follow a body. Another event may not:
- * then a line's end was lost, and perhaps some digits with it.
- */
-static bool may_follow(struct slice rest)
-{
-    return *rest.at == ' ' &&
-           (scan_near(rest.at, slice_end(rest), ':') == slice_end(rest) ||
-            (!slice_find(rest, SLICE(": sched_")) && !slice_find(rest, SLICE(" sched:"))));
-}
-
-static inline bool ends(const struct text_body *body, const char *at)
-{
-    return at == body->end || (at < body->end && may_follow(slice_between(at, body->end)));
-}
-
-static COLD bool pass_limit(struct text_body *body, const char *limit)
-{
-    body->limit = limit;
-    return false;
-}
-
-/* ARRAY[69, 6e, 00, ...], as trace-cmd report -R prints a name that is not plain ASCII. */
-static bool decode_name(struct text_body *body, struct slice *name, char decoded[TASK_NAME_MOST])
-{
-    const char *at = name->at;
-    size_t len = 0;
-    if (!take_literal(&at, "ARRAY["))
-        return name->len <= TASK_NAME_MOST || pass_limit(body, NAME_LIMIT_PASSED);
-    do {
-        uint64_t byte = 0;
-        if (take_hex(&at, 2, &byte) != 2 || len == TASK_NAME_MOST)
-            return false;
-        decoded[len++] = (char)byte;
-    } while (take_literal(&at, ", "));
-    if (!take_literal(&at, "]") || at != slice_end(*name))
-        return false;
-    *name = (struct slice){decoded, strnlen(decoded, len)};
-    return true;
-}
-
-/* Reads what follows a name, and moves past it. */
-typedef bool fields_reader(const char **at, struct text_body *body, struct event *event);
-
-/* Tries each `delimiter` as the end of the name that starts at *at, until `fields` parse there. */
-ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct event *event,
-                              struct slice *name, char delimiter, fields_reader *fields)
-{
-    enum { LONGEST = 4 * TASK_NAME_MOST + 8 }; /* in hex */
-    const char *from = *at, *limit = body->end - from > LONGEST ? from + LONGEST : body->end;
-    for (const char *stop = from; (stop = scan_near(stop, limit, delimiter)) < limit; stop++) {
-        *at = stop;
-        *name = slice_between(from, stop);
-        if (fields(at, body, event))
-            return name->len <= COMM_MOST ||
-                   decode_name(body, name, body->names[name == &event->switched.next.name]);
-    }
-    return false;
-}
-
-/* The kernel's spelling, name=value, of the two frequent classes. */
+/* The two frequent classes. */
 
 ALWAYS_INLINE bool prev_fields(const char **at, struct text_body *body, struct event *event)
 {
@@ -136,21 +27,6 @@ ALWAYS_INLINE bool next_fields(const char **at, struct text_body *body, struct e
            take_literal(at, " next_prio=") && take_prio(at, &event->switched.next.prio) &&
            ends(body, *at) &&
            !(body->may_be_cut && *at == body->end && may_be_partial(event->switched.next.prio));
-}
-
-/* The target is the line's last number, so where the line may be cut it is left unknown. */
-ALWAYS_INLINE bool target_field(const char **at, struct text_body *body, struct event *event,
-                                const char *label)
-{
-    uint64_t cpu = 0;
-    if (take_literal(at, " success=") && !take_number(at, &cpu))
-        return false;
-    if (!take_literal(at, label) || !take_short_number(at, &cpu))
-        return false;
-    if (cpu >= CPU_LIMIT)
-        return pass_limit(body, CPU_LIMIT_PASSED);
-    event->wake.target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;
-    return ends(body, *at);
 }
 
 ALWAYS_INLINE bool wake_fields(const char **at, struct text_body *body, struct event *event)
@@ -274,73 +150,6 @@ static bool parse_by_row(struct text_body *body, struct event *event)
            take_named(&at, body, event, field_in(event, first), ' ', row_fields);
 }
 
-/* The spelling of libtraceevent's plugin: name:tid [prio]. */
-
-static inline bool take_tid_and_prio(const char **at, struct subject *subject)
-{
-    return take_literal(at, ":") && take_tid(at, &subject->tid) && take_literal(at, " [") &&
-           take_prio(at, &subject->prio) && take_literal(at, "]");
-}
-
-/* A name can just hold all of a body's fields, and then the real ones follow within its length. */
-static bool has_fields_ahead(const char *at, const char *end)
-{
-    struct subject subject;
-    for (const char *colon = at; colon < end && colon - at < COMM_MOST; colon++)
-        if (*colon == ':' && take_tid_and_prio(&(const char *){colon}, &subject))
-            return true;
-    return false;
-}
-
-static bool plugin_next_fields(const char **at, struct text_body *body, struct event *event)
-{
-    return take_tid_and_prio(at, &event->switched.next) && ends(body, *at) &&
-           !has_fields_ahead(*at, body->end);
-}
-
-/* A name can just hold all of these, but then the rest is too long to be the other name. */
-static bool plugin_prev_fields(const char **at, struct text_body *body, struct event *event)
-{
-    /* Linux 2.6.31 has the state in brackets, and a word before the name. */
-    if (!take_tid_and_prio(at, &event->switched.prev) || !take_literal(at, " ") || **at == '(' ||
-        !take_state(at, body->end, &event->switched.state) || !take_literal(at, " ==> "))
-        return false;
-    /* The plugin drops the +, so its R says nothing of a frozen task. */
-    if (event->switched.state == LEFT_RUNNABLE)
-        event->switched.state = LEFT_PREEMPTED;
-    if (*at - body->at > COMM_MOST + 1)
-        return true;
-    const char *colon = body->end;
-    while (colon > *at && *colon != ':')
-        colon--;
-    return colon - *at <= COMM_MOST || !slice_find(slice_between(*at, colon), SLICE(" ==> "));
-}
-
-/* Some versions of the plugin complain that the kernel no longer has a success field. */
-static bool plugin_wake_fields(const char **at, struct text_body *body, struct event *event)
-{
-    if (!take_tid_and_prio(at, &event->wake.task))
-        return false;
-    take_literal(at, "<CANT FIND FIELD success>");
-    return target_field(at, body, event, " CPU:") && !has_fields_ahead(*at, body->end);
-}
-
-static bool take_plugin_named(const char **at, struct text_body *body, struct event *event,
-                              struct slice *name, fields_reader *fields)
-{
-    return take_named(at, body, event, name, ':', fields);
-}
-
-static bool parse_plugin(struct text_body *body, struct event *event)
-{
-    const char *at = body->at;
-    if (event->kind == EVENT_SWITCH)
-        return take_plugin_named(&at, body, event, &event->switched.prev.name,
-                                 plugin_prev_fields) &&
-               take_plugin_named(&at, body, event, &event->switched.next.name, plugin_next_fields);
-    return take_plugin_named(&at, body, event, &event->wake.task.name, plugin_wake_fields);
-}
-
 bool text_parse_body(struct text_body *body, struct event *event)
 {
     const char *at = body->at;
@@ -350,8 +159,8 @@ bool text_parse_body(struct text_body *body, struct event *event)
         return (take_literal(&at, "prev_comm=") &&
                 take_named(&at, body, event, &event->switched.prev.name, ' ', prev_fields) &&
                 take_named(&at, body, event, &event->switched.next.name, ' ', next_fields)) ||
-               parse_plugin(body, event);
+               text_parse_plugin(body, event);
     return (take_literal(&at, "comm=") &&
             take_named(&at, body, event, &event->wake.task.name, ' ', wake_fields)) ||
-           parse_plugin(body, event);
+           text_parse_plugin(body, event);
 }
