@@ -82,6 +82,14 @@ SPAN_LINKAGE uint64_t scan_span(const char *at, char byte, char other)
     return bits;
 }
 
+SPAN_LINKAGE uint64_t span_unprintable(const char *at)
+{
+    uint64_t bits = 0;
+    FOR_EACH_BLOCK (i)
+        bits |= (uint64_t)block_bits(block_unprintable(at + i)) << i;
+    return bits;
+}
+
 /* Returns the first byte from `at` for which `bits` has a bit, or `end` if that comes first. */
 #define RETURN_FIRST(bits, width) \
     for (uint64_t found; at < end; at += (width)) \
@@ -95,22 +103,17 @@ static inline const char *scan_near(const char *at, const char *end, char byte)
     RETURN_FIRST(block_bits(block_equal(at, byte)), SCAN_WIDTH);
 }
 
-/* strnlen, up to 16. */
-static inline size_t scan_short_string(const char *at)
+/* The same, for one that is likely to be a line away. */
+static inline const char *scan_far(const char *at, const char *end, char byte)
 {
-    uint32_t ends = 1 << 16;
-    for (size_t i = 0; i < 16; i += SCAN_WIDTH)
-        ends |= block_bits(block_equal(at + i, '\0')) << i;
-    return (size_t)__builtin_ctz(ends);
+    RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);
 }
 
-/* As scan_near, for one that is likely to be a line away. */
-static inline const char *scan_far_either(const char *at, const char *end, char byte, char other)
+/* The same, for the first byte that is unprintable. */
+static inline const char *scan_far_unprintable(const char *at, const char *end)
 {
-    RETURN_FIRST(scan_span(at, byte, other), SCAN_SPAN);
+    RETURN_FIRST(span_unprintable(at), SCAN_SPAN);
 }
-
-#define scan_far(at, end, byte) scan_far_either(at, end, byte, byte)
 
 /* The first byte that is one of the four `stops`, or is unprintable and not `allowed`; or `end`. */
 static inline const char *scan_special(const char *at, const char *end, const char stops[4],

@@ -35,9 +35,9 @@ ALWAYS_INLINE bool decode_text(struct raw_field field, struct slice raw, enum by
             return false;
     }
     const char *at = raw.at + offset;
-    *text =
-        (struct slice){at, size == COMM_MOST + 1 ? scan_short_string(at)
-                                                 : (size_t)(scan_near(at, at + size, '\0') - at)};
+    /* A size that is known takes one step. */
+    *text = slice_between(at, size == COMM_MOST + 1 ? scan_near(at, at + COMM_MOST + 1, '\0')
+                                                    : scan_near(at, at + size, '\0'));
     return true;
 }
 

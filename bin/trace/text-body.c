@@ -11,7 +11,7 @@ static bool may_be_partial(int32_t prio)
     return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
 }
 
-/* The two frequent classes. */
+/* The frequent classes. */
 
 ALWAYS_INLINE bool prev_fields(const char **at, struct text_body *body, struct event *event)
 {
@@ -73,7 +73,7 @@ ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct ev
         return true;
     case FIELD_POINTER:
         take_literal(at, "0x");
-        if (take_hex(at, 16, &value) == 0 && !take_literal(at, "(____ptrval____)") &&
+        if (!take_pointer(at, &value) && !take_literal(at, "(____ptrval____)") &&
             !take_literal(at, "(ptrval)"))
             return false;
         return field_set(event, field, value);
@@ -90,26 +90,35 @@ ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct ev
     }
 }
 
-/* All of the fields, but for a task's name, which comes first if there is one. */
-ALWAYS_INLINE bool take_fields(const struct tracepoint *row, const char **at,
-                               struct text_body *body, struct event *event)
+ALWAYS_INLINE bool take_field(const struct field *field, const char **at, struct text_body *body,
+                              struct event *event)
 {
-    FOR_EACH_FIELD (i) {
-        const struct field *field = &row->fields[i];
-        if (field->type == FIELD_NONE || field->type == FIELD_COMM)
-            continue;
-        const struct slice label =
-            slice_between(field->label.at + (i == 0), slice_end(field->label));
-        if (!take_slice(at, label) || !take_value(at, body, event, field))
-            return false;
-    }
-    return ends(body, *at);
+    return take_slice(at, field->label) && take_value(at, body, event, field);
 }
 
-ALWAYS_INLINE bool row_fields(const char **at, struct text_body *body, struct event *event)
+static bool take_any_value(const char **at, struct text_body *body, struct event *event,
+                           const struct field *field)
 {
-    return event->kind == EVENT_CHARGE ? take_fields(&tracepoints[EVENT_CHARGE], at, body, event)
-                                       : take_fields(&tracepoints[event->kind], at, body, event);
+    return take_value(at, body, event, field);
+}
+
+ALWAYS_INLINE bool charge_fields(const char **at, struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoints[EVENT_CHARGE].fields;
+    return take_field(&fields[1], at, body, event) && take_field(&fields[2], at, body, event) &&
+           ends(body, *at);
+}
+
+/* All of the fields, but for a task's name, which comes first if there is one. */
+static bool row_fields(const char **at, struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoints[event->kind].fields;
+    for (size_t i = fields->type == FIELD_COMM; fields[i].type != FIELD_NONE; i++)
+        if (!take_slice(at,
+                        slice_between(fields[i].label.at + (i == 0), slice_end(fields[i].label))) ||
+            !take_any_value(at, body, event, &fields[i]))
+            return false;
+    return ends(body, *at);
 }
 
 /* The fields of a timer come in any order, and among others. */
@@ -124,11 +133,11 @@ static bool parse_by_keys(struct text_body *body, struct event *event)
         for (size_t i = 0; missing >> i; i++) {
             const struct slice key =
                 slice_between(fields[i].label.at + 1, slice_end(fields[i].label));
-            if (!slice_starts(slice_between(at, body->end), key))
+            if (*at != *key.at || !slice_starts(slice_between(at, body->end), key))
                 continue;
             /* A 32-bit kernel pads a hidden pointer. */
             at = scan_past_blanks(at + key.len);
-            if (!take_value(&at, body, event, &fields[i]) || (at < body->end && *at != ' '))
+            if (!take_any_value(&at, body, event, &fields[i]) || (at < body->end && *at != ' '))
                 return false;
             if ((missing &= ~(1U << i)) == 0)
                 return ends(body, at);
@@ -145,7 +154,7 @@ static bool parse_by_row(struct text_body *body, struct event *event)
     if (first->type == FIELD_POINTER)
         return parse_by_keys(body, event);
     if (first->type != FIELD_COMM)
-        return take_fields(&tracepoints[event->kind], &at, body, event);
+        return row_fields(&at, body, event);
     return take_literal(&at, "comm=") &&
            take_named(&at, body, event, field_in(event, first), ' ', row_fields);
 }
@@ -153,6 +162,9 @@ static bool parse_by_row(struct text_body *body, struct event *event)
 bool text_parse_body(struct text_body *body, struct event *event)
 {
     const char *at = body->at;
+    if (event->kind == EVENT_CHARGE)
+        return take_literal(&at, "comm=") &&
+               take_named(&at, body, event, &event->charge.task.name, ' ', charge_fields);
     if (!kind_is(event->kind, CLASS_SWITCH | CLASS_WAKE))
         return parse_by_row(body, event);
     if (event->kind == EVENT_SWITCH)

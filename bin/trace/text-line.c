@@ -32,9 +32,8 @@ static inline bool is_blank(char byte)
 
 static inline const char *word_end(const char *at, const char *end)
 {
-    while (at < end && !is_blank(*at))
-        at++;
-    return at;
+    const char *stop = scan_near(at, end, ' ');
+    return scan_near(at, stop, '\t');
 }
 
 /* "[002]", "[002] d..2.", "2d..2." or "2-0x9", and the blanks after it. */
@@ -249,7 +248,9 @@ static void note_unread(struct reader *reader, struct slice line, enum reading r
 /* The search for a line's end can look for NULs at next to no cost. */
 ALWAYS_INLINE bool next_line(struct input *input, struct slice *line, bool *may_have_zeros)
 {
-    const char *stop = scan_far_either(input->at, input->end, '\n', '\0');
+    const char *stop = input->at;
+    while (*(stop = scan_far_unprintable(stop, input->end)) != '\n' && *stop != '\0')
+        stop++;
     *may_have_zeros = stop == input->end || *stop == '\0';
     if (*may_have_zeros)
         return input_line(input, line);

@@ -38,4 +38,29 @@ static inline uint64_t six_digits(const char *end)
     return ((word * 6553601 >> 16) & 0x0000ffff0000ffff) * 42949672960001 >> 32;
 }
 
+/* Eight of 0 to 9 and a to f, all at once. Above UINT32_MAX if any is something else. */
+static inline uint64_t eight_hex_digits(const char *at)
+{
+    const uint64_t word = load64(at, BIG), top = EVERY_BYTE(0x80);
+    const uint64_t digits = (word + EVERY_BYTE(0x80 - '0')) & ~(word + EVERY_BYTE(0x7f - '9'));
+    const uint64_t letters = (word + EVERY_BYTE(0x80 - 'a')) & ~(word + EVERY_BYTE(0x7f - 'f'));
+    if (((digits | letters) & ~word & top) != top)
+        return UINT64_MAX;
+    uint64_t value = (word & EVERY_BYTE(0x0f)) + 9 * ((letters & top) >> 7);
+    value = (value | value >> 4) & 0x00ff00ff00ff00ff;
+    value = (value | value >> 8) & 0x0000ffff0000ffff;
+    return (uint32_t)(value | value >> 16);
+}
+
+/* Up to 16 hex digits. As a rule there are that many. */
+static inline bool take_pointer(const char **at, uint64_t *value)
+{
+    const uint64_t upper = eight_hex_digits(*at), lower = eight_hex_digits(*at + 8);
+    if ((upper | lower) > UINT32_MAX)
+        return take_hex(at, 16, value) > 0;
+    *at += 16;
+    *value = upper << 32 | lower;
+    return true;
+}
+
 #endif

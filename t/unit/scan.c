@@ -51,15 +51,17 @@ static void check_towards(const char *at, const char *end, char byte)
 static void check_searches(const char *at, const char *end, char byte)
 {
     const char stops[] = {byte, '<', '>', '&'};
-    const char *first = end, *special = end, *past_blanks = end;
+    const char *first = end, *special = end, *past_blanks = end, *unprintable = end;
     for (const char *place = end; place-- > at;) {
         first = *place == byte ? place : first;
         past_blanks = *place != ' ' && *place != '\t' ? place : past_blanks;
+        unprintable = (int8_t)*place < ' ' ? place : unprintable;
         if (memchr(stops, *place, sizeof stops) || ((int8_t)*place < ' ' && *place != '\n'))
             special = place;
     }
     expect(scan_near(at, end, byte) == first, "scan_near");
     expect(scan_far(at, end, byte) == first, "scan_far");
+    expect(scan_far_unprintable(at, end) == unprintable, "scan_far_unprintable");
     expect(scan_special(at, end, stops, '\n') == special, "scan_special");
     expect(past_blanks == end || scan_past_blanks(at) == past_blanks, "scan_past_blanks");
     check_towards(at, end, byte);
