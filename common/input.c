@@ -39,9 +39,7 @@ static bool open_input(struct input *input)
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context)
 {
-    /*
-     * Every read lands at the same aligned address, and what was left unread moves to just before.
-     */
+    /* Every read lands at one aligned address, and what was left unread moves to just before. */
     char *buffer = allocate(1, 2 * PAGE + INPUT_LIMIT + READ_SIZE + SLACK + 2);
     char *landing = buffer + PAGE + INPUT_LIMIT + PAGE - (uintptr_t)buffer % PAGE;
     for (; *paths && !interrupt_ends_input(false); paths++) {

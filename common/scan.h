@@ -109,7 +109,6 @@ static inline const char *scan_far(const char *at, const char *end, char byte)
     RETURN_FIRST(scan_span(at, byte, byte), SCAN_SPAN);
 }
 
-/* The same, for the first byte that is unprintable. */
 static inline const char *scan_far_unprintable(const char *at, const char *end)
 {
     RETURN_FIRST(span_unprintable(at), SCAN_SPAN);
