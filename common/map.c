@@ -52,7 +52,7 @@ static void grow(struct map *map)
 /* A small map is kept sparse: each collision costs a lookup a mispredicted branch. */
 static inline void make_room(struct map *map)
 {
-    if (map->count >= map->capacity / (map->capacity < 4096 ? 8 : map->capacity < 16384 ? 4 : 2))
+    if (map->count >= map->capacity >> (map->capacity < 4096 ? 3 : map->capacity < 16384 ? 2 : 1))
         grow(map);
 }
 

@@ -138,11 +138,11 @@ bool cells_is_number(const struct cells *cells, size_t column)
     return column < cells_count(cells) && parse_decimal(cells_word(cells, column), &value);
 }
 
-size_t cells_named(const struct cells *cells, const char *name, size_t *column)
+size_t cells_named(const struct cells *cells, struct slice name, size_t *column)
 {
     size_t count = 0;
     for (size_t i = 0; i < cells->starts.len - 1; i++) {
-        if (slice_equal_any_case(cells_word(cells, i), slice_trim(slice_of(name)))) {
+        if (slice_equal_any_case(cells_word(cells, i), slice_trim(name))) {
             *column = i;
             count++;
         }

@@ -48,6 +48,6 @@ bool cells_in_quotes(const struct cells *cells, struct slice cell);
 struct slice cells_word(const struct cells *cells, size_t column);
 bool cells_is_number(const struct cells *cells, size_t column);
 /* How many cells are that name, in any letter case. Sets *column to the last. */
-size_t cells_named(const struct cells *cells, const char *name, size_t *column);
+size_t cells_named(const struct cells *cells, struct slice name, size_t *column);
 
 #endif

@@ -22,7 +22,7 @@ size_t wanted_names(struct wanted wanted, const struct cells *cells)
     size_t count = 0;
     for (size_t i = 0, index = 0; i < wanted.count; i++)
         count += column_number(wanted.columns[i]) == 0 &&
-                 cells_named(cells, wanted.columns[i], &index) > 0;
+                 cells_named(cells, slice_of(wanted.columns[i]), &index) > 0;
     return count;
 }
 

@@ -24,9 +24,7 @@ struct search {
 /* Reads up to that line, and it too. */
 static void read_through(struct search *search, struct peeked line)
 {
-    struct slice text;
-    for (const uint64_t end = input_offset(search->input) + line.next;
-         input_offset(search->input) < end && input_line(search->input, &text);)
+    for (struct slice text; peeked_read_line(search->input, &line, &text);)
         histogram_marks_read(&search->layout.histogram, text, search->input->line, false);
 }
 

@@ -52,3 +52,13 @@ bool peek_to_quote(struct input *input, struct peeked *line)
     }
     return false;
 }
+
+bool peeked_read_line(struct input *input, struct peeked *last, struct slice *text)
+{
+    const uint64_t before = input_offset(input);
+    if (last->next == 0 || !input_line(input, text))
+        return false;
+    const uint64_t len = input_offset(input) - before;
+    last->next -= len < last->next ? (size_t)len : last->next;
+    return true;
+}

@@ -26,5 +26,7 @@ bool peek(struct input *input, size_t start, struct peeked *line);
 bool peek_plain(struct input *input, size_t start, struct peeked *line);
 /* Lengthens a line that leaves a quote open, up to the end of the line that closes it. */
 bool peek_to_quote(struct input *input, struct peeked *line);
+/* Reads the next line, unless all up to the end of `last` have been read. */
+bool peeked_read_line(struct input *input, struct peeked *last, struct slice *text);
 
 #endif

@@ -14,14 +14,15 @@ bool table_open(struct table_reader *table, struct input *input, const char *con
 bool table_has_column(struct table_reader *table, const char *column)
 {
     size_t index = 0;
-    return cells_named(&table->cells, column, &index) > 0;
+    return cells_named(&table->cells, slice_of(column), &index) > 0;
 }
 
 bool table_column(struct table_reader *table, const char *column, size_t *index)
 {
     *index = column_number(column) - 1;
-    const size_t count = column_number(column) > 0 ? *index < table->layout.width
-                                                   : cells_named(&table->cells, column, index);
+    const size_t count = column_number(column) > 0
+                             ? *index < table->layout.width
+                             : cells_named(&table->cells, slice_of(column), index);
     if (count == 0)
         return header_lacks(table->input, table->input->line, column, table->cells.row);
     if (count > 1)
@@ -112,8 +113,7 @@ static bool take_line_breaks(struct table_reader *table)
                        cells_split(&table->cells, peeked_text(input, row)) && has_width(table);
     if (!whole)
         cells_split(&table->cells, peeked_text(input, row = line));
-    for (const uint64_t end = input_offset(input) + row.next;
-         input_offset(input) < end && input_line(input, &(struct slice){0});)
+    for (struct slice text; peeked_read_line(input, &row, &text);)
         continue;
     return whole;
 }
@@ -219,19 +219,6 @@ bool table_decimal(struct table_reader *table, size_t column, struct decimal *va
     return true;
 }
 
-/* Whether the row has the name, and has it once. */
-static bool find_name(const struct cells *row, struct slice name, size_t *column)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < cells_filled(row); i++) {
-        if (slice_equal_any_case(cells_word(row, i), name)) {
-            *column = i;
-            count++;
-        }
-    }
-    return count == 1;
-}
-
 /* If the row has the header's names in another order, it is the header from here on. */
 static bool take_new_order(struct table_reader *table)
 {
@@ -239,12 +226,12 @@ static bool take_new_order(struct table_reader *table)
     size_t found = 0, column = 0;
     cells_split(&header, buffer_slice(&table->layout.header));
     while (found < cells_filled(&header) &&
-           find_name(&table->cells, cells_word(&header, found), &column))
+           cells_named(&table->cells, cells_word(&header, found), &column) == 1)
         found++;
     const bool is_header = found == table->layout.width;
     for (size_t i = 0; is_header && i < table->indexes.len; i++) {
         size_t *index = table->indexes.at[i];
-        find_name(&table->cells, cells_word(&header, *index), index);
+        cells_named(&table->cells, cells_word(&header, *index), index);
         if (i == 0 || *index > table->last_wanted)
             table->last_wanted = *index;
     }
