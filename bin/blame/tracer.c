@@ -27,7 +27,8 @@ struct walk {
 
 /*
  * Thousands of tasks may sleep through the same thousands of their waker's pieces. So each run of
- * 64, 512 and so on, as the ordinals part them, is added up once for all.
+ * 64, 512 and so on, as the ordinals part them, is added up once for all. A sum is made under
+ * a stand-in, so that it serves whichever tasks lead to it.
  */
 enum { SHORTEST_RUN = 64, RUN_FACTOR = 8, LONGEST_RUN = 1 << 18, MOST_REMEMBERED = 1 << 15 };
 
@@ -45,14 +46,34 @@ static uint32_t depth_of(const struct tracer *tracer, uint32_t via)
 
 static uint32_t follow(struct tracer *tracer, uint32_t parent, const struct holder *task)
 {
-    uint64_t *number = map_count(&tracer->via_numbers, (uint64_t)parent << 32 | task->id);
-    if (*number == 0 ||
-        !slice_equal(holder_name(&tracer->vias.at[*number - 1].task), holder_name(task))) {
-        const struct via via = {parent, depth_of(tracer, parent) + 1, *task};
-        APPEND(tracer->vias) = via;
-        *number = tracer->vias.len;
+    /* A task that has had several names has a key for each. */
+    for (uint64_t key = (uint64_t)parent << 32 | task->id;; key += GOLDEN_RATIO) {
+        uint64_t *number = map_count(&tracer->via_numbers, key);
+        if (*number == 0) {
+            const struct via via = {parent, depth_of(tracer, parent) + 1, *task};
+            APPEND(tracer->vias) = via;
+            *number = tracer->vias.len;
+        }
+        const struct via *via = &tracer->vias.at[*number - 1];
+        if (via->parent == parent && via->task.id == task->id &&
+            slice_equal(holder_name(&via->task), holder_name(task)))
+            return (uint32_t)*number;
     }
-    return (uint32_t)*number;
+}
+
+/* A via of that depth that is made of nobody, and so stands for any other. */
+static uint32_t stand_in(struct tracer *tracer, uint32_t depth)
+{
+    return depth > 0 ? follow(tracer, stand_in(tracer, depth - 1), &UNKNOWN_HOLDER) : 0;
+}
+
+/* The via with `start` in place of the stand-in that it starts with. */
+static uint32_t graft(struct tracer *tracer, uint32_t via, uint32_t start)
+{
+    if (depth_of(tracer, via) == depth_of(tracer, start))
+        return start;
+    const struct via last = tracer->vias.at[via - 1];
+    return follow(tracer, graft(tracer, last.parent, start), &last.task);
 }
 
 static void add(struct tracer *tracer, const struct walk *walk, enum cause cause, uint32_t cpu,
@@ -138,32 +159,38 @@ static void add_piece(struct tracer *tracer, const struct walk *walk, struct cur
     }
 }
 
-static void add_parts(struct shares *to, const struct share *parts, size_t count)
+static void add_parts(struct tracer *tracer, const struct walk *walk, const struct share *parts,
+                      size_t count)
 {
-    while (count-- > 0)
-        shares_add_earlier(to, parts[count].cpu, &parts[count].holder, parts[count].nsec);
+    while (count-- > 0) {
+        const struct account account = tracer->accounts.at[parts[count].cpu];
+        add(tracer, &(struct walk){walk->parts, graft(tracer, account.via, walk->via), 0},
+            account.cause, account.cpu, &parts[count].holder, parts[count].nsec);
+    }
 }
 
 /* Adds the run that ends at the cursor, as far as the walk goes. False if a shorter one must do. */
 static bool add_run(struct tracer *tracer, const struct walk *walk, struct cursor *at, uint32_t len)
 {
     const int32_t prio = tracer->head.task.prio;
+    const uint32_t depth = depth_of(tracer, walk->via);
     const uint64_t words[] = {at->number,
-                              (uint64_t)walk->via << 32 | len | tracer->head.interval.stamp.risk,
+                              (uint64_t)depth << 32 | len | tracer->head.interval.stamp.risk,
                               (uint64_t)(prio < FIRST_ORDINARY_PRIO ? prio : FIRST_ORDINARY_PRIO)};
     const struct slice key = {(const char *)words, sizeof words};
     const struct sum *known = map_find_named(&tracer->sums, key);
     if (known && (known->after.time < walk->from || !past_piece(tracer->past, known->after.number)))
         return false;
     if (known) {
-        add_parts(walk->parts, known->parts, known->count);
+        add_parts(tracer, walk, known->parts, known->count);
         *at = known->after;
         return true;
     }
     struct shares parts = {0};
-    const bool is_whole = walk_back(tracer, &(struct walk){&parts, walk->via, walk->from}, at, len);
+    const bool is_whole =
+        walk_back(tracer, &(struct walk){&parts, stand_in(tracer, depth), walk->from}, at, len);
     shares_sort_by_order(&parts);
-    add_parts(walk->parts, parts.list.at, parts.list.len);
+    add_parts(tracer, walk, parts.list.at, parts.list.len);
     if (is_whole && parts.list.len <= len / 4) {
         const size_t size = parts.list.len * sizeof(struct share);
         struct sum *sum = map_get_named(&tracer->sums, key, sizeof *sum + size);

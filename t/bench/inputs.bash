@@ -97,6 +97,19 @@ many_sleepers() {
     }' | dialect tracefs
 }
 
+# The same, but each is woken by a task of its own, which the busy one wakes.
+many_chains() {
+    awk -v tasks=$((1000 * $1)) 'BEGIN {
+        for (t = 100; t < 100 + tasks; t++) print ++now, 0, "switch s", t, "S s", t + 1
+        print ++now, 0, "switch s", t, "S b 6"
+        for (i = 0; i < 10 * tasks; i++) { print ++now, 0, "switch b 6 R+ c 7"; print ++now, 0, "switch c 7 R+ b 6" }
+        for (t = 100; t < 100 + tasks; t += 2) {
+            print ++now, 0, "waking s", t, 1 "\n" ++now, 1, "switch i 0 R s", t
+            print ++now, 1, "waking s", t + 1 "\n" ++now, 1, "switch s", t, "S i 0"
+        }
+    }' | dialect tracefs
+}
+
 timers() { loops seed=1 periods=$((2500 * $1)) cpus=4 | dialect tracefs; }
 
 sorted_values() { seq $((500000 * $1)); }
