@@ -60,6 +60,8 @@ static const struct signature kin[] = {
 
 bool sniff_kin(struct input *input)
 {
+    while (input->head_len < sizeof input->head && input_more(input))
+        continue;
     for (const struct signature *known = kin; known < kin + COUNT(kin); known++)
         if (slice_find((struct slice){input->head, input->head_len}, slice_of(known->bytes)) &&
             !strstr(known->remedy, program.name))
@@ -70,9 +72,9 @@ bool sniff_kin(struct input *input)
 
 bool sniff_refuse(struct input *input, uint64_t line, const char *lacks, const char *remedy)
 {
-    struct slice head = slice_trim((struct slice){input->head, input->head_len});
     if (!sniff_kin(input))
         return false;
+    struct slice head = slice_trim((struct slice){input->head, input->head_len});
     if (input->head_len == 0)
         return input_fail(input, line, "%s: the input is empty; %s", lacks, remedy);
     if (memchr(head.at, '\0', head.len))

@@ -1,6 +1,7 @@
 /*
  * The libFuzzer target. FUZZ_TARGET names a parser; the input's size picks one of the command
- * lines that use it. Each input is read twice, whole and in pieces, and must give one result.
+ * lines that use it. Each input is read twice, whole and in pieces, and must give one result
+ * and the same messages.
  *
  * The programs are compiled to call the fuzz_ functions here in place of libc's, so that they can
  * exit, and leave their memory behind, as they always do.
@@ -68,7 +69,8 @@ static const struct command {
 enum { MOST_BLOCKS = 1 << 16, LARGEST_BLOCK = 1 << 26, MOST_OUTPUT = 1 << 22 };
 
 struct result {
-    uint64_t hash, len;
+    uint64_t hash, len; /* of the output */
+    uint64_t messages;  /* their hash */
     int status;
 };
 
@@ -92,16 +94,33 @@ ssize_t fuzz_read(int fd, void *buffer, size_t len)
     return read(fd, buffer, len < run.most_read ? len : run.most_read);
 }
 
+static void add_to_hash(uint64_t *hash, const char *at, const char *end)
+{
+    for (; at < end; at++)
+        *hash = *hash * 31 + (uint8_t)*at;
+}
+
+/* An excerpt shows as much of the input as has arrived, so what is in quotes is left out. */
+static void add_message(const char *at, const char *end)
+{
+    const char *opening = memchr(at, '"', (size_t)(end - at)), *closing = end;
+    while (opening && closing[-1] != '"')
+        closing--;
+    add_to_hash(&run.result.messages, at, opening ? opening : end);
+    add_to_hash(&run.result.messages, closing, end);
+}
+
 /* A log may rightly expand to far more than is worth waiting for, so the disk fills. */
 ssize_t fuzz_write(int fd, const void *buffer, size_t len)
 {
-    /* A message describes as much input as has arrived, so it may differ with the size of reads. */
-    if (fd == STDERR_FILENO)
+    const char *end = (const char *)buffer + len;
+    if (fd == STDERR_FILENO) {
+        add_message(buffer, end);
         return (ssize_t)len;
+    }
     if (run.result.len > MOST_OUTPUT)
         return write(-1, buffer, len);
-    for (size_t i = 0; i < len; i++)
-        run.result.hash = run.result.hash * 31 + ((const uint8_t *)buffer)[i];
+    add_to_hash(&run.result.hash, buffer, end);
     run.result.len += len;
     return (ssize_t)len;
 }
@@ -185,7 +204,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct result whole = run_command(command, SIZE_MAX);
     const struct result pieces = run_command(command, 1 + size / 17);
     if (whole.status == 2 || whole.status != pieces.status ||
-        (whole.hash != pieces.hash && whole.len <= MOST_OUTPUT))
+        ((whole.hash != pieces.hash || whole.messages != pieces.messages) &&
+         whole.len <= MOST_OUTPUT))
         abort();
     return 0;
 }
