@@ -19,8 +19,8 @@ static const char help[] =
 struct job {
     struct settings settings;
     struct wish wish;
-    bool cycles, folded;
-    struct slice waker;
+    struct cadence cadence;
+    bool folded;
 };
 
 /* What came before the wake that began a task's cycle. */
@@ -75,10 +75,8 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         .table = &job->settings.view.table,
     };
     for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_CYCLES)
-            job->cycles = true;
-        else if (option == OPTION_WAKER)
-            job->waker = option_waker(optarg);
+        if (option == OPTION_CYCLES || option == OPTION_WAKER)
+            cadence_option(&job->cadence, option == OPTION_WAKER ? optarg : NULL);
         else if (option == OPTION_TOP)
             wish_top(&job->wish, optarg);
         else if (option == OPTION_OVER)
@@ -88,16 +86,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         else
             settings_option(&job->settings, option, optarg);
     }
-    if (job->cycles && job->waker.len > 0)
-        report_usage("--cycles and --waker do not go together");
     if (job->folded && job->settings.view.table.style != STYLE_REPORT)
         report_usage("--folded does not go with --csv or --tsv");
     return settings_files(&job->settings, &command);
-}
-
-static uint64_t within(uint64_t time, uint64_t from, uint64_t to)
-{
-    return time < from ? from : time < to ? time : to;
 }
 
 static void on_event(void *context, const struct event *event)
@@ -116,11 +107,12 @@ static void on_event(void *context, const struct event *event)
     work->wake = kind_is(event->kind, CLASS_WAKE) ? event : NULL;
     work->lacks_flags |= work->wake && event->flags & FLAGS_UNKNOWN;
     const struct timer_wake wake = work->timer_wake = loops_add(&work->loops, event);
-    if (wake.task && work->job->cycles) {
-        const uint64_t armed_at = within(wake.armed_at, wake.due, event->time);
+    if (wake.task && cadence_is_timed(&work->job->cadence)) {
+        const uint64_t armed_at = time_within(wake.armed_at, wake.due, event->time);
         *ITEM(work->preludes, wake.task->slot) = (struct prelude){
-            armed_at, history_visit(&work->history, event->cpu,
-                                    within(wake.late_from, armed_at, event->time), event->time)};
+            armed_at,
+            history_visit(&work->history, event->cpu,
+                          time_within(wake.late_from, armed_at, event->time), event->time)};
     }
 }
 
@@ -151,7 +143,7 @@ static void on_interval(void *context, const struct task *task, const struct int
     }
     past_add_sleep(&work->past, task, interval, work->wake,
                    is_timed ? &work->timer_wake.late_from : NULL);
-    if (work->loops.wants_cycles || is_timed || !is_kept ||
+    if (work->job->cadence.wants_cycles || is_timed || !is_kept ||
         !selection_admits(&work->selection, interval))
         return;
     tracer_begin(&work->tracer, &task->id, interval, false);
@@ -160,20 +152,16 @@ static void on_interval(void *context, const struct task *task, const struct int
     selection_add(&work->selection, tracer_finish(&work->tracer));
 }
 
-static void on_cycle(void *context, const struct cycle *cycle, struct stamp stamp)
+static void on_cycle(void *context, const struct cycle *cycle, const struct interval *span)
 {
     struct work *work = context;
-    struct filter *filter = &work->job->settings.filter;
-    const struct interval span = {cycle->due, cycle_response(cycle), RUNNING, cycle->cpu, stamp};
-    const uint64_t end = span.start + span.duration;
-    if (filter_keeps_task(filter, &cycle->id))
-        loops_count(&work->loops, cycle);
-    if (!filter_keeps(filter, &cycle->id, &span) || !selection_admits(&work->selection, &span))
+    const uint64_t end = span->start + span->duration;
+    if (!selection_admits(&work->selection, span))
         return;
     const struct task *task = roster_find(&work->pass.timeline.roster, cycle->id.tid);
-    tracer_begin(&work->tracer, &cycle->id, &span, true);
+    tracer_begin(&work->tracer, &cycle->id, span, true);
     tracer_add_past(&work->tracer, past_up_to(&work->past, task, end), cycle->woken, end);
-    if (work->job->cycles) {
+    if (cadence_is_timed(&work->job->cadence)) {
         const struct prelude *prelude = &work->preludes.at[task->slot];
         const struct visit late = history_revisit(&work->history, prelude->late);
         tracer_add_late(&work->tracer, &late);
@@ -219,7 +207,7 @@ static void print(void *context, const void *chain)
 static void conclude(struct work *work, struct place file)
 {
     struct job *job = work->job;
-    if (work->loops.wants_cycles && !loops_conclude(&work->loops))
+    if (job->cadence.wants_cycles && !loops_conclude(&work->loops))
         return;
     if (work->lacks_flags)
         report_warning(
@@ -227,9 +215,9 @@ static void conclude(struct work *work, struct place file)
                   "so no chain can be followed; give the binary recording");
     if (job->settings.view.table.style != STYLE_REPORT)
         view_header(&job->settings.view, CHAIN_COLUMNS);
-    else if (!work->has_printed && (!work->loops.wants_cycles || work->loops.count > 0))
+    else if (!work->has_printed && (!job->cadence.wants_cycles || work->pass.standing.count > 0))
         report_note(file, "there is no %s%s to explain",
-                    work->loops.wants_cycles ? "cycle" : "sleep",
+                    job->cadence.wants_cycles ? "cycle" : "sleep",
                     job->wish.over > 0 ? " that long" : "");
 }
 
@@ -247,14 +235,9 @@ static void join_stages(struct work *work, struct input *input)
         .pending = selection_start(&work->selection),
     };
     work->waits = (struct waits){.timeline = &work->pass.timeline, .history = &work->history};
-    work->loops =
-        (struct loops){&work->pass,
-                       input,
-                       &work->history,
-                       job->waker,
-                       .wants_cycles = job->cycles || job->waker.len > 0,
-                       .timers.timeline = &work->pass.timeline,
-                       .cycles = {.pass = &work->pass, .context = work, .on_cycle = on_cycle}};
+    work->loops = (struct loops){job->cadence,   &work->pass, input,
+                                 &work->history, work,        .on_cycle = on_cycle};
+    loops_start(&work->loops);
     work->past.waits = &work->waits;
     work->tracer =
         (struct tracer){&work->past, .explainer = {.history = &work->history, .most_shares = 1}};

@@ -13,13 +13,7 @@ static const char columns[] = "due_nsec,response_nsec,latency_nsec,late_nsec,wai
 
 struct job {
     struct settings settings;
-    struct slice waker; /* empty if timers begin the cycles */
-};
-
-/* As it is pending. One that only -C, --from or --to leave out still says how long cycles take. */
-struct row {
-    struct cycle cycle;
-    bool is_shown;
+    struct cadence cadence;
 };
 
 /* The work on one file. */
@@ -51,8 +45,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         if (option != OPTION_WAKER)
             settings_option(&job->settings, option, optarg);
         else
-            job->waker = option_waker(optarg);
+            cadence_option(&job->cadence, optarg);
     }
+    job->cadence.wants_cycles = true;
     return settings_files(&job->settings, &command);
 }
 
@@ -60,7 +55,7 @@ static void on_event(void *context, const struct event *event)
 {
     enum { TRIM_EVERY = 1 << 16 };
     struct work *work = context;
-    if (work->job->waker.len > 0) {
+    if (work->job->cadence.waker.len > 0) {
         if (work->pass.timeline.cpus.moment % TRIM_EVERY == 0)
             history_trim(&work->history, UINT64_MAX, 1);
         history_add(&work->history, event);
@@ -81,22 +76,17 @@ static void on_interval(void *context, const struct task *task, const struct int
     cycles_add_interval(&work->loops.cycles, task, interval);
 }
 
-static void on_cycle(void *context, const struct cycle *cycle, struct stamp stamp)
+static void on_cycle(void *context, const struct cycle *cycle, const struct interval *span)
 {
     struct work *work = context;
-    struct filter *filter = &work->job->settings.filter;
-    const struct interval span = {.start = cycle->due, .state = RUNNING, .cpu = cycle->cpu};
-    if (filter_keeps_task(filter, &cycle->id))
-        *(struct row *)pending_add(&work->pass.pending, stamp, sizeof(struct row)) =
-            (struct row){*cycle, filter_keeps(filter, &cycle->id, &span)};
+    *(struct cycle *)pending_add(&work->pass.pending, span->stamp, sizeof *cycle) = *cycle;
 }
 
 static void print_row(void *context, const void *record)
 {
     struct work *work = context;
     struct view *view = &work->job->settings.view;
-    const struct row *row = record;
-    const struct cycle *cycle = &row->cycle;
+    const struct cycle *cycle = record;
     const uint64_t cells[] = {cycle->due,
                               cycle_response(cycle),
                               cycle->first_run - cycle->due,
@@ -106,9 +96,6 @@ static void print_row(void *context, const void *record)
                               cycle->blocked,
                               cycle->cpu,
                               cycle->id.tid};
-    loops_count(&work->loops, cycle);
-    if (!row->is_shown)
-        return;
     view_header(view, columns);
     for (size_t i = 0; i < COUNT(cells); i++)
         table_unsigned(&view->table, cells[i]);
@@ -121,7 +108,6 @@ static void measure_trace(void *context, struct input *input)
 {
     struct job *job = context;
     struct work work = {.job = job};
-    const bool by_timers = job->waker.len == 0;
     work.pass = (struct pass){
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
@@ -129,18 +115,13 @@ static void measure_trace(void *context, struct input *input)
                      .states = ~(1U << STARVED),
                      .on_interval = on_interval,
                      .on_event = on_event},
-        .more_classes = by_timers ? CLASS_TIMER : CLASS_INTERRUPT,
+        .more_classes = cadence_is_timed(&job->cadence) ? CLASS_TIMER : CLASS_INTERRUPT,
         .on_end = on_end,
         .pending = {.mode = PENDING_STREAMS, .context = &work, .release = print_row},
     };
     work.loops =
-        (struct loops){&work.pass,
-                       input,
-                       &work.history,
-                       job->waker,
-                       .wants_cycles = true,
-                       .timers.timeline = &work.pass.timeline,
-                       .cycles = {.pass = &work.pass, .context = &work, .on_cycle = on_cycle}};
+        (struct loops){job->cadence, &work.pass, input, &work.history, &work, .on_cycle = on_cycle};
+    loops_start(&work.loops);
     job->settings.view.path = input->path;
     if (pass_run(&work.pass, input) && loops_conclude(&work.loops))
         view_header(&job->settings.view, columns);

@@ -156,6 +156,23 @@ is_as_computed() {
     [ "$(wc -l <slow)" -gt 3000 ]
 }
 
+@test "so they are where many reach one busy task, each through a waker of its own" {
+    awk 'BEGIN { for (t = 100; t < 120; t++) { print ++now, 1, "switch i 0 R s", t; print now, 1, "switch s", t, "S i 0" }
+        print ++now, 0, "switch i 0 R r 1"
+        for (i = 0; i < 900; i++) { t = i % 2 + 1; print now += 1 + i % 7, 0, "waking r", 3 - t; print now += 2, 0, "switch r", t, "S r", 3 - t }
+        for (t = 100; t < 120; t += 2) { print ++now, 0, "waking s", t, 1; print ++now, 1, "switch i 0 R s", t
+            print ++now, 1, "waking s", t + 1; print ++now, 1, "switch s", t, "S i 0" } }' >events
+    is_as_computed
+    grep -q ' 119 ran >118>1>2 ' slow
+}
+
+@test "a waker's run that a stray time ended is unknown" {
+    lines '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '10 0 switch a 5 S i 0' '5000000 1 switch b 6 R+ c 7' \
+        '50 1 switch c 7 S d 8' '60 1 switch d 8 S b 6' '100 1 waking a 5' | as_trace
+    warns backwards parts
+    prints '50 unknown b:6 - -' '40 ran b:6 1 b'
+}
+
 @test "the parts add up to the duration, whatever was lost" {
     for seed in 1 2 3; do
         schedule seed=$seed steps=1500 causes=1 | awk -v seed=$seed '(seed = seed * 16807 % 2147483647) % 900' | as_trace

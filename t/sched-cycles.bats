@@ -166,7 +166,15 @@ as_trace() { dialect tracefs >trace; }
     passes cycles --name a
 }
 
-@test "so is one whose timer does not fire" {
+@test "a long cycle that was withdrawn does not hide that, here or in sched-chain" {
+    { busy && ends 120 && fires 1000 && runs 1002 && lines '1003 1 switch i 0 R b 6' && arms 1900 2000 && sleeps 1900 &&
+        fires 2000 && lines '2002 1 lost' && runs 2003 && arms 2004 3000 && sleeps 2004 && fires 3000 && runs 3002 &&
+        lines '3100 1 waking b 6'; } | as_trace
+    warns 'a:5 was still in a cycle' cycles --name a
+    warns 'a:5 was still in a cycle' sched-chain --cycles --name a trace
+}
+
+@test "a named task whose timer does not fire is a warning too" {
     hung() { { busy && lines '120 0 hrtimer_start 1 1050000 1000000' && sleeps 120 && lines "$1 1 waking b 6"; } | as_trace; }
     hung 1071
     warns 'a:5 was still in a cycle.*its timer' cycles --tid 5

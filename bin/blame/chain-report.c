@@ -28,10 +28,9 @@ void chain_print_rows(const struct view *view, const struct chain *chain, struct
         const struct holder *via = chain_vias(chain) + part->first_via;
         text->len = 0;
         for (size_t i = 0; i < part->via_count; i++) {
-            char tid[1 + NUMBER_ROOM] = ":";
+            char label[LABEL_ROOM];
             buffer_add(text, i > 0 ? SLICE(">") : SLICE(""));
-            buffer_add(text, holder_name(&via[i]));
-            buffer_add(text, slice_between(tid, put_unsigned(tid + 1, holder_tid(&via[i]))));
+            buffer_add(text, holder_label(&via[i], label));
         }
         table_unsigned(table, chain->head.interval.start);
         table_unsigned(table, chain->head.interval.duration);

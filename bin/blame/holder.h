@@ -56,4 +56,11 @@ static inline uint32_t holder_tid(const struct holder *holder)
     return holder->id - 1;
 }
 
+/* A task's name:tid, or else the name alone. */
+static inline struct slice holder_label(const struct holder *holder, char label[LABEL_ROOM])
+{
+    return holder_is_task(holder) ? task_label(holder_name(holder), holder_tid(holder), label)
+                                  : holder_name(holder);
+}
+
 #endif

@@ -1,24 +1,40 @@
 /* Beginning and ending cycles, and saying what the trace lacks for them. */
 #include "bin/blame/loops.h"
 
-struct slice option_waker(const char *text)
+void cadence_option(struct cadence *cadence, const char *waker)
 {
-    if (*text == '\0')
+    if (cadence->wants_cycles && cadence_is_timed(cadence) == (waker != NULL))
+        report_usage("--cycles and --waker do not go together");
+    if (waker && *waker == '\0')
         report_usage("--waker takes a part of a task's name:tid, or of an interrupt's name");
-    return slice_of(text);
+    *cadence = (struct cadence){true, slice_of(waker ? waker : "")};
+}
+
+/* One that only -C, --from or --to leave out still says how long the task's cycles take. */
+static void filter_cycle(void *context, const struct cycle *cycle, struct stamp stamp)
+{
+    struct loops *loops = context;
+    struct filter *filter = loops->pass->filter;
+    const struct interval span = {cycle->due, cycle_response(cycle), RUNNING, cycle->cpu, stamp};
+    const bool is_kept = filter_keeps(filter, &cycle->id, &span);
+    if (is_kept || filter_keeps_task(filter, &cycle->id))
+        census_add(&loops->pass->census, stamp, span.duration, true);
+    if (is_kept)
+        loops->on_cycle(loops->context, cycle, &span);
+}
+
+void loops_start(struct loops *loops)
+{
+    loops->timers.timeline = &loops->pass->timeline;
+    loops->cycles =
+        (struct cycles){.pass = loops->pass, .context = loops, .on_cycle = filter_cycle};
 }
 
 static bool is_wanted_waker(struct loops *loops, const struct event *wake)
 {
     const struct holder waker = history_waker(loops->history, wake);
-    struct slice name = holder_name(&waker);
     char label[LABEL_ROOM];
-    if (holder_is_task(&waker)) {
-        char *colon = (char *)memcpy(label, name.at, name.len) + name.len;
-        *colon = ':';
-        name = slice_between(label, put_unsigned(colon + 1, holder_tid(&waker)));
-    }
-    return slice_find(name, loops->waker) != NULL;
+    return slice_find(holder_label(&waker, label), loops->cadence.waker) != NULL;
 }
 
 static void follow_waker(struct loops *loops, const struct event *event)
@@ -33,7 +49,7 @@ static void follow_waker(struct loops *loops, const struct event *event)
 
 struct timer_wake loops_add(struct loops *loops, const struct event *event)
 {
-    const bool by_timers = loops->wants_cycles && loops->waker.len == 0;
+    const bool by_timers = cadence_is_timed(&loops->cadence);
     if (kind_is(event->kind, CLASS_TIMER) && event->timer.id == 0) {
         if (by_timers)
             input_fail(loops->input, event->line,
@@ -44,7 +60,7 @@ struct timer_wake loops_add(struct loops *loops, const struct event *event)
     const struct timer_wake wake = timers_add(&loops->timers, event);
     if (by_timers && wake.task)
         cycles_begin(&loops->cycles, wake.task, event, wake.due);
-    else if (loops->waker.len > 0)
+    else if (loops->cadence.waker.len > 0)
         follow_waker(loops, event);
     return wake;
 }
@@ -67,9 +83,11 @@ void loops_end(struct loops *loops)
     const struct roster *roster = &loops->pass->timeline.roster;
     const uint64_t now = loops->pass->timeline.cpus.now;
     struct map waiting = {0};
-    for (const struct timer *timer = loops->timers.oldest; timer; timer = timer->newer) {
+    const bool by_timers = loops->cadence.waker.len == 0;
+    for (const struct timer *timer = loops->timers.oldest; by_timers && timer;
+         timer = timer->newer) {
         const struct task *task = timers_waiter(&loops->timers, timer);
-        if (!task || loops->waker.len > 0)
+        if (!task)
             continue;
         ++*map_count(&waiting, task->id.tid);
         suspect(loops,
@@ -78,8 +96,8 @@ void loops_end(struct loops *loops)
     void **tasks = map_sorted(&roster->tasks, by_tid);
     for (size_t i = 0; i < roster->tasks.count; i++) {
         const struct task *task = roster_find(roster, ((const struct task *)tasks[i])->id.tid);
-        if (loops->waker.len > 0 ? task_is_asleep_for(task, false)
-                                 : waiting.count > 0 && map_slot(&waiting, task->id.tid)->count > 0)
+        if (by_timers ? waiting.count > 0 && map_slot(&waiting, task->id.tid)->count > 0
+                      : task_is_asleep_for(task, false))
             cycles_end_asleep(&loops->cycles, task);
         const struct cycle *cycle = cycles_open(&loops->cycles, task);
         if (cycle && cycle->due < now)
@@ -93,7 +111,7 @@ static void warn_of_hang(const struct loops *loops)
 {
     const struct suspect *task = &loops->suspect;
     char label[LABEL_ROOM], time[NUMBER_ROOM];
-    if (!filter_names_tasks(loops->pass->filter) || task->overdue <= loops->longest)
+    if (!filter_names_tasks(loops->pass->filter) || task->overdue <= loops->pass->standing.longest)
         return;
     const struct slice name = identity_label(&task->id, label);
     report_warning((struct place){loops->input->name, 0},
@@ -106,14 +124,14 @@ static void warn_of_hang(const struct loops *loops)
 bool loops_conclude(struct loops *loops)
 {
     const bool *has_seen = loops->pass->sink.has_seen;
-    const bool by_timers = loops->waker.len == 0;
+    const bool by_timers = loops->cadence.waker.len == 0;
     if (by_timers && !has_seen[EVENT_TIMER_START] && !has_seen[EVENT_TIMER_ENTRY])
         input_fail(loops->input, 0,
                    "no timer events; record with sched-record --timers, or add hrtimer_start, "
                    "hrtimer_expire_entry and hrtimer_expire_exit; or give --waker");
-    if (loops->count == 0 && loops->input->state == INPUT_FAILED)
+    if (loops->pass->standing.count == 0 && loops->input->state == INPUT_FAILED)
         return false;
-    if (loops->count > 0)
+    if (loops->pass->standing.count > 0)
         warn_of_hang(loops);
     else
         report_note((struct place){loops->input->name, 0}, "there is no cycle; %s",

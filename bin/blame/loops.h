@@ -16,32 +16,38 @@ struct suspect {
     bool waits_for_timer;
 };
 
-/* Set the first five, the timers' timeline and the cycles' first three, and leave the rest zero. */
-struct loops {
-    struct pass *pass;
-    struct input *input;
-    struct history *history; /* which the caller keeps up, if there is a waker */
-    struct slice waker;      /* empty if timers begin the cycles */
-    bool wants_cycles;       /* or else only timer wakes */
-    struct timers timers;
-    struct cycles cycles;
-    uint64_t count, longest; /* of the cycles that were counted */
-    struct suspect suspect;  /* that is the most overdue */
+/* What --cycles and --waker ask for. All zeros is neither. */
+struct cadence {
+    bool wants_cycles;  /* or else only timer wakes */
+    struct slice waker; /* empty if timers begin the cycles */
 };
 
-/* Reads the value of --waker. */
-struct slice option_waker(const char *text);
-/* Takes each event, after the history and before the timeline. Returns it if it is a timer wake. */
-struct timer_wake loops_add(struct loops *loops, const struct event *event);
+struct loops {
+    /* The program sets these, leaves the rest zero, and calls loops_start. */
+    struct cadence cadence;
+    struct pass *pass;
+    struct input *input;
+    struct history *history; /* which the program keeps up, if there is a waker */
+    void *context;
+    /* For each that the filters keep. The span is its response, as an interval. */
+    void (*on_cycle)(void *context, const struct cycle *cycle, const struct interval *span);
 
-/* Notes a cycle of a task that the filters keep. */
-static inline void loops_count(struct loops *loops, const struct cycle *cycle)
+    struct timers timers;
+    struct cycles cycles;
+    struct suspect suspect; /* that is the most overdue */
+};
+
+/* Reads the value of --waker, or with NULL takes --cycles. */
+void cadence_option(struct cadence *cadence, const char *waker);
+
+static inline bool cadence_is_timed(const struct cadence *cadence)
 {
-    loops->count++;
-    if (cycle_response(cycle) > loops->longest)
-        loops->longest = cycle_response(cycle);
+    return cadence->wants_cycles && cadence->waker.len == 0;
 }
 
+void loops_start(struct loops *loops);
+/* Takes each event, after the history and before the timeline. Returns it if it is a timer wake. */
+struct timer_wake loops_add(struct loops *loops, const struct event *event);
 /* For the pass's on_end. */
 void loops_end(struct loops *loops);
 /* Gives the messages about cycles, after the pass. False if there is no result to print. */

@@ -108,7 +108,7 @@ const struct delay *waits_trace(struct waits *waits, const struct task *task,
     struct unexplained *traced = (void *)RESERVE(waits->traced, size);
     for (size_t i = 0; i < wait->moves.len; i++) {
         const struct move *move = &wait->moves.at[i];
-        const uint64_t to = move->time < from ? from : move->time < end ? move->time : end;
+        const uint64_t to = time_within(move->time, from, end);
         traced->visits[i] = history_visit(waits->history, cpu, from, to);
         from = to;
         cpu = move->cpu;

@@ -41,3 +41,13 @@ struct delay_figures census_withdraw(struct census *census, const struct gap *ga
     }
     return withdrawn;
 }
+
+struct delay_figures census_finish(struct census *census)
+{
+    /* What stands is what a gap over everything would withdraw. */
+    const struct delay_figures standing =
+        census_withdraw(census, &(struct gap){.last = UINT64_MAX});
+    free(census->entries.at);
+    *census = (struct census){0};
+    return standing;
+}

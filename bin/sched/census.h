@@ -32,5 +32,7 @@ static inline void census_add(struct census *census, struct stamp stamp, uint64_
 void census_merge(struct census *census, const uint64_t *edges, size_t count);
 /* Returns the figures of what it withdrew. */
 struct delay_figures census_withdraw(struct census *census, const struct gap *gap);
+/* Returns the figures of what stands, and frees the memory. */
+struct delay_figures census_finish(struct census *census);
 
 #endif

@@ -184,8 +184,7 @@ void cpus_finish(struct cpus *cpus)
             damage_note_missing_cpu(damage, i);
         damage->has_unrecorded_cpu |= is_unrecorded;
     }
-    /* What stands is what a gap over everything would withdraw. */
-    damage->standing = census_withdraw(&cpus->census, &(struct gap){.last = UINT64_MAX});
+    damage->standing = census_finish(&cpus->census);
 }
 
 static int compare_moments(const void *left, const void *right)
@@ -217,5 +216,4 @@ void cpus_free(struct cpus *cpus)
 {
     free(cpus->list.at);
     free(cpus->edges.at);
-    free(cpus->census.entries.at);
 }

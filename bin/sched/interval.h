@@ -48,11 +48,21 @@ ALWAYS_INLINE void identity_update(struct identity *id, const struct subject *su
 enum { LABEL_ROOM = TASK_NAME_MOST + 1 + NUMBER_ROOM + SLACK };
 
 /* name:tid */
+static inline struct slice task_label(struct slice name, uint32_t tid, char label[LABEL_ROOM])
+{
+    char *colon = (char *)memcpy(label, name.at, name.len) + name.len;
+    *colon = ':';
+    return slice_between(label, put_unsigned(colon + 1, tid));
+}
+
 static inline struct slice identity_label(const struct identity *id, char label[LABEL_ROOM])
 {
-    memcpy(label, id->name, sizeof id->name);
-    label[id->name_len] = ':';
-    return slice_between(label, put_unsigned(label + id->name_len + 1, id->tid));
+    return task_label(identity_name(id), id->tid, label);
+}
+
+static inline uint64_t time_within(uint64_t time, uint64_t from, uint64_t to)
+{
+    return time < from ? from : time < to ? time : to;
 }
 
 #endif

@@ -7,6 +7,7 @@
 static void on_batch(void *context, const uint64_t *edges, size_t count)
 {
     struct pass *pass = context;
+    census_merge(&pass->census, edges, count);
     pending_sweep(&pass->pending, pass->timeline.cpus.moment, edges, count);
 }
 
@@ -23,6 +24,7 @@ static bool is_kept(void *context, const struct task *task)
 static void note_withdrawal(struct pass *pass, const struct gap *gap)
 {
     pass->withdrawals++;
+    census_withdraw(&pass->census, gap);
     if (pass->on_gap)
         pass->on_gap(pass->listener.context, gap);
 }
@@ -78,6 +80,7 @@ bool pass_run(struct pass *pass, struct input *input)
     timeline_finish(&pass->timeline);
     if (has_result && pass->on_end)
         pass->on_end(pass->listener.context);
+    pass->standing = census_finish(&pass->census);
     pending_finish(&pass->pending);
     if (has_result)
         give_warnings(pass, input->name);

@@ -27,6 +27,10 @@ struct pass {
 
     struct sink sink;
     struct timeline timeline;
+    /* Lengths that a later stage adds. Gaps withdraw them as they do records, and at the end
+     * `standing` sums up the rest. */
+    struct census census;
+    struct delay_figures standing;
     uint64_t withdrawals; /* how often records may have been withdrawn */
 };
 
