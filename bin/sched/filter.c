@@ -36,8 +36,7 @@ bool filter_matches_task(struct filter *filter, const struct identity *id)
 bool filter_matches(struct filter *filter, const struct identity *id,
                     const struct interval *interval)
 {
-    const bool by_time =
-        interval->start >= filter->from && (!filter->has_to || interval->start < filter->to);
+    const bool by_time = span_holds(&filter->span, interval->start);
     if (interval->state == STARVED)
         return by_time;
     const bool by_cpu = list_keeps(&filter->cpus, interval->cpu);
@@ -66,7 +65,7 @@ void filter_report(struct filter *filter, const char *file)
     report_list(&filter->cpus, "-C", "", place);
     if (filter->real_time && !filter->real_time_matched)
         report_note(place, "--rt matches nothing; no task has a priority below 100");
-    if ((filter->from > 0 || filter->has_to) && !filter->time_matched)
+    if ((filter->span.from > 0 || filter->span.has_to) && !filter->time_matched)
         report_note(place, "nothing starts between --from and --to; they take the trace's own "
                            "clock, as \"max at\" does");
     filter->proc_matched = filter->time_matched = filter->real_time_matched = false;

@@ -3,6 +3,7 @@
 #define SCHED_FILTER_H
 
 #include "bin/sched/interval.h"
+#include "bin/trace/span.h"
 #include "common/memory.h"
 
 /* A range of numbers, or a name. */
@@ -19,8 +20,8 @@ struct filter {
     bool is_set;
     filter_list cpus, tids, names;
     struct slice proc;
-    uint64_t from, to;
-    bool has_to, real_time;
+    struct span span;
+    bool real_time;
     bool proc_matched, time_matched, real_time_matched;
 };
 
