@@ -10,13 +10,11 @@
 /* The state of a task that leaves its CPU in that one of the kernel's; UNKNOWN if it has ended. */
 static inline enum state state_after(uint64_t left)
 {
-    enum { NO_LOAD = 1024 };
     if (left <= LEFT_INTERRUPTIBLY)
         return left == LEFT_RUNNABLE ? PREEMPTED : SLEEPING;
-    /* The bit that marks a preemption varies by version. */
-    if (left == LEFT_PREEMPTED || left == 1024 || left == 2048 || left == 4096)
+    if (left_preempted(left))
         return PREEMPTED;
-    if (left & LEFT_UNINTERRUPTIBLY && !(left & NO_LOAD))
+    if (left & LEFT_UNINTERRUPTIBLY && !(left & LEFT_NO_LOAD))
         return SLEEPING_UNINTERRUPTIBLY;
     return left == LEFT_DEAD || left == LEFT_ZOMBIE ? UNKNOWN : SLEEPING;
 }

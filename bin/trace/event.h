@@ -49,8 +49,15 @@ enum {
     LEFT_DEAD = 16,
     LEFT_ZOMBIE = 32,
     LEFT_IDLE = 128,
-    LEFT_PREEMPTED = 256
+    LEFT_PREEMPTED = 256,
+    LEFT_NO_LOAD = 1024, /* with LEFT_UNINTERRUPTIBLY, what later kernels call LEFT_IDLE */
 };
+
+/* The bit that marks a preemption varies by version. */
+static inline bool left_preempted(uint64_t state)
+{
+    return state == LEFT_PREEMPTED || state == 1024 || state == 2048 || state == 4096;
+}
 
 enum seam_cause { SEAM_JOINED, SEAM_LINES_LOST, SEAM_ZEROS, SEAM_CAUSES };
 
@@ -107,8 +114,14 @@ struct event {
         } marker;
         struct {
             uint32_t cause; /* an enum seam_cause */
+            uint64_t lines; /* that the console lost */
         } seam;
     };
 };
+
+static inline bool event_joins_traces(const struct event *event)
+{
+    return event->kind == EVENT_SEAM && event->seam.cause == SEAM_JOINED;
+}
 
 #endif

@@ -73,13 +73,13 @@ ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct ev
         return true;
     case FIELD_POINTER:
         take_literal(at, "0x");
-        if (!take_pointer(at, &value) && !take_literal(at, "(____ptrval____)") &&
+        if (!take_pointer(at, &value) && !take_literal(at, HIDDEN_POINTER) &&
             !take_literal(at, "(ptrval)"))
             return false;
         return field_set(event, field, value);
     default:
         if (!take_number(at, &value))
-            return false;
+            return field->type == FIELD_CPU && take_unknown_cpu(at, field_in(event, field));
         if (!field_set(event, field, value))
             return pass_limit(body, CPU_LIMIT_PASSED);
         if (body->may_be_cut && field->type == FIELD_CPU)

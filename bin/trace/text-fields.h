@@ -5,7 +5,7 @@
 #ifndef TRACE_TEXT_FIELDS_H
 #define TRACE_TEXT_FIELDS_H
 
-#include "bin/trace/event.h"
+#include "bin/trace/text-marks.h"
 #include "bin/trace/text-number.h"
 #include "common/scan.h"
 
@@ -93,6 +93,12 @@ ALWAYS_INLINE bool take_named(const char **at, struct text_body *body, struct ev
     return false;
 }
 
+static inline bool take_unknown_cpu(const char **at, uint32_t *cpu)
+{
+    *cpu = NO_CPU;
+    return take_literal(at, UNKNOWN_CPU);
+}
+
 /* The target is the line's last number, so where the line may be cut it is left unknown. */
 ALWAYS_INLINE bool target_field(const char **at, struct text_body *body, struct event *event,
                                 const char *label)
@@ -100,8 +106,10 @@ ALWAYS_INLINE bool target_field(const char **at, struct text_body *body, struct 
     uint64_t cpu = 0;
     if (take_literal(at, " success=") && !take_number(at, &cpu))
         return false;
-    if (!take_literal(at, label) || !take_short_number(at, &cpu))
+    if (!take_literal(at, label))
         return false;
+    if (!take_short_number(at, &cpu))
+        return take_unknown_cpu(at, &event->wake.target_cpu) && ends(body, *at);
     if (cpu >= CPU_LIMIT)
         return pass_limit(body, CPU_LIMIT_PASSED);
     event->wake.target_cpu = body->may_be_cut ? NO_CPU : (uint32_t)cpu;

@@ -282,7 +282,7 @@ void trace_read_text(struct input *input, struct sink *sink)
                 ? !follows_zeros
                 : reading == READ_NOTHING && !sink->has_seen[EVENT_SWITCH] && *line.at != '#') {
             note_unread(&reader, line, reading);
-        } else if (reading == READ_EVENT && event->kind == EVENT_SEAM) {
+        } else if (reading == READ_EVENT && event_joins_traces(event)) {
             heading = has_events ? input->line : 0;
         } else if (reading == READ_EVENT) {
             if (heading > 0)
@@ -290,7 +290,7 @@ void trace_read_text(struct input *input, struct sink *sink)
                                    .kind = EVENT_SEAM, .line = heading, .seam.cause = SEAM_JOINED});
             heading = 0;
             has_events |= kind_is(event->kind, TIMELINE_CLASSES);
-            event->flags = sink->wants_flags && event->kind != EVENT_MARKER
+            event->flags = sink->wants_flags && !kind_is(event->kind, CLASS_DAMAGE)
                                ? read_flags(reader.flags)
                                : FLAGS_UNKNOWN;
             sink_put(sink, event);

@@ -30,8 +30,8 @@ bool text_read_mark(struct slice line, struct event *event)
     if (slice_starts(line, SLICE("\xef\xbb\xbf")))
         line = slice_between(line.at + 3, slice_end(line));
     event->kind = EVENT_SEAM;
-    event->seam.cause = SEAM_JOINED;
-    return slice_starts(line, SLICE("# tracer:")) ||
+    event->seam.cause = slice_equal(line, SLICE(ZEROS_MARK)) ? SEAM_ZEROS : SEAM_JOINED;
+    return event->seam.cause == SEAM_ZEROS || slice_starts(line, SLICE("# tracer:")) ||
            (slice_starts(line, SLICE("cpus=")) &&
             slice_is_digits(slice_between(line.at + strlen("cpus="), slice_end(line))));
 }
@@ -40,11 +40,11 @@ bool text_read_console_mark(struct slice *line, struct event *event)
 {
     const char *at = line->at;
     uint64_t count = 0;
-    if (!take_literal(&at, "** ") || !take_number(&at, &count) ||
-        !take_literal(&at, " printk messages dropped **"))
+    if (!take_literal(&at, "** ") || !take_number(&at, &count) || !take_literal(&at, CONSOLE_MARK))
         return false;
     event->kind = EVENT_SEAM;
     event->seam.cause = SEAM_LINES_LOST;
+    event->seam.lines = count;
     *line = slice_between(at, slice_end(*line));
     return true;
 }

@@ -4,9 +4,16 @@
 
 #include "bin/trace/tracepoints.h"
 
+#define CONSOLE_MARK " printk messages dropped **"
+/* These stand for what a text cannot show: a run of zero bytes, and two values that are not known.
+ */
+#define ZEROS_MARK "# a run of zero bytes stood here"
+#define HIDDEN_POINTER "(____ptrval____)"
+#define UNKNOWN_CPU "?"
+
 /*
- * Makes the event a marker, or a seam if the line is the heading of a trace. False if it is
- * neither.
+ * Makes the event a marker, or a seam if the line is the heading of a trace or the ZEROS_MARK.
+ * False if it is neither.
  */
 bool text_read_mark(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */

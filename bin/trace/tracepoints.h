@@ -20,6 +20,7 @@ enum event_class {
     CLASS_DAMAGE = 1 << 6, /* no tracepoints, but what a reader finds among them */
     /* The five events from which the timeline is made. */
     TIMELINE_CLASSES = CLASS_SWITCH | CLASS_WAKE | CLASS_CHARGE,
+    ALL_CLASSES = INT32_MAX,
 };
 
 enum field_type {
@@ -98,7 +99,7 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
     [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", TIMER,
         FIELD("hrtimer", POINTER, timer.id)),
     [EVENT_MARKER] = TRACEPOINT("", "", DAMAGE, FIELD("", LONG, marker.lost)),
-    [EVENT_SEAM] = TRACEPOINT("", "", DAMAGE, FIELD("", NUMBER, seam.cause)),
+    [EVENT_SEAM] = TRACEPOINT("", "", DAMAGE, FIELD("", NUMBER, seam.cause), FIELD("", LONG, seam.lines)),
 };
 /* clang-format on */
 

@@ -31,7 +31,7 @@ static void print_events(void *context, struct input *input)
 
 int main(int argc, char **argv)
 {
-    struct sink sink = {.classes = ~0U, .on_event = print_event};
+    struct sink sink = {.classes = ALL_CLASSES, .on_event = print_event};
     program_start("events");
     if (argc == 2)
         trace_each((const char *[]){argv[1], NULL}, print_events, &sink);
