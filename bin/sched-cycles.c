@@ -20,7 +20,6 @@ struct job {
 struct work {
     struct job *job;
     struct pass pass;
-    struct history history;
     struct loops loops;
 };
 
@@ -53,14 +52,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 
 static void on_event(void *context, const struct event *event)
 {
-    enum { TRIM_EVERY = 1 << 16 };
-    struct work *work = context;
-    if (work->job->cadence.waker.len > 0) {
-        if (work->pass.timeline.cpus.moment % TRIM_EVERY == 0)
-            history_trim(&work->history, UINT64_MAX, 1);
-        history_add(&work->history, event);
-    }
-    loops_add(&work->loops, event);
+    loops_add(&((struct work *)context)->loops, event);
 }
 
 static void on_end(void *context)
@@ -119,14 +111,12 @@ static void measure_trace(void *context, struct input *input)
         .on_end = on_end,
         .pending = {.mode = PENDING_STREAMS, .context = &work, .release = print_row},
     };
-    work.loops =
-        (struct loops){job->cadence, &work.pass, input, &work.history, &work, .on_cycle = on_cycle};
+    work.loops = (struct loops){job->cadence, &work.pass, input, NULL, &work, .on_cycle = on_cycle};
     loops_start(&work.loops);
     job->settings.view.path = input->path;
     if (pass_run(&work.pass, input) && loops_conclude(&work.loops))
         view_header(&job->settings.view, columns);
     loops_free(&work.loops);
-    history_free(&work.history);
 }
 
 int main(int argc, char **argv)

@@ -25,6 +25,7 @@ static void filter_cycle(void *context, const struct cycle *cycle, struct stamp 
 
 void loops_start(struct loops *loops)
 {
+    loops->history = loops->history ? loops->history : &loops->own_history;
     loops->timers.timeline = &loops->pass->timeline;
     loops->cycles =
         (struct cycles){.pass = loops->pass, .context = loops, .on_cycle = filter_cycle};
@@ -41,15 +42,34 @@ static void follow_waker(struct loops *loops, const struct event *event)
 {
     if (event->kind != EVENT_WAKING && event->kind != EVENT_WAKEUP)
         return;
-    const struct task *task = roster_find(&loops->pass->timeline.roster, event->wake.task.tid);
-    if (task && task_is_asleep_for(task, event->kind == EVENT_WAKING) &&
-        is_wanted_waker(loops, event))
-        cycles_begin(&loops->cycles, task, event, event->time);
+    const struct timeline *timeline = &loops->pass->timeline;
+    const struct task *task = roster_find(&timeline->roster, event->wake.task.tid);
+    if (!task || !task_is_asleep_for(task, event->kind == EVENT_WAKING) ||
+        !is_wanted_waker(loops, event))
+        return;
+    /* It stands for a timer that is due at once, and follows from the sleep and the waker's
+     * arrival. */
+    struct timer_wake wake = {task, event->time, event->time, event->time, task->since};
+    if (event->cpu < timeline->cpus.list.len && timeline->cpus.list.at[event->cpu].resets > 0 &&
+        timeline->cpus.list.at[event->cpu].switch_time < wake.basis)
+        wake.basis = timeline->cpus.list.at[event->cpu].switch_time;
+    cycles_begin(&loops->cycles, &wake, event);
+}
+
+/* Only who is on each CPU now is needed. */
+static void keep_own_history(struct loops *loops, const struct event *event)
+{
+    enum { TRIM_EVERY = 1 << 16 };
+    if (loops->pass->timeline.cpus.moment % TRIM_EVERY == 0)
+        history_trim(loops->history, UINT64_MAX, 1);
+    history_add(loops->history, event);
 }
 
 struct timer_wake loops_add(struct loops *loops, const struct event *event)
 {
     const bool by_timers = cadence_is_timed(&loops->cadence);
+    if (!by_timers && loops->history == &loops->own_history)
+        keep_own_history(loops, event);
     if (kind_is(event->kind, CLASS_TIMER) && event->timer.id == 0) {
         if (by_timers)
             input_fail(loops->input, event->line,
@@ -59,7 +79,7 @@ struct timer_wake loops_add(struct loops *loops, const struct event *event)
     }
     const struct timer_wake wake = timers_add(&loops->timers, event);
     if (by_timers && wake.task)
-        cycles_begin(&loops->cycles, wake.task, event, wake.due);
+        cycles_begin(&loops->cycles, &wake, event);
     else if (loops->cadence.waker.len > 0)
         follow_waker(loops, event);
     return wake;
@@ -143,5 +163,6 @@ bool loops_conclude(struct loops *loops)
 void loops_free(struct loops *loops)
 {
     cycles_free(&loops->cycles);
+    history_free(&loops->own_history);
     timers_free(&loops->timers);
 }

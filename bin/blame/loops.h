@@ -27,11 +27,12 @@ struct loops {
     struct cadence cadence;
     struct pass *pass;
     struct input *input;
-    struct history *history; /* which the program keeps up, if there is a waker */
+    struct history *history; /* that the program keeps up, or NULL */
     void *context;
     /* For each that the filters keep. The span is its response, as an interval. */
     void (*on_cycle)(void *context, const struct cycle *cycle, const struct interval *span);
 
+    struct history own_history;
     struct timers timers;
     struct cycles cycles;
     struct suspect suspect; /* that is the most overdue */

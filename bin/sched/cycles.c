@@ -68,8 +68,9 @@ static void hand_on(struct cycles *cycles, const struct open_cycle *open, const 
 }
 
 /* A task that is not asleep takes its open interval, up to the event, with it into the cycle. */
-static void end_at(struct cycles *cycles, const struct task *task, const struct event *event)
+static void end_at(struct cycles *cycles, const struct timer_wake *wake, const struct event *event)
 {
+    const struct task *task = wake->task;
     struct open_cycle *open = find_sound(cycles, task);
     if (!open || event->time < task->since)
         return;
@@ -79,17 +80,22 @@ static void end_at(struct cycles *cycles, const struct task *task, const struct 
                                      .duration = event->time - task->since,
                                      .state = task_was_woken_early(task) ? WOKEN : task->state,
                                      .cpu = task->cpu});
+    if (wake->basis < open->cycle.basis)
+        open->cycle.basis = wake->basis;
     hand_on(cycles, open, task, cycles->pass->timeline.cpus.moment + 1);
 }
 
-void cycles_begin(struct cycles *cycles, const struct task *task, const struct event *event,
-                  uint64_t due)
+void cycles_begin(struct cycles *cycles, const struct timer_wake *wake, const struct event *event)
 {
-    end_at(cycles, task, event);
-    struct open_cycle *open = ITEM(cycles->of_slot, task->slot);
-    *open = (struct open_cycle){.cycle = {.due = due, .woken = event->time, .id = task->id},
+    end_at(cycles, wake, event);
+    struct open_cycle *open = ITEM(cycles->of_slot, wake->task->slot);
+    *open = (struct open_cycle){.cycle = {.due = wake->due,
+                                          .woken = event->time,
+                                          .basis = wake->basis,
+                                          .overran = wake->due < wake->armed_at,
+                                          .id = wake->task->id},
                                 .is_open = true,
-                                .is_broken = due > event->time,
+                                .is_broken = wake->due > event->time,
                                 .reached = event->time,
                                 .withdrawals = cycles->pass->withdrawals,
                                 .full_reset = cycles->pass->timeline.roster.full_reset};

@@ -3,11 +3,16 @@
 #define SCHED_CYCLES_H
 
 #include "bin/sched/pass.h"
+#include "bin/sched/timers.h"
 
 /* From `woken` to its end, the last three times follow each other with no gap. */
 struct cycle {
     uint64_t due, woken, first_run;
     uint64_t waited, ran, blocked;
+    /* The time of the earliest event that a recording needs to show it. If it overran, which is to
+     * say that it was due before its timer was armed, it needs the cycle before too. */
+    uint64_t basis;
+    bool overran;
     uint32_t cpu;       /* of its first run */
     struct identity id; /* at the wake */
 };
@@ -28,8 +33,7 @@ static inline uint64_t cycle_response(const struct cycle *cycle)
 }
 
 /* Ends the task's cycle and begins its next, at an event on which the timeline has yet to act. */
-void cycles_begin(struct cycles *cycles, const struct task *task, const struct event *event,
-                  uint64_t due);
+void cycles_begin(struct cycles *cycles, const struct timer_wake *wake, const struct event *event);
 void cycles_add_interval(struct cycles *cycles, const struct task *task,
                          const struct interval *interval);
 /* Once the input has ended: ends the cycle of a task that sleeps, at the start of that sleep. */

@@ -18,19 +18,18 @@ enum {
 };
 
 /* clang-format off */
-#define SETTINGS_OPTIONS \
+#define FILTER_OPTIONS \
     {"proc", required_argument, NULL, OPTION_PROC}, \
     {"name", required_argument, NULL, OPTION_NAME}, \
     {"rt", no_argument, NULL, OPTION_RT}, \
     {"tid", required_argument, NULL, OPTION_TID}, \
     {"from", required_argument, NULL, OPTION_FROM}, \
     {"to", required_argument, NULL, OPTION_TO}, \
-    {"pinned", no_argument, NULL, OPTION_PINNED}, \
-    TABLE_OPTIONS, \
-    COMMON_OPTIONS
+    {"pinned", no_argument, NULL, OPTION_PINNED}
+#define SETTINGS_OPTIONS FILTER_OPTIONS, TABLE_OPTIONS, COMMON_OPTIONS
 /* clang-format on */
 #define SETTINGS_LETTERS ":hHC:"
-#define SETTINGS_HELP \
+#define FILTER_HELP \
     "  -C CPUS           keep the intervals of these CPUs, such as 0-3,8\n" \
     "  --proc TEXT       keep those of tasks whose name:tid contains TEXT\n" \
     "  --name NAMES      keep those of tasks with one of these whole names\n" \
@@ -38,8 +37,9 @@ enum {
     "  --rt              keep those of real-time tasks\n" \
     "  --from SECONDS, --to SECONDS\n" \
     "                    keep those that start in this part of the trace's clock\n" \
-    "  --pinned          no task moves between the CPUs that were recorded and the others\n" \
-    "  -H                name the file, as is done when there are several\n"
+    "  --pinned          no task moves between the CPUs that were recorded and the others\n"
+#define SETTINGS_HELP \
+    FILTER_HELP "  -H                name the file, as is done when there are several\n"
 
 /* All zeros is what no option has changed. */
 struct settings {

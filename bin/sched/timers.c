@@ -31,7 +31,7 @@ struct timers_task {
     uint64_t woken_moment;
     /* Of its last timer wake: when that was due, and a time on both clocks. */
     bool has_due, has_clock;
-    uint64_t due;
+    uint64_t due, basis;
     struct batch clock;
 };
 
@@ -82,6 +82,7 @@ static void start(struct timers *timers, const struct event *event)
                             .tid = task->id.tid,
                             .birth = task->id.birth,
                             .armed_at = event->time,
+                            .arrived_at = timers->timeline->cpus.list.at[event->cpu].switch_time,
                             .moment = timers->timeline->cpus.moment,
                             .expires = event->timer.expires,
                             .soft_expires = event->timer.soft_expires,
@@ -139,7 +140,9 @@ static struct timer_wake settle(struct timers_task *state, const struct task *ta
         due = timer->armed_at;
     state->has_due = true;
     state->due = due;
-    return (struct timer_wake){task, due, timer->armed_at, 0};
+    if (due >= timer->armed_at || timer->arrived_at < state->basis)
+        state->basis = timer->arrived_at;
+    return (struct timer_wake){task, due, timer->armed_at, 0, state->basis};
 }
 
 static struct timer_wake wake(struct timers *timers, const struct event *event)

@@ -10,6 +10,7 @@ struct timer {
     uint32_t tid;
     uint64_t birth;                 /* of that task */
     uint64_t armed_at, moment;      /* on the trace's clock, and in its order */
+    uint64_t arrived_at;            /* when the task came to the CPU on which it armed it */
     uint64_t expires, soft_expires; /* on its own clock */
     struct timer *older, *newer;
 };
@@ -18,6 +19,7 @@ struct timer_wake {
     const struct task *task; /* NULL if the event is none */
     uint64_t due, armed_at;
     uint64_t late_from; /* when its slack ran out */
+    uint64_t basis;     /* the time of the earliest event from which `due` follows */
 };
 
 struct timers_cpu;
