@@ -1,0 +1,97 @@
+/* Keeping events in a list of packed queues, of which the oldest serves again as the newest. */
+#include "bin/catch/backlog.h"
+
+#include "bin/trace/tracepoints.h"
+
+/* The usual bytes hold twice the least events, unless nearly every event has a task of its own. */
+enum { BLOCK_BYTES = 1 << 18, USUAL_BYTES = 7 << 20, MOST_BYTES = 15 << 20, LEAST_EVENTS = 200000 };
+
+struct backlog_block {
+    struct queue queue;
+    struct backlog_block *older, *newer;
+    uint64_t first;       /* the number of its first event */
+    uint64_t time_before; /* the queue's time at its start */
+    uint64_t latest;      /* of the times in it, since the last seam of two traces */
+};
+
+static size_t size_of(const struct backlog_block *block)
+{
+    return block->queue.words.len * sizeof(uint32_t) + block->queue.subjects.len;
+}
+
+static bool is_full(const struct backlog *backlog)
+{
+    return backlog->bytes > USUAL_BYTES &&
+           (backlog->bytes > MOST_BYTES ||
+            backlog->count - backlog->oldest->newer->first >= LEAST_EVENTS);
+}
+
+static struct backlog_block *forget_oldest(struct backlog *backlog)
+{
+    struct backlog_block *block = backlog->oldest;
+    backlog->oldest = block->newer;
+    backlog->oldest->older = NULL;
+    backlog->bytes -= size_of(block);
+    backlog->has_forgotten = backlog->oldest->first > backlog->joined_at;
+    backlog->forgotten_until = block->latest;
+    queue_reset(&block->queue);
+    return block;
+}
+
+static COLD void add_block(struct backlog *backlog)
+{
+    backlog->bytes += backlog->newest ? size_of(backlog->newest) : 0;
+    struct backlog_block *block =
+        is_full(backlog) ? forget_oldest(backlog) : allocate(1, sizeof *block);
+    block->older = backlog->newest;
+    block->newer = NULL;
+    block->first = backlog->count;
+    block->time_before = block->queue.time;
+    block->latest = 0;
+    *(backlog->newest ? &backlog->newest->newer : &backlog->oldest) = block;
+    backlog->newest = block;
+}
+
+bool backlog_add(struct backlog *backlog, const struct event *event)
+{
+    const bool begins_block = !backlog->newest || size_of(backlog->newest) >= BLOCK_BYTES;
+    backlog->count++;
+    if (begins_block)
+        add_block(backlog);
+    struct backlog_block *block = backlog->newest;
+    queue_add(&block->queue, event);
+    if (!kind_is(event->kind, CLASS_DAMAGE)) {
+        block->latest = event->time > block->latest ? event->time : block->latest;
+    } else if (event_joins_traces(event)) {
+        backlog->joined_at = backlog->count;
+        backlog->has_forgotten = false;
+        block->latest = 0;
+    }
+    return begins_block;
+}
+
+struct backlog_cursor backlog_seek(const struct backlog *backlog, uint64_t time)
+{
+    const struct backlog_block *block = backlog->newest;
+    while (block->older && block->first > backlog->joined_at && block->older->latest >= time)
+        block = block->older;
+    return (struct backlog_cursor){block, {0, block->time_before}, block->first};
+}
+
+void backlog_read(struct backlog_cursor *cursor, struct event *event)
+{
+    if (cursor->position.word == cursor->block->queue.words.len) {
+        cursor->block = cursor->block->newer;
+        cursor->position = (struct queue_position){0, cursor->block->time_before};
+    }
+    queue_read(&cursor->block->queue, &cursor->position, event);
+    cursor->number++;
+}
+
+void backlog_free(struct backlog *backlog)
+{
+    for (struct backlog_block *block; (block = backlog->oldest) != NULL; free(block)) {
+        backlog->oldest = block->newer;
+        queue_free(&block->queue);
+    }
+}

@@ -1,0 +1,35 @@
+/* The latest events, in a fixed amount of memory. They are numbered from 1, as moments are. */
+#ifndef CATCH_BACKLOG_H
+#define CATCH_BACKLOG_H
+
+#include "bin/trace/queue.h"
+
+struct backlog_block;
+
+/* All zeros is an empty one. */
+struct backlog {
+    struct backlog_block *oldest, *newest;
+    uint64_t count;
+    size_t bytes;       /* of all blocks but the newest */
+    uint64_t joined_at; /* the last seam of two traces, before which the clock is another */
+    /* The latest time among the events since that seam that are forgotten, if there are any. */
+    bool has_forgotten;
+    uint64_t forgotten_until;
+};
+
+/* Before an event. It is valid while that event is kept, and surely until two blocks have begun. */
+struct backlog_cursor {
+    const struct backlog_block *block;
+    struct queue_position position;
+    uint64_t number;
+};
+
+/* True if the event begins a block. */
+bool backlog_add(struct backlog *backlog, const struct event *event);
+/* A cursor that is at or a little before the first event of that time or later. */
+struct backlog_cursor backlog_seek(const struct backlog *backlog, uint64_t time);
+/* Gives the next event, which must exist, and moves past it. */
+void backlog_read(struct backlog_cursor *cursor, struct event *event);
+void backlog_free(struct backlog *backlog);
+
+#endif
