@@ -56,8 +56,10 @@ BLAME = $(call objects,bin/blame) $(SCHED)
 TABLE = $(call objects,bin/table)
 
 $(BIN)/sched-record: $(RECORD)
+$(BIN)/sched-cut: $(TRACE)
 $(BIN)/sched-summary $(BIN)/sched-timeline: $(SCHED)
 $(BIN)/sched-blame $(BIN)/sched-chain $(BIN)/sched-cycles: $(BLAME)
+$(BIN)/sched-catch: $(call objects,bin/catch) $(BLAME)
 $(BIN)/cpuseries: $(call objects,bin/series) $(TABLE) $(OBJ)/bin/sched/state.o
 $(BIN)/colstats $(BIN)/colcompare: $(call objects,bin/stats) $(TABLE)
 $(BIN)/ft2csv: $(call objects,bin/ft)

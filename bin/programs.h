@@ -11,6 +11,8 @@
     X("sched-chain", sched_chain_main, "follow a wait to the task behind it") \
     X("sched-timeline", sched_timeline_main, \
       "write each interval in which a task ran, waited or slept") \
+    X("sched-cut", sched_cut_main, "write a stretch of a recording as text") \
+    X("sched-catch", sched_catch_main, "keep the events around each long delay or cycle") \
     X("cpuseries", cpuseries_main, "write CPU use over time") \
     X("colstats", colstats_main, "print the distribution of a column") \
     X("colcompare", colcompare_main, "say whether a column got worse between two runs") \

@@ -3,8 +3,6 @@
 
 load helpers
 
-TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
-
 @test "-h and --help print the usage and an example" {
     for program in $ALL_PROGRAMS; do
         passes "$program" -h
@@ -19,6 +17,7 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
         passes "$program" --help
         cp "$ROOT/bin/$program.1" page
         if grep -q '^The filters' page; then sed -i "/^\.Sh DESCRIPTION/r /dev/stdin" page < <(sed -n '/^\.Ss Filters/,/^\.El/{ /^\.It/p; }' "$ROOT/bin/sched-trace.7"); fi
+        [ "$program" != sched-catch ] || sed -i '/^\.It Fl H$/d' page
         diff <(sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u) \
             <(awk '/^\.Sh DESCRIPTION/ { on = 1 } on && /^\.S[hs] / && !/DESCRIPTION/ { exit }
                     /^\.Bl/ { in_list = 1 } /^\.El/ { in_list = 0; after = 1 }
@@ -44,7 +43,7 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 
 @test "a second file is a usage error where it makes no sense" {
     for program in cpuseries pika-expand pika2csv pika-fold; do
-        use_program $program
+        use_program "$program"
         misused 'one file at a time' "${COMMAND[@]}" one two
     done
     misused 'one file at a time' ft2csv -l one two
@@ -73,16 +72,16 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 }
 
 @test "empty rows and a title change no result" {
-    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare kstats-sort; do
-        use_program $program
+    for program in $LINE_PROGRAMS; do
+        use_program "$program"
         { echo 'Results of run 3' && sed G "$SAMPLE"; } | exits 0 "${COMMAND[@]}"
         "${COMMAND[@]}" <"$SAMPLE" | cmp - out
     done
 }
 
 @test "lines that end in CR alone are refused with the remedy" {
-    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare kstats-sort; do
-        use_program $program
+    for program in $LINE_PROGRAMS; do
+        use_program "$program"
         tr '\n' '\r' <"$SAMPLE" | fails 'CR alone; pipe it through tr' "${COMMAND[@]}"
     done
 }
@@ -181,8 +180,8 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 
 @test "endless input without a newline is refused at once" {
     needs_limits
-    for program in sched-summary sched-timeline sched-blame sched-cycles sched-chain cpuseries colstats colcompare; do
-        use_program $program
+    for program in ${LINE_PROGRAMS/kstats-sort /}; do
+        use_program "$program"
         fails 'limit of 1 MiB' confined "${COMMAND[@]}" /dev/zero
     done
 }
@@ -198,8 +197,8 @@ TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 
 @test "memory does not follow the size of the input" {
     needs_limits
-    for program in ft2csv sched-summary sched-timeline sched-blame cpuseries kstats-sort; do
-        use_program $program
+    for program in ft2csv sched-summary sched-timeline sched-blame sched-cut cpuseries kstats-sort; do
+        use_program "$program"
         yes "$SAMPLE" | head -n $((40000000 / $(wc -c <"$SAMPLE"))) | xargs -d '\n' cat | exits 0 confined "${COMMAND[@]}"
     done
 }

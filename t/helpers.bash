@@ -5,10 +5,13 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 GSN_EDF=$DATA/overheads/scheduler=GSN-EDF_cpu=0.bin
 # All programs, and those that read an input.
-ALL_PROGRAMS=$(cd "$ROOT/bin" && echo ./*.1)
+ALL_PROGRAMS=$(cd "$ROOT/bin" && LC_ALL=C && echo ./*.1)
 ALL_PROGRAMS=${ALL_PROGRAMS//.[\/1]/}
 PROGRAMS=${ALL_PROGRAMS/sched-record /}
-export ROOT DATA GSN_EDF PROGRAMS ALL_PROGRAMS LC_ALL=C
+# Of these, those that read text, and those that read it line by line.
+TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
+LINE_PROGRAMS=${TEXT_PROGRAMS/pika-expand pika-fold pika2csv /}
+export ROOT DATA GSN_EDF TEXT_PROGRAMS LINE_PROGRAMS PROGRAMS ALL_PROGRAMS LC_ALL=C
 PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
 
 setup() {
@@ -107,6 +110,7 @@ use_program() {
     ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
     sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
     sched-cycles | sched-chain) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
+    sched-catch) COMMAND=("$ROOT/t/gen/catch-afresh.sh") SAMPLE=$DATA/ftrace.txt ;;
     sched-*) SAMPLE=$DATA/ftrace.txt ;;
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;

@@ -83,8 +83,8 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
 }
 
 @test "SIGTERM gives the result of every program that reads lines" {
-    for program in sched-timeline sched-blame cpuseries colstats colcompare kstats-sort; do
-        use_program $program
+    for program in $LINE_PROGRAMS; do
+        use_program "$program"
         rm -f in
         start "${COMMAND[@]}"
         cat "$SAMPLE" >&5
