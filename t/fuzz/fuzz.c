@@ -8,6 +8,7 @@
  */
 #include "bin/programs.h"
 
+#include <glob.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,6 +25,8 @@ void *fuzz_realloc(void *memory, size_t size);
 void fuzz_free(void *memory);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+#define TRACES "sched-text perf-data trace-dat"
+
 static const struct command {
     const char *targets;
     program_main *main;
@@ -35,15 +38,18 @@ static const struct command {
     {"ft", ft2csv_main, "-l"},
     {"ft", ft2csv_main, "--all --mhz 0.001"},
     {"ft", ft2csv_main, "--all -s 5 -x -i --byte-order big --layout current"},
-    {"sched-text perf-data trace-dat", sched_summary_main, ""},
-    {"sched-text perf-data trace-dat", sched_summary_main, "--csv --proc k --by-name -C 0,1"},
-    {"sched-text perf-data trace-dat", sched_timeline_main, "--csv"},
-    {"sched-text perf-data trace-dat", sched_blame_main, "--top 2"},
-    {"sched-text perf-data trace-dat", sched_blame_main, "--over 0 --tsv"},
-    {"sched-text perf-data trace-dat", sched_cycles_main, "--name loop"},
-    {"sched-text perf-data trace-dat", sched_cycles_main, "--waker i"},
-    {"sched-text perf-data trace-dat", sched_chain_main, "--top 2"},
-    {"sched-text perf-data trace-dat", sched_chain_main, "--cycles --over 0 --folded"},
+    {TRACES, sched_summary_main, ""},
+    {TRACES, sched_summary_main, "--csv --proc k --by-name -C 0,1"},
+    {TRACES, sched_timeline_main, "--csv"},
+    {TRACES, sched_blame_main, "--top 2"},
+    {TRACES, sched_blame_main, "--over 0 --tsv"},
+    {TRACES, sched_cycles_main, "--name loop"},
+    {TRACES, sched_cycles_main, "--waker i"},
+    {TRACES, sched_chain_main, "--top 2"},
+    {TRACES, sched_chain_main, "--cycles --over 0 --folded"},
+    {TRACES, sched_cut_main, "--from 1.0003 --to 3"},
+    {TRACES, sched_catch_main, "--over 0 --around 50us -m 3"},
+    {TRACES, sched_catch_main, "--over 0 --cycles -m 2"},
     {"table", cpuseries_main, "--interval 1ns --by execname"},
     {"table", cpuseries_main, "--rate --interval 1000000s --origin 0"},
     {"table", cpuseries_main, "--rate --interval 100000s --by task"},
@@ -156,6 +162,17 @@ void fuzz_free(void *memory)
     free(memory);
 }
 
+/* sched-catch would give the next run's files other names. */
+static void remove_files(const char *pattern)
+{
+    glob_t found;
+    if (glob(pattern, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
 static struct result run_command(const struct command *command, size_t most_read)
 {
     static char words[128], *argv[16];
@@ -173,6 +190,8 @@ static struct result run_command(const struct command *command, size_t most_read
         command->main(argc, argv);
     while (run.block_count > 0)
         free(run.blocks[--run.block_count]);
+    if (command->main == sched_catch_main)
+        remove_files("incident-*");
     close(next_fd);
     dup2(saved_output, STDOUT_FILENO);
     close(saved_output);

@@ -7,7 +7,7 @@ load ../helpers
 setup_file() {
     export RESULTS=$BATS_FILE_TMPDIR/results
     sed -n 's,^    ssh root@board .\(.*\).$,\1,p' "$ROOT/README" | sed 's,/tmp/,,g' >"$BATS_FILE_TMPDIR/board-recipe"
-    mapfile -t programs < <(command -v sched-record sched-summary sched-blame tracefilters workload)
+    mapfile -t programs < <(command -v sched-record sched-summary sched-blame sched-catch tracefilters workload)
     "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR/board-recipe"
 }
 
@@ -40,6 +40,14 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     mv err log
     passes sched-cycles --no-header --name control "$RESULTS/loop.out"
     agrees_with_log log out
+}
+
+@test "sched-catch keeps the cycle that the hog made late, and sched-chain finds the hog in that file" {
+    ended caught 0
+    cp "$RESULTS"/incident-*.txt .
+    diff <(sort "$RESULTS/caught.out") <(ls incident-*)
+    exits 0 sched-chain --cycles --name control --over 50ms --csv incident-*
+    awk -F, '$7 == "waited" && $12 == "hog" && 2 * $6 > $2 { found = 1 } END { exit !found }' out
 }
 
 @test "five idle seconds hold at most 1,000 switches" {

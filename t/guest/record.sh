@@ -90,6 +90,7 @@ keep readme sh -c "$(cat /bin/board-recipe)"
 keep text from_trace_pipe
 keep spike sched-record --irq workload spike
 keep loop sched-record --timers workload loop
+keep caught sh -c 'sched-record --timers workload loop | sched-catch --cycles --name control --over 50ms'
 keep live first_row_within
 keep busy sched-record workload switch 30000
 # A second recorder, with room for everything, has the truth.

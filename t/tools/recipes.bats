@@ -65,8 +65,14 @@ drawn() {
     fails overflow sh -e recipe.sh
 }
 
+@test "a weekend's incidents on a small board" {
+    recipe 'A weekend.s incidents'
+    [ "$(cat incidents.list)" = incident-3.682963.txt ]
+    grep -q 'waited for hog:93 .*: inversion' out
+}
+
 @test "a weekend's distribution on a small board" {
-    recipe 'A weekend'
+    recipe 'A weekend.s distribution'
     [ "$(tail -n 1 weekend.csv)" = "$(sched-timeline --state woken recording-1.data | colstats --csv --no-header --scale 1e-3 --stats max duration_nsec),1" ]
     plot weekend.svg 'wake-up delay (microseconds)' 'fraction that waited longer'
     drawn weekend.svg 1

@@ -1,0 +1,214 @@
+#!/usr/bin/env bats
+
+load helpers
+
+as_trace() { dialect tracefs >trace; }
+# Task a waits on CPU 0 from $1 to $2, in microseconds.
+waits() { lines "$1 0 switch a 5 R+ b 6" "$2 0 switch b 6 R+ a 5"; }
+ticks() { for time; do echo "$time 0 stat_runtime a 5 1"; done; }
+# The times of a file's events, in microseconds.
+times() { sed -E '1d; s/.* ([0-9]+)\.([0-9]{6})000: [a-z].*/\1\2/; s/^0+([0-9])/\1/' "$1" | xargs; }
+has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,' | sort | xargs)" = "$*" ]; }
+
+@test "a delay that is long enough gets a file, with the events around it" {
+    { ticks 89 90 && waits 100 150 && ticks 160 161 && waits 200 249; } | as_trace
+    passes sched-catch --name a --over 50us --around 10us trace
+    prints incident-0.000100.txt
+    has_files incident-0.000100.txt
+    [ "$(times incident-0.000100.txt)" = '90 100 150 160' ]
+    sched-cut --from 90us --to 161us trace | cmp - incident-0.000100.txt
+}
+
+@test "the window reaches 100 ms each way, unless the input ends first" {
+    { ticks 99999 100000 && waits 200000 200050 && ticks 300050 300051 && waits 500000 500050 && ticks 500051; } | as_trace
+    passes sched-catch --name a --over 50us trace
+    [ "$(times incident-0.200000.txt)" = '100000 200000 200050 300050' ]
+    [ "$(times incident-0.500000.txt)" = '500000 500050 500051' ]
+}
+
+@test "an incident that the last window holds whole gets no file, and any other does" {
+    { lines '50 1 switch c 7 R+ d 8' && waits 100 110 && waits 120 130 && lines '131 1 switch d 8 S c 7' && waits 160 175; } | as_trace
+    passes sched-catch --name a,c --over 10us --around 40us trace
+    prints incident-0.000100.txt incident-0.000050.txt incident-0.000160.txt
+}
+
+@test "the window of an early wake begins where the task came to its CPU" {
+    lines '1 0 switch i 0 R b 6' '10 0 switch b 6 S a 5' '20 1 waking a 5 0' '30 0 switch a 5 S b 6' '90 0 switch b 6 S a 5' | as_trace
+    passes sched-catch --name a --over 60us --around 0 trace
+    passes sched-timeline --no-header --state woken incident-0.000030.txt
+    prints $'30000\t60000\tWOKEN\t0\t5\t120\ta'
+}
+
+@test "a cycle that overran is in its file with the cycle before" {
+    fires() { lines "$1 0h hrtimer_expire_entry 1 ${1}000" "$1 0h waking a 5" "$1 0h hrtimer_expire_exit 1" "$1 0 switch i 0 R a 5"; }
+    sleeps() { lines "$1 0 hrtimer_start 1 ${2}000 ${2}000" "$1 0 switch a 5 S i 0"; }
+    { ticks 1 && lines '5 0 switch i 0 R a 5' && sleeps 10 100 && fires 100 && sleeps 250 200 && fires 251 && sleeps 400 900 && fires 900 && ticks 901; } | as_trace
+    passes sched-catch --cycles --over 200us --around 0 trace
+    [ "$(times incident-0.000200.txt | cut -d' ' -f1)" = 5 ]
+    passes sched-cycles --no-header --csv --from 200us incident-0.000200.txt
+    columns 1,2 200000,200000
+}
+
+@test "a withdrawn incident leaves no file, and one after the gap gets its own" {
+    { lines '1 1 switch i 0 R c 7' && waits 100 150 && lines '151 1 lost' && waits 160 210; } | as_trace
+    warns lost sched-catch --name a --over 50us -m 1 trace
+    has_files incident-0.000160.txt
+}
+
+@test "a gap that reaches into a window gets its marker at the window's end" {
+    { waits 100 150 && lines '151 1 switch i 0 R c 7' && waits 152 155 && ticks 500 && lines '501 0 switch a 5 S i 0' '502 0 lost' '503 1 lost'; } | as_trace
+    warns lost sched-catch --name a --over 50us --around 10us trace
+    [ "$(grep LOST incident-0.000100.txt | cut -d' ' -f1)" = CPU:1 ]
+    warns lost sched-timeline --no-header --state delayed --csv incident-0.000100.txt
+    columns 1,2 100000,50000
+}
+
+@test "a stray time and a clock that is set back keep no window open" {
+    { ticks 1 && waits 100 5000000 && waits 200 260 && ticks 999; } | as_trace
+    warns backwards sched-catch --name a --over 50us --around 0 trace
+    has_files incident-0.000200.txt
+    [ "$(times incident-0.000200.txt | sed 's/.* //')" = 260 ]
+    { waits 9000000 9000050 && ticks 7; } | as_trace
+    exits 0 sched-catch --name a --over 50us trace
+    [ "$(times incident-9.000000.txt)" = '9000000 9000050' ]
+}
+
+@test "a window ends at a seam of two traces, and none reaches back past one" {
+    { waits 100 150 | dialect tracefs && echo '# tracer: nop' && waits 120 170 | dialect tracefs; } >trace
+    warns joined sched-catch --name a --over 50us trace
+    [ "$(times incident-0.000100.txt), $(times incident-0.000120.txt)" = '100 150, 120 170' ]
+}
+
+@test "it ends after 100 files, or -m of them, even on endless input" {
+    endless() { awk 'BEGIN { for (t = 10; ; t += 10) print t, "0 switch a 5 R+ b 6\n" t + 5, "0 switch b 6 R+ a 5" }' | dialect tracefs; }
+    endless | exits 0 sched-catch --name a --over 0 --around 0 -m 2
+    has_files incident-0.000010.txt incident-0.000020.txt
+    endless | head -n 300 >trace
+    passes sched-catch --name a --over 0 --around 0 --prefix a- trace
+    [ "$(wc -l <out)" = 100 ]
+    passes sched-catch --name a --over 0 --around 0 --prefix b- -m 0 trace
+    [ "$(wc -l <out)" = 150 ]
+}
+
+@test "--over is needed, and a trace with no incident is a message" {
+    waits 1 2 | as_trace
+    misused '--over is needed' sched-catch trace
+    misused 'one file at a time' sched-catch --over 0 trace trace
+    warns 'no delay was that long' sched-catch --strict --over 1s trace
+    fails 'no timer events' sched-catch --over 0 --cycles trace
+    has_files
+}
+
+@test "no file is overwritten, and no task's name reaches a file's name" {
+    waits 100 150 | sed 's, a , ../x ,' | as_trace
+    mkdir sub
+    echo mine >sub/incident-0.000100.txt
+    ln -s absent sub/incident-0.000100-2.txt
+    passes sched-catch --tid 5 --over 0 --prefix sub/incident- trace
+    prints sub/incident-0.000100-3.txt
+    [ "$(cat sub/incident-0.000100.txt)" = mine ]
+    has_files sub/incident-0.000100{-2,-3,}.txt
+}
+
+@test "two runs in one folder each keep all their files" {
+    schedule seed=1 steps=100 | as_trace
+    sched-catch --over 0 --around 0 -m 30 trace >one 2>/dev/null &
+    exits 0 sched-catch --over 0 --around 0 -m 30 trace
+    wait $!
+    [ "$(sort -u one out | wc -l)" = 60 ]
+    paste one out | while read -r first second; do cmp "$first" "$second"; done
+}
+
+@test "a folder that cannot be written is refused before any input is read" {
+    fails 'absent/x\*.txt cannot be written: No such' sched-catch --over 0 --prefix absent/x /dev/zero
+    fails 'cannot be written' sched-catch --over 0 --prefix /proc/x /dev/zero
+}
+
+@test "a full disk is status 1, keeps the whole files, and leaves no half one" {
+    { waits 100 150 && ticks 999 && waits 1000 1050 && for _ in {1..200}; do ticks 1050; done; } | as_trace
+    limited() { (ulimit -f 4 && exec "$@"); }
+    fails 'cannot be written: File too large' limited sched-catch --name a --over 50us --around 0 trace
+    has_files incident-0.000100.txt
+}
+
+@test "an output that is closed or full leaves no hidden file" {
+    { waits 100 150 && waits 1000 1050; } | as_trace
+    into() { "${@:2}" >&"$1"; }
+    mkfifo fifo
+    exec 5<>fifo
+    exec 6>fifo 5<&- 7>/dev/full
+    exits 141 into 6 sched-catch --name a --over 0 --around 0 trace
+    fails 'No space' into 7 sched-catch --name a --over 0 --around 0 trace
+    has_files incident-0.000100-2.txt incident-0.000100.txt
+}
+
+@test "a window is hidden while it is written, and a signal ends it as far as it goes" {
+    mkfifo in
+    sched-catch --name a --over 50us --around 1h <in >out 3>&- &
+    exec 5>in
+    waits 100 150 | dialect tracefs >&5
+    until grep -qs 0.000150 .sched-catch-*; do sleep 0.05; done
+    [ ! -e incident-0.000100.txt ]
+    ticks $(seq 151 9999) | dialect tracefs >&5
+    kill $!
+    wait $! || [ $? = 143 ]
+    has_files incident-0.000100.txt
+    [ "$(wc -l <incident-0.000100.txt)" -gt 1000 ]
+    passes sched-cut --strict incident-0.000100.txt
+    cmp out incident-0.000100.txt
+}
+
+@test "live, a name is printed while the input pauses" {
+    mkfifo in names
+    sched-catch --name a --over 50us --around 0 <in >names 3>&- &
+    exec 5>in 6<names
+    { waits 100 150 && ticks 151; } | dialect tracefs >&5
+    read -r -t 60 -u 6 name
+    [ "$(times "$name")" = '100 150' ]
+    exec 5>&-
+    wait $!
+}
+
+@test "200,000 events are kept in fixed memory, and a longer window is a warning" {
+    needs_limits
+    spike() { awk -v n="$1" 'BEGIN { print "1 0 switch a 5 R+ b 6"; for (t = 2; t < n; t++) print t, "1 switch c", t + 7, "X c", t + 8; print t, "0 switch b 6 S a 5" }' | dialect tracefs; }
+    small() { (ulimit -v 32768 && exec "$@"); }
+    spike 200000 | passes small sched-catch --name a --over 1ms
+    [ "$(wc -l <incident-0.000001.txt)" = 200001 ]
+    spike 900000 | warns 'no longer in memory.*0.000001' small sched-catch --name a --over 1ms
+    [ "$(wc -l <incident-0.000001-2.txt)" -gt 200000 ]
+}
+
+@test "a window may go on for longer than memory reaches" {
+    needs_limits
+    { waits 100 150 && awk 'BEGIN { for (t = 151; t < 700000; t++) print t, "1 stat_runtime c 7 1" }'; } | as_trace
+    passes sched-catch --name a --over 50us --around 1s trace
+    sched-cut trace | cmp - incident-0.000100.txt
+}
+
+# are_caught OVER OPTIONS COMMAND ...: each of the command's rows that is that long is in some file.
+are_caught() {
+    "${@:3}" --no-header trace 2>/dev/null | awk -v over="$1" '$2 >= over { print $1, $2 }' | sort -u >wanted
+    [ "$(wc -l <wanted)" -ge 5 ]
+    for around in 0 700us; do
+        read -ra options <<<"$2"
+        exits 0 sched-catch --over "${1}ns" --around $around -m 0 "${options[@]}" trace
+        xargs "${@:3}" --no-header <out 2>/dev/null | awk '{ print $1, $2 }' | sort -u | comm -13 - wanted | diff - /dev/null
+    done
+}
+
+@test "every incident is in its file, with the same length, whatever was lost" {
+    lossy() { awk '1; NR % 400 == 0 { print $1, $2 + 0, "lost" }' | as_trace; }
+    for seed in 1 2; do
+        schedule seed=$seed steps=500 | lossy
+        are_caught 3000000 '' sched-timeline --state delayed
+        loops seed=$seed periods=30 cpus=3 | lossy
+        are_caught 1500000 --cycles sched-cycles
+        are_caught 1500000 '--waker interrupt' sched-cycles --waker interrupt
+    done
+}
+
+@test "sched-chain finds a real priority inversion in the file that was kept" {
+    passes sched-catch --cycles --name control --over 10ms --around 0 "$DATA/inversion.data"
+    sched-chain --cycles --name control --top 1 "$(cat out)" | cmp - <(sched-chain --cycles --name control --top 1 "$DATA/inversion.data")
+}
