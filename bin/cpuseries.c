@@ -1,8 +1,8 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
+#include "bin/sched/state.h"
 #include "bin/series/clock.h"
 #include "bin/series/series-rows.h"
 #include "bin/series/series.h"
-#include "bin/series/shape.h"
 #include "bin/series/traces.h"
 #include "bin/table/name-sort.h"
 #include "bin/table/reader.h"
@@ -21,7 +21,23 @@ static const char help[] =
     "  --state STATES    count these states of sched-timeline, such as delayed, instead of "
     "running\n";
 
-enum { MOST_RATE_ROWS = 10000000 };
+enum { MOST_RATE_ROWS = 10000000, KINDS = SLEEPING_UNINTERRUPTIBLY + 1 };
+
+/* The two tables that hold slices. */
+struct shape {
+    const char *time, *duration, *kind;
+    const struct slice *kinds; /* KINDS of them, by state */
+    bool time_is_start;
+};
+
+static const struct slice ops[KINDS] = {[RUNNING] = SLICE_INIT("SCHED"),
+                                        SLICE_INIT("READ"),
+                                        SLICE_INIT("WRITE"),
+                                        SLICE_INIT("START"),
+                                        SLICE_INIT("EXIT")};
+
+static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, false};
+static const struct shape timeline = {"start_nsec", "duration_nsec", "state", state_names, true};
 
 struct columns {
     size_t time, duration, kind, by, file;
@@ -152,6 +168,28 @@ static inline bool read_time(struct table_reader *table, size_t column, struct c
     return true;
 }
 
+static enum state kind_of(const struct table_reader *table, size_t column,
+                          const struct shape *shape)
+{
+    const size_t kind =
+        RUNNING + table_keyword(table, column, shape->kinds + RUNNING, KINDS - RUNNING);
+    return kind < KINDS && shape->kinds[kind].len > 0 ? (enum state)kind : UNKNOWN;
+}
+
+static void note_no_slice(const struct job *job, const struct shape *shape)
+{
+    struct buffer names = {0};
+    for (enum state state = RUNNING; state <= SLEEPING_UNINTERRUPTIBLY; state++) {
+        if (job->states >> state & 1) {
+            buffer_add(&names, names.len > 0 ? SLICE(" or ") : SLICE(""));
+            buffer_add(&names, shape->kinds[state]);
+        }
+    }
+    report_note((struct place){job->input->name, 0}, "there is no slice, as no row's %s is %s%s",
+                shape->kind, names.at, shape == &timeline ? "; choose others with --state" : "");
+    free(names.at);
+}
+
 static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
 {
     struct columns column = {0};
@@ -160,7 +198,7 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
         !table_column(table, shape->duration, &column.duration) ||
         (job->by && !table_column(table, job->by, &column.by)))
         return;
-    if (!shape->is_timeline && job->states != 1U << RUNNING) {
+    if (shape == &dtrace && job->states != 1U << RUNNING) {
         input_fail(job->input, 0,
                    "this table has no states; --state is for the rows of sched-timeline");
         return;
@@ -181,13 +219,13 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
         const struct slice cell = table_raw_cell(table, column.kind);
         const bool is_plain_slice =
             cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;
-        const enum state kind = is_plain_slice ? RUNNING : shape_state(shape, table, column.kind);
+        const enum state kind = is_plain_slice ? RUNNING : kind_of(table, column.kind, shape);
         const bool is_slice = job->states >> kind & 1;
         int64_t start = 0, end = 0, duration = 0;
         if (!read_time(table, column.time, &clock, &end) ||
-            ((is_slice || shape->is_timeline) && !read_nsec(table, column.duration, &duration)))
+            ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
             continue;
-        if (duration < 0 || (shape->is_timeline && __builtin_add_overflow(end, duration, &end))) {
+        if (duration < 0 || (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
             table_reject(table, column.duration);
             continue;
         }
@@ -210,18 +248,23 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
                  "a row of an unknown kind was not counted; slices are SCHED or RUNNING");
     if (table->rows_seen > 0 && !series && table_unread(table) == 0 &&
         job->input->state != INPUT_FAILED)
-        shape_note_no_slice(shape, job->states, job->input->name);
+        note_no_slice(job, shape);
 }
 
 /* False if this is no table of slices. */
 static bool read_table(struct job *job)
 {
+    const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
+                                 timeline.time, timeline.duration, timeline.kind};
     struct table_reader table;
-    const struct shape *shape = shape_open(&table, job->input);
-    if (shape)
-        read_rows(job, &table, shape);
-    else if (job->input->state == INPUT_ENDED)
+    if (table_open(&table, job->input, names, COUNT(names))) {
+        const bool is_timeline =
+            table_has_column(&table, timeline.time) ||
+            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));
+        read_rows(job, &table, is_timeline ? &timeline : &dtrace);
+    } else if (job->input->state == INPUT_ENDED) {
         report_note((struct place){job->input->name, 0}, "the input is empty");
+    }
     table_close(&table);
     return job->input->state != INPUT_FAILED || job->groups.count > 0;
 }
