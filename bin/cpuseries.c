@@ -257,7 +257,7 @@ static bool read_table(struct job *job)
     const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
                                  timeline.time, timeline.duration, timeline.kind};
     struct table_reader table;
-    if (table_open(&table, job->input, names, COUNT(names))) {
+    if (table_open(&table, job->input, (struct wanted){names, COUNT(names), NULL})) {
         const bool is_timeline =
             table_has_column(&table, timeline.time) ||
             (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));

@@ -131,7 +131,8 @@ struct reading groups_read(struct groups *groups, struct input *input)
             wanted[count++] = groups->grouping.by[i];
     const uint64_t before = groups->values;
     groups->input = input;
-    if (table_open(&table, input, wanted, count) && find_columns(groups, &table, &columns)) {
+    if (table_open(&table, input, (struct wanted){wanted, count, NULL}) &&
+        find_columns(groups, &table, &columns)) {
         groups->has_table = true;
         reading.rows = read_rows(groups, &table, &columns);
         if (groups->values == before && input->state != INPUT_FAILED)

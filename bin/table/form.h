@@ -11,6 +11,7 @@ enum { FIRST_LINES = 20 };
 struct wanted {
     const char *const *columns;
     size_t count;
+    const char *remedy; /* for a table that has none of them; NULL if the user named them */
 };
 
 /* The column's number from 1, or 0 if it is given by name. */

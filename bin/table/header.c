@@ -204,10 +204,14 @@ static bool begins_with_hash(struct search *search)
     return false;
 }
 
-bool header_lacks(struct input *input, uint64_t line, const char *column, struct slice names)
+bool header_lacks(struct input *input, uint64_t line, struct wanted wanted, struct slice names)
 {
-    return input_fail(input, line, "no column \"%.60s\" in \"%.*s\"; check its spelling", column,
-                      (int)(names.len < LONGEST_NAMES ? names.len : LONGEST_NAMES), names.at);
+    const int len = (int)(names.len < LONGEST_NAMES ? names.len : LONGEST_NAMES);
+    if (wanted.remedy)
+        return input_fail(input, line, "the table has the columns \"%.*s\"; %s", len, names.at,
+                          wanted.remedy);
+    return input_fail(input, line, "no column \"%.60s\" in \"%.*s\"; check its spelling",
+                      *wanted.columns, len, names.at);
 }
 
 static void refuse(struct search *search)
@@ -216,8 +220,10 @@ static void refuse(struct search *search)
     char lacks[100];
     snprintf(lacks, sizeof lacks, "no column \"%.60s\"", *search->wanted.columns);
     if (search->names_width > 1 && !memchr(input->head, '\0', input->head_len) && sniff_kin(input))
-        header_lacks(input, search->names_line, *search->wanted.columns,
-                     buffer_slice(&search->names));
+        header_lacks(input, search->names_line, search->wanted, buffer_slice(&search->names));
+    else if (search->wanted.remedy)
+        sniff_refuse(input, search->layout.titles.first_line, "no header that is known",
+                     search->wanted.remedy);
     else
         sniff_refuse(input, search->layout.titles.first_line, lacks,
                      "give a table that has it, with commas, semicolons, tabs or blanks between "

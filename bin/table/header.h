@@ -21,7 +21,7 @@ struct table_layout {
  * The width is 0 if there is no table, which is an error unless the input is empty.
  */
 struct table_layout header_read(struct input *input, struct wanted wanted, struct cells *cells);
-/* Fails the input for a column that is not among the names. */
-bool header_lacks(struct input *input, uint64_t line, const char *column, struct slice names);
+/* Fails the input for a wanted column that is not among the names. */
+bool header_lacks(struct input *input, uint64_t line, struct wanted wanted, struct slice names);
 
 #endif

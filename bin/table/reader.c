@@ -3,11 +3,10 @@
 
 #include "common/table-writer.h"
 
-bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
-                size_t count)
+bool table_open(struct table_reader *table, struct input *input, struct wanted wanted)
 {
     *table = (struct table_reader){.input = input};
-    table->layout = header_read(input, (struct wanted){columns, count}, &table->cells);
+    table->layout = header_read(input, wanted, &table->cells);
     return table->layout.width > 0;
 }
 
@@ -24,7 +23,8 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
                              ? *index < table->layout.width
                              : cells_named(&table->cells, slice_of(column), index);
     if (count == 0)
-        return header_lacks(table->input, table->input->line, column, table->cells.row);
+        return header_lacks(table->input, table->input->line, (struct wanted){&column, 1, NULL},
+                            table->cells.row);
     if (count > 1)
         return input_fail(table->input, table->input->line,
                           "more than one column \"%s\" in \"%.*s\"; give its number", column,

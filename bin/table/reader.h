@@ -32,8 +32,7 @@ struct table_reader {
 };
 
 /* Finds the header, as header_read does. False if there is no table. */
-bool table_open(struct table_reader *table, struct input *input, const char *const *columns,
-                size_t count);
+bool table_open(struct table_reader *table, struct input *input, struct wanted wanted);
 /* Gives the warnings. */
 void table_close(struct table_reader *table);
 /* How many rows were passed over, but for those that say that they have no value. */
