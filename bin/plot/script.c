@@ -1,0 +1,162 @@
+/* The commands that every picture has, and text that stays text. */
+#include "bin/plot/script.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void script_begin(const struct picture *picture, unsigned height)
+{
+    if (picture->terminal == TERMINAL_TEXT)
+        output_format("set terminal dumb nofeed noenhanced size %d,%u\n", TEXT_WIDTH, height);
+    else if (picture->terminal == TERMINAL_PDF)
+        output_format("set terminal pdfcairo noenhanced size %din,%.2fin font 'sans,17'\n",
+                      PICTURE_WIDTH / 100, height / 100.0);
+    else
+        output_format("set terminal %s noenhanced size %d,%u background 'white'\n",
+                      picture->terminal == TERMINAL_SVG ? "svg font 'sans-serif,15'"
+                                                        : "pngcairo font 'sans,12'",
+                      PICTURE_WIDTH, height);
+    if (picture->terminal != TERMINAL_TEXT)
+        output_text(SLICE("set border 3\nset tics out nomirror\n"));
+    else
+        output_text(SLICE("set border 3 back\nset tics scale 0 nomirror\n"));
+    if (!picture->title)
+        return;
+    output_text(SLICE("set title "));
+    script_string(picture, slice_of(picture->title), picture->terminal == TERMINAL_TEXT ? 70 : 200);
+    output_byte('\n');
+}
+
+/* The length of the character of UTF-8 that starts the text, or 0 if it is none that XML can show.
+ */
+static size_t character_length(struct slice text)
+{
+    static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    const uint8_t first = (uint8_t)*text.at;
+    const size_t len = first < 0x80   ? 1
+                       : first < 0xc0 ? 0
+                       : first < 0xe0 ? 2
+                       : first < 0xf0 ? 3
+                                      : 4;
+    uint32_t code = len > 1 ? first & (0xffU >> len) : first;
+    if (len > text.len)
+        return 0;
+    for (size_t i = 1; i < len; i++) {
+        if ((text.at[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text.at[i] & 0x3f);
+    }
+    const bool is_shown = code >= least[len] && code != 0x7f && code <= 0x10ffff &&
+                          code >> 11 != 0xd800 >> 11 && code >> 1 != 0xfffe >> 1;
+    return is_shown ? len : 0;
+}
+
+/* Single quotes keep backquotes and @ inert. gnuplot misreads a doubled one in some places. */
+void script_string(const struct picture *picture, struct slice text, size_t most)
+{
+    const char *const end = slice_end(text);
+    output_byte('\'');
+    for (const char *at = text.at; at < end; most--) {
+        const size_t len = character_length(slice_between(at, end));
+        if (most <= 3 && (size_t)(end - at) > most) {
+            output_repeat('.', most);
+            break;
+        }
+        if (len == 0 || (len > 1 && picture->terminal == TERMINAL_TEXT) ||
+            (*at == '>' && slice_ends(slice_between(text.at, at), SLICE("]]"))))
+            output_byte('?');
+        else
+            output_text(*at == '\'' ? SLICE("'.\"'\".'") : (struct slice){at, len});
+        at += len > 0 ? len : 1;
+    }
+    output_byte('\'');
+}
+
+struct unit script_unit(const struct picture *picture, double nsec)
+{
+    const char *micro = picture->terminal == TERMINAL_TEXT ? "us" : "\xc2\xb5s";
+    return nsec >= 1e9   ? (struct unit){1e9, "s"}
+           : nsec >= 1e6 ? (struct unit){1e6, "ms"}
+           : nsec >= 1e3 ? (struct unit){1e3, micro}
+                         : (struct unit){1, "ns"};
+}
+
+/* Of a value above 0. */
+static int decade_of(double value)
+{
+    int decade = 0;
+    for (; value >= 10; decade++)
+        value /= 10;
+    for (; value < 1; decade--)
+        value *= 10;
+    return decade;
+}
+
+/* The next of 1, 2, 5, 10 and so on. */
+static struct decimal next_step(struct decimal step)
+{
+    return step.digits == 5
+               ? (struct decimal){1, step.exponent + 1, false, false}
+               : (struct decimal){step.digits == 1 ? 2 : 5, step.exponent, false, false};
+}
+
+/* gnuplot marks only the powers of ten, of which a short axis may have none. */
+static void set_log_tics(const struct picture *picture, char name, struct range range)
+{
+    const char *before = "(";
+    output_format("set logscale %c\nset format %c '%s'\n", name, name,
+                  range.low >= 0.5 && range.high >= 1e6 && range.high < 1e15 ? "%.0s%c" : "%g");
+    if (range.high > range.low * (picture->terminal == TERMINAL_TEXT ? 50 : 1000))
+        return;
+    output_format("set %ctics ", name);
+    for (struct decimal tic = {1, decade_of(range.low), false, false};
+         decimal_to_double(tic) <= range.high; tic = next_step(tic), before = ", ")
+        output_format("%s%g", before, decimal_to_double(tic));
+    output_text(SLICE(")\n"));
+}
+
+/* As many tics, at steps of 1, 2 or 5, as there is room for the digits that tell them apart. */
+static void set_even_tics(const struct picture *picture, char name, struct range range)
+{
+    const double span = range.high - range.low, reach = fmax(fabs(range.low), fabs(range.high));
+    const int width =
+        4 + (reach >= 1 ? decade_of(reach) : 0) + (span < 10 ? 2 - decade_of(span) : 0);
+    const double room =
+        name == 'y' ? 8 : fmin(10, (picture->terminal == TERMINAL_TEXT ? 56. : 80.) / width);
+    struct decimal step = {1, decade_of(span / room), false, false};
+    while (decimal_to_double(step) < span / room)
+        step = next_step(step);
+    const int decimals = -step.exponent;
+    output_format("set %ctics %g\n", name, decimal_to_double(step));
+    if (reach < 1e15 && decimals < 15)
+        output_format("set format %c '%%.%df'\n", name, decimals > 0 ? decimals : 0);
+}
+
+struct unit script_axis(const struct picture *picture, struct axis axis)
+{
+    enum { LONGEST_LABEL = 60 };
+    const double reach = fmax(fabs(axis.range.low), fabs(axis.range.high));
+    const struct unit unit = axis.is_time ? script_unit(picture, reach)
+                             : !axis.is_log && axis.range.high - axis.range.low >= 1e7
+                                 ? (struct unit){1e6, "millions"}
+                                 : (struct unit){1, ""};
+    struct range range = {axis.range.low / unit.size, axis.range.high / unit.size};
+    /* gnuplot refuses a range that is empty, or that its digits cannot show. */
+    const double least = reach > 0 ? reach / unit.size * 1e-13 : 1;
+    if (!axis.is_log && range.high - range.low < least) {
+        const double margin = range.high > range.low || reach == 0 ? least : least * 1e12;
+        range = (struct range){range.low - margin, range.high + margin};
+    }
+    output_format("set %crange [%.15g:%.15g]\n", axis.name, range.low, range.high);
+    if (axis.is_log)
+        set_log_tics(picture, axis.name, range);
+    else
+        set_even_tics(picture, axis.name, range);
+    /* Text cannot be turned on its side, so there it goes above. */
+    output_format(axis.name == 'y' && picture->terminal == TERMINAL_TEXT ? "set x2label "
+                                                                         : "set %clabel ",
+                  axis.name);
+    script_string(picture, axis.label, LONGEST_LABEL);
+    output_format(*unit.name ? ".' (%s)'\n" : "%s\n", unit.name);
+    return unit;
+}
