@@ -1,0 +1,93 @@
+/* Turning rows into the points of curves, clipped to the range. */
+#include "bin/plot/chart.h"
+
+#include <math.h>
+
+enum { MOST_POINTS = 800000 };
+
+static size_t shrink(void *context, struct entrant *entrant, size_t most)
+{
+    const struct chart *chart = context;
+    const size_t columns = most / chart->y_count / 2;
+    size_t count = 0;
+    for (size_t y = 0; y < chart->y_count; y++) {
+        struct curve *curve = &((struct chart_group *)entrant)->curves[y];
+        if (most == 0)
+            curve->points.len = 0;
+        if (most < SIZE_MAX) {
+            curve_thin(curve, columns > 2 ? columns : 2);
+            curve_trim(curve);
+        }
+        count += curve->points.capacity;
+    }
+    return count;
+}
+
+void chart_start(struct chart *chart)
+{
+    chart->range = picture_range(chart->picture, chart->x.measure);
+    chart->contest =
+        (struct contest){sizeof(struct chart_group) + chart->y_count * sizeof(struct curve),
+                         MOST_POINTS, chart, .shrink = shrink};
+}
+
+static inline void keep(struct chart *chart, struct chart_group *group, size_t y,
+                        struct point point)
+{
+    const double nsec = chart->ys[y].measure.nsec;
+    const double worst = chart->style == CHART_TAIL   ? point.x
+                         : chart->style == CHART_BARS ? point.x_end
+                                                      : point.y * (nsec > 0 ? nsec : 1);
+    if (worst > group->entrant.maximum)
+        group->entrant.maximum = worst;
+    curve_add(&group->curves[y],
+              chart->style == CHART_TAIL ? (struct point){log(point.y), point.x, 0} : point);
+    chart->contest.items++;
+}
+
+/* Adds the point at which the way from the row before to this one crosses the edge, if it does. */
+static void cross(struct chart *chart, struct chart_group *group, size_t y, struct point to,
+                  double edge)
+{
+    const struct point from = group->curves[y].last;
+    if (from.x >= edge || to.x < edge || (to.x == edge && edge == chart->range.low))
+        return;
+    const double height = chart->style == CHART_STEPS ? from.y
+                          : chart->style == CHART_TAIL
+                              ? to.y
+                              : from.y + (to.y - from.y) * ((edge - from.x) / (to.x - from.x));
+    keep(chart, group, y, (struct point){edge, height, 0});
+}
+
+static void add_bar(struct chart *chart, struct chart_group *group, struct point bar)
+{
+    bar.x = fmax(bar.x, chart->range.low);
+    bar.x_end = fmin(bar.x_end, chart->range.high);
+    if (bar.x < bar.x_end && bar.y > 0)
+        keep(chart, group, 0, bar);
+}
+
+void chart_add(struct chart *chart, struct slice key, size_t y, struct point point)
+{
+    /* A fraction has six digits, so one that is printed as 1 leaves at most this. */
+    const double least_tail = 5e-7;
+    struct chart_group *group = (struct chart_group *)contest_enter(&chart->contest, key);
+    struct curve *curve = &group->curves[y];
+    const struct point row = point;
+    if (chart->style == CHART_BARS) {
+        add_bar(chart, group, point);
+        return;
+    }
+    if (chart->style == CHART_TAIL)
+        point.y =
+            curve->has_last && point.x >= curve->last.x ? fmax(1 - curve->last.y, least_tail) : 1;
+    if (curve->has_last && chart->style != CHART_POINTS &&
+        (curve->last.x < chart->range.low || point.x >= chart->range.high)) {
+        cross(chart, group, y, point, chart->range.low);
+        cross(chart, group, y, point, chart->range.high);
+    }
+    if (point.x >= chart->range.low && point.x < chart->range.high)
+        keep(chart, group, y, point);
+    curve->last = row;
+    curve->has_last = true;
+}
