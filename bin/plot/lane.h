@@ -1,0 +1,38 @@
+/* One lane of a timeline: its intervals, of which those too short to see are summed up. */
+#ifndef PLOT_LANE_H
+#define PLOT_LANE_H
+
+#include "bin/plot/picture.h"
+
+/* In the order in which they are drawn. */
+enum paint { PAINT_ASLEEP, PAINT_BLOCKED, PAINT_RUNNING, PAINT_DELAYED, PAINTS };
+
+/* An interval, or the sum of the short ones of one paint in one column. Times are nanoseconds. */
+struct stripe {
+    double start, end;
+    double covered; /* by the intervals of a sum; 0 for an interval */
+    uint8_t paint, name_len;
+    char name[22]; /* of who ran, in a CPU's lane */
+};
+
+/* All zeros is an empty one. */
+struct lane {
+    ARRAY(struct stripe) stripes; /* in no order */
+};
+
+/* Leaves, for each of that many columns of the range, about one stripe of each paint. */
+void lane_thin(struct lane *lane, struct range range, size_t columns);
+/* The times that its stripes reach. */
+struct range lane_range(const struct lane *lane);
+/* Gives back the memory that the stripes do not need. */
+void lane_trim(struct lane *lane);
+
+/* Room for one more stripe. The lane keeps up to about eight for each of the columns. */
+static inline struct stripe *lane_add(struct lane *lane, size_t columns)
+{
+    if (lane->stripes.len >= 8 * columns)
+        lane_thin(lane, lane_range(lane), columns);
+    return &APPEND(lane->stripes);
+}
+
+#endif
