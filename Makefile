@@ -62,6 +62,7 @@ $(BIN)/sched-blame $(BIN)/sched-chain $(BIN)/sched-cycles: $(BLAME)
 $(BIN)/sched-catch: $(call objects,bin/catch) $(BLAME)
 $(BIN)/cpuseries: $(call objects,bin/series) $(TABLE) $(OBJ)/bin/sched/state.o
 $(BIN)/colstats $(BIN)/colcompare: $(call objects,bin/stats) $(TABLE)
+$(BIN)/colplot $(BIN)/sched-lanes: $(call objects,bin/plot) $(TABLE)
 $(BIN)/ft2csv: $(call objects,bin/ft)
 $(BIN)/kstats-sort: $(call objects,bin/kstats)
 $(BIN)/pika-expand $(BIN)/pika2csv $(BIN)/pika-fold: $(call objects,bin/pika)

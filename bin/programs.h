@@ -16,6 +16,8 @@
     X("cpuseries", cpuseries_main, "write CPU use over time") \
     X("colstats", colstats_main, "print the distribution of a column") \
     X("colcompare", colcompare_main, "say whether a column got worse between two runs") \
+    X("colplot", colplot_main, "draw a table, through gnuplot") \
+    X("sched-lanes", sched_lanes_main, "draw a timeline, through gnuplot") \
     X("ft2csv", ft2csv_main, "print the overheads in a Feather-Trace file") \
     X("kstats-sort", kstats_sort_main, "rank DynamoRIO's internal timers") \
     X("pika-expand", pika_expand_main, "decode a PIKA or GIMP performance log") \

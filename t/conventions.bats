@@ -106,6 +106,7 @@ load helpers
         use_program "$program"
         for file in "$GSN_EDF" "$DATA"/{ftrace.txt,perf.data,dtrace.csv,kstats/before.log,performance.log}; do
             case $program:$file in
+            sched-lanes:*) ;;
             *:"$SAMPLE" | sched-*:*/perf.data | sched-*:*/ftrace.txt | pika*:*/performance.log | kstats-sort:*/before.log) continue ;;
             esac
             fails "^$program: .*the input is (binary data|a perf.data|a kstats log|a PIKA or GIMP log|a DTrace table|text that begins \".+\"); [a-z]" "${COMMAND[@]}" "$file"

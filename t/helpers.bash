@@ -111,6 +111,8 @@ use_program() {
     sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
     sched-cycles | sched-chain) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
     sched-catch) COMMAND=("$ROOT/t/gen/catch-afresh.sh") SAMPLE=$DATA/ftrace.txt ;;
+    sched-lanes) SAMPLE=timeline.csv && sched-timeline --csv "$DATA/ftrace.txt" | sed 's/$/,more/' >"$SAMPLE" ;;
+    colplot) COMMAND+=(-x wall_nsec -y cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;
     sched-*) SAMPLE=$DATA/ftrace.txt ;;
     cpuseries) SAMPLE=$DATA/dtrace.csv ;;
     colstats) COMMAND+=(cpu_nsec) SAMPLE=$DATA/dtrace.csv ;;
