@@ -112,6 +112,8 @@ many_chains() {
 
 timers() { loops seed=1 periods=$((2500 * $1)) cpus=4 | dialect tracefs; }
 
+timeline() { trace_dat $((2 * $1)) | sched-timeline; }
+
 sorted_values() { seq $((500000 * $1)); }
 
 equal_values() { yes 7 | head -n $((500000 * $1)); }

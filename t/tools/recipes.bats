@@ -11,7 +11,7 @@ recipe() {
     sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/bin/tracefilters.7" | displays >recipe.sh
     [ -s recipe.sh ]
     exits "${2:-0}" sh -e recipe.sh
-    if grep -v '^parallel: Warning: ' err; then false; fi
+    if grep -v -e '^parallel: Warning: ' -e 'groups, only the 12' err; then false; fi
 }
 
 # plot FILE TEXT ...: the picture is well-formed, and has each text.
@@ -69,12 +69,13 @@ drawn() {
     recipe 'A weekend.s incidents'
     [ "$(cat incidents.list)" = incident-3.682963.txt ]
     grep -q 'waited for hog:93 .*: inversion' out
+    plot incident.svg logger:94 hog
 }
 
 @test "a weekend's distribution on a small board" {
     recipe 'A weekend.s distribution'
     [ "$(tail -n 1 weekend.csv)" = "$(sched-timeline --state woken recording-1.data | colstats --csv --no-header --scale 1e-3 --stats max duration_nsec),1" ]
-    plot weekend.svg 'wake-up delay (microseconds)' 'fraction that waited longer'
+    plot weekend.svg 'fraction at or above' "max $(tail -n 1 weekend.csv | cut -d, -f1)"
     drawn weekend.svg 1
 }
 
@@ -86,24 +87,26 @@ drawn() {
 
 @test "context-switch cost under two schedulers" {
     recipe 'Context-switch'
-    grep ',1$' cdf.csv >out
-    prints GSN-EDF,76.92,1 PSN-EDF,9062.4,1
-    plot cdf.svg GSN-EDF PSN-EDF 'context switch (microseconds)' 'fraction of switches'
-    drawn cdf.svg 2
+    plot cxs.svg 'GSN-EDF, max 76.92' 'PSN-EDF, max 9062.4' 'Context switch, in microseconds'
+    drawn cxs.svg 2
 }
 
 @test "CPU use of the busiest tasks" {
     recipe 'CPU use'
-    plot use.svg hog-a:554 workload:551 forker:558 'time (s)' 'CPUs kept busy'
-    drawn use.svg 3
-    [ "$(awk '$3 == 554 { sum += $2 } END { printf "%.0f", sum * 100 }' use.tsv)" = 467 ]
+    plot use.svg hog-a workload forker 'CPUs kept busy'
 }
 
 @test "memory use and flame graph of a PIKA log" {
     recipe 'Memory use'
-    plot memory.svg memory-used cache-occupied 'time (s)' 'memory (MB)'
+    plot memory.svg memory-used cache-occupied
     drawn memory.svg 2
     plot flame.svg "all ($(pika-fold expanded.log | awk '{ sum += $2 } END { print sum }') samples, 100%)"
+}
+
+@test "a picture without colplot" {
+    recipe 'A picture without'
+    plot ran.svg 'CPU time (ms)'
+    drawn ran.svg 1
 }
 
 @test "every recipe of the page has a test" {

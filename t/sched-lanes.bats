@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+# The script's text. t/tools/pictures.bats has gnuplot draw.
+
+load helpers
+
+# timeline ROW ...: each is START DURATION STATE CPU TID TASK.
+timeline() { lines 'start_nsec duration_nsec state cpu tid task' "$@" | tr ' ' ,; }
+# block NAME ROW ...: that data is exactly these rows of a start, a length and two edges in the lanes.
+block() { diff -u <(lines "${@:2}") <(sed -n "/^\$$1 <</,/^EOD/{ /^[-0-9]/p; }" out); }
+lanes() { sed -n "s/^set label '\(.*\)'\.'\(.*\)' at graph 0.*/\1\2/p" out | xargs; }
+
+@test "each CPU has a lane, with who ran named where there is room" {
+    timeline '0 9000 RUNNING 3 5 first' '9000 100 RUNNING 3 6 second' '0 10000 RUNNING 1 7 third' | passes sched-lanes
+    [ "$(lanes)" = 'CPU 1 CPU 3 first:5 second:6 third:7' ]
+    [ "$(sed -n "s/^set label '\([a-z]*\)' at \([0-9.,]*\) center.*/\1 \2/p" out | xargs)" = 'third 5,1 first 4.5,2' ]
+}
+
+@test "a task's lane is coloured by state, with its longest delay marked and named" {
+    timeline '0 100 SLEEPING 0 5 a' '100 200 WOKEN 0 5 a' '300 50 RUNNING 0 5 a' '350 60 PREEMPTED 0 5 a' '410 90 SLEEPING_UNINTERRUPTIBLY 0 5 a' | passes sched-lanes
+    block asleep '0 100 1.62 2.38'
+    block delayed '100 200 1.62 2.38' '350 60 1.62 2.38'
+    block running '300 50 1.62 2.38'
+    block blocked '410 90 1.62 2.38'
+    block longest '100 200 1.6 2.4'
+    grep -q "^set label '200 ns' at graph 1, first 2" out
+}
+
+@test "the 12 tasks with the longest delays get lanes, the longest first" {
+    mapfile -t rows < <(seq 14 | sed 's/.*/0 &00 WOKEN 0 & t/')
+    timeline "${rows[@]}" '0 9999 SLEEPING 0 1 t' | passes sched-lanes
+    [ "$(lanes)" = "CPU 0 $(seq -f 't:%g' 14 -1 3 | xargs)" ]
+}
+
+@test "--from and --to are seconds, and clip an interval that crosses an edge" {
+    timeline '1000 4000 WOKEN 0 5 a' '5000 9000 RUNNING 0 5 a' '0 2000 WOKEN 0 6 b' >table
+    passes sched-lanes --from 0.000002 --to 8us table
+    block delayed '2000 3000 1.62 2.38'
+    block running '5000 3000 1.62 2.38'
+    [ "$(lanes)" = 'CPU 0 a:5' ]
+    grep -q "'4 .*s' at graph 1" out
+    fails 'no row to draw between' sched-lanes --from 1 table
+}
+
+@test "intervals too short to see are drawn by their share, and the longest delay stays" {
+    awk 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"
+        for (i = 0; i < 65536; i++) print i * 16 ",12,RUNNING,0,5,a\n" i * 16 + 12 "," 4 + (i == 40000) ",PREEMPTED,0,5,a" }' | passes sched-lanes
+    block longest '640012 5 1.6 2.4'
+    [ "$(sed -n '/^.delayed/,/^EOD/{ /^[0-9]/p; }' out | cut -d' ' -f3,4 | sort -u)" = '2.19 2.38' ]
+    [ "$(sed -n '/^.running/,/^EOD/{ /^[0-9]/p; }' out | cut -d' ' -f3,4 | sort -u)" = '1.62 2.19' ]
+    [ "$(sed -n '/^.many/,/^EOD/{ /^[0-9]/p; }' out | awk '{ sum += $2 } END { print sum }')" = 1048576 ]
+}
+
+@test "a name stands only in single quotes" {
+    # shellcheck disable=SC2016
+    timeline '0 100 RUNNING 0 5 `a`'\''\nEOD' | passes sched-lanes
+    [ "$(grep -cF "set label '\`a\`'.\"'\".'?EOD'" out)" = 2 ]
+}
+
+@test "another table, a second trace and a bad row each get a message" {
+    lines x,y 1,2 | fails '"x,y"; give the table of sched-timeline' sched-lanes
+    sched-timeline "$DATA/perf.data" "$DATA/arm.dat" 2>/dev/null | fails 'arm.dat" is a second trace' sched-lanes
+    timeline '0 100 RUNNING 0 5 a' '0 100 DANCING 0 5 a' '0 100 RUNNING 65536 5 a' '0 -1 RUNNING 0 5 a' | warns 'unknown state.*2 times' sched-lanes
+    says 'cannot be read'
+}
+
+@test "memory and the script stay small with any number of tasks and CPUs" {
+    needs_limits
+    for shape in '4 12' '256 3000' '8 2000000'; do
+        awk -v cpus="${shape% *}" -v tasks="${shape#* }" 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"; split("RUNNING WOKEN SLEEPING RUNNING SLEEPING_UNINTERRUPTIBLY", state)
+            for (i = 0; i < 2e6; i++) print i "000,900," state[i % 5 + 1] "," i % cpus "," i % tasks ",t"; print "7,987654,WOKEN,0,5,t" }' |
+            (ulimit -v 65536 && exits 0 sched-lanes)
+        grep -q '^7 987654 ' out
+        [ "$(wc -c <out)" -lt 2000000 ]
+    done
+    says 'too many tasks'
+}
