@@ -143,7 +143,7 @@ static void make_folder(struct instance *instance)
 /* False if the kernel lacks the event. */
 static bool enable(struct instance *instance, enum event_kind kind)
 {
-    const struct tracepoint *row = &tracepoints[kind];
+    const struct tracepoint *row = &tracepoint_rows[kind];
     char name[64];
     snprintf(name, sizeof name, "events/%s/%s/format", row->system.at, row->name.at);
     if (!read_text(instance, name, &instance->texts.of_kind[kind]))
@@ -156,12 +156,12 @@ static bool enable(struct instance *instance, enum event_kind kind)
 static void enable_events(struct instance *instance, unsigned classes)
 {
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
-        if (!kind_is(kind, classes) || enable(instance, kind) || tracepoints[kind].is_optional)
+        if (!kind_is(kind, classes) || enable(instance, kind) || tracepoint_rows[kind].is_optional)
             continue;
         report_fatal((struct place){instance->path, 0},
                      "there is no event %s/%s; the kernel needs CONFIG_EVENT_TRACING, which "
                      "CONFIG_ENABLE_DEFAULT_TRACERS selects",
-                     tracepoints[kind].system.at, tracepoints[kind].name.at);
+                     tracepoint_rows[kind].system.at, tracepoint_rows[kind].name.at);
     }
     read_text(instance, "events/header_page", &instance->texts.header_page);
     read_text(instance, "events/header_event", &instance->texts.header_event);

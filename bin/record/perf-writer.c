@@ -94,7 +94,7 @@ static size_t count_in_system(const struct format_texts *texts, struct slice sys
 {
     size_t count = 0;
     for (enum event_kind kind = 0; kind < end; kind++)
-        count += texts->of_kind[kind].len > 0 && slice_equal(tracepoints[kind].system, system);
+        count += texts->of_kind[kind].len > 0 && slice_equal(tracepoint_rows[kind].system, system);
     return count;
 }
 
@@ -103,14 +103,14 @@ static void add_systems(struct buffer *data, const struct format_texts *texts)
     struct buffer systems = {0};
     size_t count = 0;
     for (enum event_kind first = 0; first < EVENT_KINDS; first++) {
-        const struct slice system = tracepoints[first].system;
+        const struct slice system = tracepoint_rows[first].system;
         if (texts->of_kind[first].len == 0 || count_in_system(texts, system, first) > 0)
             continue;
         count++;
         add_string(&systems, system.at);
         add_count(&systems, count_in_system(texts, system, EVENT_KINDS));
         for (enum event_kind kind = first; kind < EVENT_KINDS; kind++)
-            if (texts->of_kind[kind].len > 0 && slice_equal(tracepoints[kind].system, system))
+            if (texts->of_kind[kind].len > 0 && slice_equal(tracepoint_rows[kind].system, system))
                 add_text(&systems, &texts->of_kind[kind]);
     }
     add_count(data, count);

@@ -9,6 +9,7 @@ enum {
     TASK_NAME_MOST = 48, /* which grows if an editor replaces bytes that are not UTF-8 */
     CPU_LIMIT = 1 << 16,
     NO_CPU = CPU_LIMIT,
+    UNNAMED_TID = 1 << 22, /* Linux gives no task a tid this high */
 };
 
 #define CPU_LIMIT_PASSED "a CPU's number is past the limit of 65,535"
@@ -118,6 +119,13 @@ struct event {
         } seam;
     };
 };
+
+/* A switch that does not say who leaves has a task of UNNAMED_TID plus the CPU end. */
+static inline bool event_names_leaver(const struct event *event)
+{
+    return event->switched.prev.tid != UNNAMED_TID + event->cpu ||
+           event->switched.state != LEFT_DEAD;
+}
 
 static inline bool event_joins_traces(const struct event *event)
 {

@@ -3,7 +3,7 @@
 
 bool fields_decode_any(const struct format *format, struct slice raw, struct event *event)
 {
-    const struct field *fields = tracepoints[format->kind].fields;
+    const struct field *fields = tracepoint_rows[format->kind].fields;
     for (size_t i = 0; i < MOST_FIELDS && fields[i].type != FIELD_NONE; i++)
         if (!decode_field(&fields[i], format->fields[i], raw, format->order, event))
             return false;
@@ -15,7 +15,7 @@ bool fields_decode_any(const struct format *format, struct slice raw, struct eve
 const char *fields_passed_limit(const struct format *format, struct slice raw)
 {
     for (size_t i = 0; i < MOST_FIELDS && raw.len >= format->size; i++) {
-        const enum field_type type = tracepoints[format->kind].fields[i].type;
+        const enum field_type type = tracepoint_rows[format->kind].fields[i].type;
         struct slice name;
         if (type == FIELD_CPU &&
             load32(raw.at + format->fields[i].offset, format->order) >= CPU_LIMIT)

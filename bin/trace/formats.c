@@ -69,8 +69,8 @@ bool formats_read_event(struct formats *formats, struct slice text)
         return true;
     struct format format = {
         .kind = kind, .order = formats->order, .size = 8}; /* the common fields */
-    for (size_t i = 0; i < MOST_FIELDS && tracepoints[kind].fields[i].type != FIELD_NONE; i++) {
-        const struct field *field = &tracepoints[kind].fields[i];
+    for (size_t i = 0; i < MOST_FIELDS && tracepoint_rows[kind].fields[i].type != FIELD_NONE; i++) {
+        const struct field *field = &tracepoint_rows[kind].fields[i];
         struct raw_field *raw = &format.fields[i];
         if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
             return false;

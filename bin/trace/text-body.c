@@ -112,7 +112,7 @@ ALWAYS_INLINE bool charge_fields(const char **at, struct text_body *body, struct
 /* All of the fields, but for a task's name, which comes first if there is one. */
 static bool row_fields(const char **at, struct text_body *body, struct event *event)
 {
-    const struct field *fields = tracepoints[event->kind].fields;
+    const struct field *fields = tracepoint_rows[event->kind].fields;
     for (size_t i = fields->type == FIELD_COMM; fields[i].type != FIELD_NONE; i++)
         if (!take_slice(at,
                         slice_between(fields[i].label.at + (i == 0), slice_end(fields[i].label))) ||
@@ -124,7 +124,7 @@ static bool row_fields(const char **at, struct text_body *body, struct event *ev
 /* The fields of a timer come in any order, and among others. */
 static bool parse_by_keys(struct text_body *body, struct event *event)
 {
-    const struct field *fields = tracepoints[event->kind].fields;
+    const struct field *fields = tracepoint_rows[event->kind].fields;
     const char *at = body->at;
     unsigned missing = 0;
     for (size_t i = 0; fields[i].type != FIELD_NONE; i++)
@@ -149,7 +149,7 @@ static bool parse_by_keys(struct text_body *body, struct event *event)
 
 static bool parse_by_row(struct text_body *body, struct event *event)
 {
-    const struct field *first = tracepoints[event->kind].fields;
+    const struct field *first = tracepoint_rows[event->kind].fields;
     const char *at = body->at;
     if (first->type == FIELD_POINTER)
         return parse_by_keys(body, event);

@@ -152,7 +152,7 @@ static char *put_damage(char *to, const struct event *event)
 
 char *text_put_event(struct text_writer *writer, char *to, const struct event *event)
 {
-    const struct tracepoint *row = &tracepoints[event->kind];
+    const struct tracepoint *row = &tracepoint_rows[event->kind];
     if (row->of_class == CLASS_DAMAGE) {
         to = put_damage(to, event);
     } else {

@@ -46,62 +46,68 @@ enum { MOST_FIELDS = 7 };
 struct field {
     struct slice label; /* as text has it: a space, the field's name, and = */
     enum field_type type;
-    uint32_t member; /* its offset in struct event */
+    uint16_t member;      /* its offset in struct event */
+    uint16_t in_perfetto; /* its number in the message */
 };
 
 struct tracepoint {
     struct slice system, name; /* empty for what is no tracepoint */
+    uint16_t in_perfetto;      /* the number of its message, or 0 if that is not read */
     enum event_class of_class;
     bool is_optional;                 /* some kernels lack it, and a recording can do without */
     struct field fields[MOST_FIELDS]; /* in the order of the text */
 };
 
 /* clang-format off */
-#define FIELD(name, type, member) {SLICE_INIT(" " name "="), FIELD_##type, offsetof(struct event, member)}
+#define FIELD(name, number, type, member) {SLICE_INIT(" " name "="), FIELD_##type, offsetof(struct event, member), number}
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a member takes none */
-#define TASK_FIELDS(prefix, subject) FIELD(prefix "comm", COMM, subject.name), FIELD(prefix "pid", TID, subject.tid)
-#define WAKE_FIELDS TASK_FIELDS("", wake.task), FIELD("prio", PRIO, wake.task.prio), FIELD("target_cpu", CPU, wake.target_cpu)
-#define TRACEPOINT(system, name, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, false, {__VA_ARGS__}}
-#define OPTIONAL(system, name, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, true, {__VA_ARGS__}}
+#define TASK_FIELDS(prefix, comm, pid, subject) FIELD(prefix "comm", comm, COMM, subject.name), FIELD(prefix "pid", pid, TID, subject.tid)
+#define WAKE_FIELDS TASK_FIELDS("", 1, 2, wake.task), FIELD("prio", 3, PRIO, wake.task.prio), FIELD("target_cpu", 5, CPU, wake.target_cpu)
+#define TRACEPOINT(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), number, CLASS_##of_class, false, {__VA_ARGS__}}
+#define OPTIONAL(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), number, CLASS_##of_class, true, {__VA_ARGS__}}
 
-/* It stands in a header so that the compiler can make straight code of a row. */
+/* The numbers are Perfetto's. It stands in a header so that the compiler can make straight code of a row. */
 static const struct tracepoint tracepoints[EVENT_KINDS] = {
-    [EVENT_SWITCH] = TRACEPOINT("sched", "sched_switch", SWITCH,
-        TASK_FIELDS("prev_", switched.prev), FIELD("prev_prio", PRIO, switched.prev.prio),
-        FIELD("prev_state", STATE, switched.state),
-        TASK_FIELDS("next_", switched.next), FIELD("next_prio", PRIO, switched.next.prio)),
-    [EVENT_CHARGE] = TRACEPOINT("sched", "sched_stat_runtime", CHARGE,
-        TASK_FIELDS("", charge.task), FIELD("runtime", LONG, charge.nsec)),
-    [EVENT_WAKING] = OPTIONAL("sched", "sched_waking", WAKE, WAKE_FIELDS),
-    [EVENT_WAKEUP] = TRACEPOINT("sched", "sched_wakeup", WAKE, WAKE_FIELDS),
-    [EVENT_WAKEUP_NEW] = TRACEPOINT("sched", "sched_wakeup_new", WAKE, WAKE_FIELDS),
-    [EVENT_MOVE] = TRACEPOINT("sched", "sched_migrate_task", SCHEDULING,
-        TASK_FIELDS("", move.task), FIELD("prio", PRIO, move.task.prio),
-        FIELD("orig_cpu", CPU, move.from_cpu), FIELD("dest_cpu", CPU, move.to_cpu)),
-    [EVENT_SET_PRIO] = OPTIONAL("sched", "sched_pi_setprio", SCHEDULING,
-        TASK_FIELDS("", set_prio.task), FIELD("oldprio", PRIO, set_prio.task.prio),
-        FIELD("newprio", SIGNED, set_prio.prio)),
-    [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", INTERRUPT,
-        FIELD("irq", NUMBER, hardirq.number), FIELD("name", TEXT, hardirq.name)),
-    [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", INTERRUPT,
-        FIELD("irq", NUMBER, hardirq.number), FIELD("ret", HANDLED, hardirq.handled)),
-    [EVENT_SOFT_ENTRY] = TRACEPOINT("irq", "softirq_entry", INTERRUPT,
-        FIELD("vec", NUMBER, softirq.vector)),
-    [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", INTERRUPT,
-        FIELD("vec", NUMBER, softirq.vector)),
-    [EVENT_TIMER_START] = TRACEPOINT("timer", "hrtimer_start", TIMER,
-        FIELD("hrtimer", POINTER, timer.id), FIELD("expires", LONG, timer.expires),
-        FIELD("softexpires", LONG, timer.soft_expires)),
-    [EVENT_TIMER_ENTRY] = TRACEPOINT("timer", "hrtimer_expire_entry", TIMER,
-        FIELD("hrtimer", POINTER, timer.id), FIELD("now", LONG, timer.now)),
-    [EVENT_TIMER_EXIT] = TRACEPOINT("timer", "hrtimer_expire_exit", TIMER,
-        FIELD("hrtimer", POINTER, timer.id)),
-    [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", TIMER,
-        FIELD("hrtimer", POINTER, timer.id)),
-    [EVENT_MARKER] = TRACEPOINT("", "", DAMAGE, FIELD("", LONG, marker.lost)),
-    [EVENT_SEAM] = TRACEPOINT("", "", DAMAGE, FIELD("", NUMBER, seam.cause), FIELD("", LONG, seam.lines)),
+    [EVENT_SWITCH] = TRACEPOINT("sched", "sched_switch", 4, SWITCH,
+        TASK_FIELDS("prev_", 1, 2, switched.prev), FIELD("prev_prio", 3, PRIO, switched.prev.prio),
+        FIELD("prev_state", 4, STATE, switched.state),
+        TASK_FIELDS("next_", 5, 6, switched.next), FIELD("next_prio", 7, PRIO, switched.next.prio)),
+    [EVENT_CHARGE] = TRACEPOINT("sched", "sched_stat_runtime", 0, CHARGE,
+        TASK_FIELDS("", 0, 0, charge.task), FIELD("runtime", 0, LONG, charge.nsec)),
+    [EVENT_WAKING] = OPTIONAL("sched", "sched_waking", 20, WAKE, WAKE_FIELDS),
+    [EVENT_WAKEUP] = TRACEPOINT("sched", "sched_wakeup", 17, WAKE, WAKE_FIELDS),
+    [EVENT_WAKEUP_NEW] = TRACEPOINT("sched", "sched_wakeup_new", 114, WAKE, WAKE_FIELDS),
+    [EVENT_MOVE] = TRACEPOINT("sched", "sched_migrate_task", 491, SCHEDULING,
+        TASK_FIELDS("", 1, 2, move.task), FIELD("prio", 3, PRIO, move.task.prio),
+        FIELD("orig_cpu", 4, CPU, move.from_cpu), FIELD("dest_cpu", 5, CPU, move.to_cpu)),
+    [EVENT_SET_PRIO] = OPTIONAL("sched", "sched_pi_setprio", 353, SCHEDULING,
+        TASK_FIELDS("", 1, 4, set_prio.task), FIELD("oldprio", 3, PRIO, set_prio.task.prio),
+        FIELD("newprio", 2, SIGNED, set_prio.prio)),
+    [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", 36, INTERRUPT,
+        FIELD("irq", 1, NUMBER, hardirq.number), FIELD("name", 2, TEXT, hardirq.name)),
+    [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", 37, INTERRUPT,
+        FIELD("irq", 1, NUMBER, hardirq.number), FIELD("ret", 2, HANDLED, hardirq.handled)),
+    [EVENT_SOFT_ENTRY] = TRACEPOINT("irq", "softirq_entry", 24, INTERRUPT,
+        FIELD("vec", 1, NUMBER, softirq.vector)),
+    [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", 25, INTERRUPT,
+        FIELD("vec", 1, NUMBER, softirq.vector)),
+    [EVENT_TIMER_START] = TRACEPOINT("timer", "hrtimer_start", 0, TIMER,
+        FIELD("hrtimer", 0, POINTER, timer.id), FIELD("expires", 0, LONG, timer.expires),
+        FIELD("softexpires", 0, LONG, timer.soft_expires)),
+    [EVENT_TIMER_ENTRY] = TRACEPOINT("timer", "hrtimer_expire_entry", 0, TIMER,
+        FIELD("hrtimer", 0, POINTER, timer.id), FIELD("now", 0, LONG, timer.now)),
+    [EVENT_TIMER_EXIT] = TRACEPOINT("timer", "hrtimer_expire_exit", 0, TIMER,
+        FIELD("hrtimer", 0, POINTER, timer.id)),
+    [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", 0, TIMER,
+        FIELD("hrtimer", 0, POINTER, timer.id)),
+    [EVENT_MARKER] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, LONG, marker.lost)),
+    [EVENT_SEAM] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, NUMBER, seam.cause), FIELD("", 0, LONG, seam.lines)),
 };
 /* clang-format on */
+
+/* The same, for a kind that is no constant. Indexing the above by one would copy it into that file.
+ */
+extern const struct tracepoint *const tracepoint_rows;
 
 _Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
 
@@ -117,7 +123,7 @@ _Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
     ((kind) == EVENT_SWITCH      ? function(&tracepoints[EVENT_SWITCH], __VA_ARGS__) \
      : (kind) == EVENT_CHARGE    ? function(&tracepoints[EVENT_CHARGE], __VA_ARGS__) \
      : kind_is(kind, CLASS_WAKE) ? function(&tracepoints[EVENT_WAKING], __VA_ARGS__) \
-                                 : function(&tracepoints[kind], __VA_ARGS__))
+                                 : function(&tracepoint_rows[kind], __VA_ARGS__))
 
 /* Of classes that are a constant, the compiler makes a constant of the kinds. */
 ALWAYS_INLINE bool kind_is(enum event_kind kind, unsigned classes)

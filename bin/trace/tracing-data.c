@@ -47,8 +47,8 @@ void tracing_read_systems(struct cursor *cursor, struct formats *formats)
         const struct slice system = cursor_string(cursor);
         bool wanted = false;
         for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
-            wanted |=
-                kind_is(kind, formats->classes) && slice_equal(system, tracepoints[kind].system);
+            wanted |= kind_is(kind, formats->classes) &&
+                      slice_equal(system, tracepoint_rows[kind].system);
         read_events(cursor, wanted ? formats : NULL);
     }
 }

@@ -7,7 +7,7 @@
 
 static void print_event(void *context, const struct event *event)
 {
-    const struct tracepoint *row = &tracepoints[event->kind];
+    const struct tracepoint *row = &tracepoint_rows[event->kind];
     (void)context;
     output_format("%s %u %" PRIu32 " %" PRIu64, row->name.at ? row->name.at : "",
                   (unsigned)row->of_class, event->cpu, event->time);

@@ -30,8 +30,8 @@ int main(int argc, char **argv)
     load(argv[1], "header_page", &texts.header_page);
     load(argv[1], "header_event", &texts.header_event);
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
-        if (tracepoints[kind].name.len > 0)
-            load(argv[1], tracepoints[kind].name.at, &texts.of_kind[kind]);
+        if (tracepoint_rows[kind].name.len > 0)
+            load(argv[1], tracepoint_rows[kind].name.at, &texts.of_kind[kind]);
     if (!format_texts_parse(&texts))
         report_fatal(NOWHERE, "the formats cannot be read");
     /* Real pages are in their own machine's byte order. */
