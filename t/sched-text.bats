@@ -238,7 +238,6 @@ END
 
 @test "other tools' traces are refused by name, with the way round" {
     printf 'capturing trace... done\nTRACE:\nx\234abc' | fails 'compressed atrace; record without -z' rows
-    printf '\n\10\62\6\n\4\10\1\20\2' | fails 'Perfetto trace; pipe it through traceconv systrace' rows
     lines '{ "traceEvents": [], "systemTraceEvents": "# tracer: nop\n" }' | fails 'JSON.*jq -r .systemTraceEvents' rows
     { echo TRACE: && leaves "$OUT"; } | passes rows
 }

@@ -100,7 +100,7 @@ static void add_switch(struct history *history, struct cpu_history *cpu, const s
     const bool was_in_doubt = cpu->turn_in_doubt;
     const uint64_t start = start_of(cpu, event);
     const struct holder *arrived = &cpu->now.task;
-    const bool is_broken = cpu->turn_in_doubt ||
+    const bool is_broken = cpu->turn_in_doubt || !event_names_leaver(event) ||
                            (cpu->has_switched && holder_tid(arrived) != event->switched.prev.tid);
     struct holder leaving =
         is_broken ? UNKNOWN_HOLDER : holder_of_task(&history->names, &event->switched.prev);

@@ -146,9 +146,12 @@ bool loops_conclude(struct loops *loops)
     const bool *has_seen = loops->pass->sink.has_seen;
     const bool by_timers = loops->cadence.waker.len == 0;
     if (by_timers && !has_seen[EVENT_TIMER_START] && !has_seen[EVENT_TIMER_ENTRY])
-        input_fail(loops->input, 0,
-                   "no timer events; record with sched-record --timers, or add hrtimer_start, "
-                   "hrtimer_expire_entry and hrtimer_expire_exit; or give --waker");
+        input_fail(
+            loops->input, 0, "%s",
+            loops->pass->sink.hides_timers
+                ? "a Perfetto trace does not tell one timer from another; give --waker"
+                : "no timer events; record with sched-record --timers, or add hrtimer_start, "
+                  "hrtimer_expire_entry and hrtimer_expire_exit; or give --waker");
     if (loops->pass->standing.count == 0 && loops->input->state == INPUT_FAILED)
         return false;
     if (loops->pass->standing.count > 0)

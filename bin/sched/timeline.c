@@ -133,7 +133,7 @@ static COLD void add_first_switch(struct timeline *timeline, const struct cpu *c
                                   const struct event *event)
 {
     if (!trusts_ends(timeline, cpu) || timeline->roster.full_reset > 1 ||
-        event->time <= timeline->first_time)
+        event->time <= timeline->first_time || !event_names_leaver(event))
         return;
     struct task *task = roster_update(&timeline->roster, &event->switched.prev, true);
     if (task && !task->has_been_scheduled)

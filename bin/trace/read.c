@@ -1,6 +1,7 @@
 /* Choosing the reader of a trace, or refusing it by name. */
 #include "bin/trace/read.h"
 
+#include "bin/trace/perfetto-packets.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/spool.h"
 #include "bin/trace/tracing-data.h"
@@ -12,17 +13,6 @@
 static bool starts(struct input *input, const char *magic)
 {
     return input_len(input) >= strlen(magic) && memcmp(input->at, magic, strlen(magic)) == 0;
-}
-
-/*
- * Perfetto's packets each start with the byte 10 and a length, and hold numbers among their text.
- */
-static bool is_perfetto(struct slice head)
-{
-    size_t controls = 0;
-    for (size_t i = 0; i < head.len; i++)
-        controls += (uint8_t)head.at[i] < '\t';
-    return *head.at == '\n' && controls > 1;
 }
 
 static bool is_compressed_atrace(struct slice head)
@@ -64,9 +54,6 @@ static bool sniff_wrappers(struct input *input)
     const struct slice head = {input->at, input_len(input) < HEAD ? input_len(input) : HEAD};
     if (head.len == 0)
         return true;
-    if (is_perfetto(head))
-        return input_fail(input, 0,
-                          "the input is a Perfetto trace; pipe it through traceconv systrace");
     if (is_compressed_atrace(head))
         return input_fail(input, 0,
                           "the input is a compressed atrace; record without -z, or pipe it through "
@@ -100,6 +87,10 @@ bool trace_read(struct input *input, struct sink *sink)
         binary = "trace.dat";
         if (make_seekable(input))
             trace_read_dat(input, sink);
+    } else if (packets_begin(input)) {
+        binary = "Perfetto trace";
+        if (make_seekable(input))
+            trace_read_perfetto(input, sink);
     } else if (sniff_text(input) && sniff_wrappers(input) && sniff_lines(input)) {
         trace_read_text(input, sink);
     }

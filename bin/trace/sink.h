@@ -9,7 +9,9 @@ struct sink {
     bool wants_flags; /* which take time to read from text */
     void *context;
     void (*on_event)(void *context, const struct event *event);
+    /* The reader sets these. */
     bool has_seen[EVENT_KINDS];
+    bool hides_timers; /* the format cannot tell one timer from another */
 };
 
 static inline void sink_put(struct sink *sink, const struct event *event)
