@@ -14,6 +14,13 @@ perf_data() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | in_round
 
 trace_dat() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | grep -v ' other ' | trace-dat "${2:-7}"; }
 
+# The same switches and wakes as a trace.dat and as Perfetto's two forms, a round every 20,000.
+switches_and_wakes() { schedule seed=1 steps=$((80000 * $1)) tasks=400 exits=0 | grep -v -e ' other ' -e ' stat_runtime '; }
+in_perfetto() { switches_and_wakes "$1" | awk '1; NR % 20000 == 0 { print "round" }' | perfetto "${@:2}"; }
+like_perfetto() { switches_and_wakes "$1" | trace-dat 7; }
+compact() { in_perfetto "$1"; }
+not_compact() { in_perfetto "$1" plain; }
+
 # From version 6, as trace-cmd cannot convert the unknown option that the generator writes in version 7.
 zstd_dat() {
     trace_dat "$1" 6 >uncompressed

@@ -25,7 +25,7 @@ void *fuzz_realloc(void *memory, size_t size);
 void fuzz_free(void *memory);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-#define TRACES "sched-text perf-data trace-dat"
+#define TRACES "sched-text perf-data trace-dat perfetto"
 
 static const struct command {
     const char *targets;
