@@ -66,6 +66,11 @@ compact() {
     prints 'sched_switch 0' 'sched_switch 1' 'softirq_exit 0' 'sched_waking 0' 'sched_switch 0' 'softirq_exit 1'
 }
 
+@test "fields come in any order, and absent ones are 0" {
+    bundle "$(message 2 "$(message 4 "$(number 6 7)" "$(message 5 b)" "$(number 2 5)")" "$(number 1 9)")" | passes events -
+    prints 'sched_switch 1 0 9 prev_comm= prev_pid=5 prev_prio=0 prev_state=0 next_comm=b next_pid=7 next_prio=0'
+}
+
 @test "a rename gives the leaving task its name" {
     for tid in 0 5 6; do
         bundle "$(compact)" "$(message 2 "$(number 1 1500)" "$(message 236 "$(number 1 $tid)" "$(message 3 new)")")" | sched-summary --csv --no-header | cut -d, -f1

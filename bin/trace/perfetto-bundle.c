@@ -41,20 +41,25 @@ static COLD bool fail(struct bundle *bundle, const char *fault)
 static void find_plain_event(struct bundle *bundle)
 {
     struct pb_field field;
+    struct pb_reader reader = bundle->fields;
+    uint64_t time = 0;
     bundle->times[LIST_PLAIN] = UINT64_MAX;
     do
-        if (!pb_next(&bundle->fields, &field))
+        if (!pb_next_inline(&reader, &field))
             return;
     while (field.number != EVENT);
-    struct pb_reader reader = pb_open(field.bytes);
-    bundle->times[LIST_PLAIN] = bundle->message.number = 0;
-    while (pb_next(&reader, &field)) {
-        if (field.number == EVENT_TIME)
-            bundle->times[LIST_PLAIN] = field.value;
-        else if (field.has_bytes)
-            bundle->message = field;
+    bundle->fields.at = reader.at;
+    bundle->message.number = 0;
+    for (reader = pb_open(field.bytes); pb_next_inline(&reader, &field);) {
+        if (field.has_bytes) {
+            bundle->message.number = field.number;
+            bundle->message.bytes = field.bytes;
+        } else if (field.number == EVENT_TIME) {
+            time = field.value;
+        }
     }
-    if (reader.is_damaged || bundle->times[LIST_PLAIN] == UINT64_MAX)
+    bundle->times[LIST_PLAIN] = time;
+    if (reader.is_damaged || time == UINT64_MAX)
         fail(bundle, damaged);
 }
 
@@ -99,9 +104,11 @@ bool bundle_open(struct bundle *bundle, struct slice bytes)
     struct pb_reader reader = pb_open(bytes);
     *bundle =
         (struct bundle){.fields = reader, .names = {bundle->names.at, 0, bundle->names.capacity}};
-    for (struct pb_field field; pb_next(&reader, &field);) {
-        if (field.number == EVENT)
+    for (struct pb_field field; pb_next_inline(&reader, &field);) {
+        if (field.number == EVENT) {
+            bundle->last_plain = field.bytes;
             continue;
+        }
         if (field.number == COMPACT)
             open_compact(bundle, field.bytes);
         bundle->cpu = field.number == CPU ? field.value : bundle->cpu;
@@ -130,16 +137,10 @@ bool bundle_has_switch(const struct bundle *bundle)
 
 uint64_t bundle_last_time(struct bundle *bundle)
 {
-    uint64_t last = 0;
-    for (enum bundle_list list = 0; list < LISTS; list++) {
-        while (bundle->times[list] < UINT64_MAX) {
+    uint64_t last = bundle->last_plain.len > 0 ? pb_find(bundle->last_plain, EVENT_TIME).value : 0;
+    for (enum bundle_list list = LIST_WAKINGS; list <= LIST_SWITCHES; list++)
+        for (; bundle->times[list] < UINT64_MAX; step_time(bundle, list))
             last = bundle->times[list] > last ? bundle->times[list] : last;
-            if (list == LIST_PLAIN)
-                find_plain_event(bundle);
-            else
-                step_time(bundle, list);
-        }
-    }
     return last;
 }
 
@@ -160,6 +161,32 @@ static void set_field(struct bundle *bundle, struct event *event, const struct f
         *(struct slice *)field_in(event, field) = from->bytes;
     else if (!field_set(event, field, from->value))
         fail(bundle, field->type == FIELD_CPU ? CPU_LIMIT_PASSED : damaged);
+}
+
+/* As a rule they come in the row's order. False if they do not, or if anything is amiss. */
+ALWAYS_INLINE bool read_in_order(enum event_kind kind, struct slice message, struct event *event)
+{
+    enum { WAKE_SUCCESS = 4 };
+    struct pb_reader reader = pb_open(message);
+    FOR_EACH_FIELD (i) {
+        const struct field *field = &tracepoints[kind].fields[i];
+        if (field->type == FIELD_NONE)
+            continue;
+        if (field->type == FIELD_CPU && pb_take_key(&reader, WAKE_SUCCESS, false))
+            pb_varint(&reader);
+        if (!pb_take_key(&reader, field->in_perfetto, field_is_text(field)))
+            return false;
+        const uint64_t value = pb_varint(&reader);
+        if (field_is_text(field)
+                ? value > TASK_NAME_MOST || value > (size_t)(reader.end - reader.at)
+                : !field_set(event, field, value))
+            return false;
+        if (field_is_text(field)) {
+            *(struct slice *)field_in(event, field) = (struct slice){reader.at, (size_t)value};
+            reader.at += value;
+        }
+    }
+    return !reader.is_damaged;
 }
 
 /* Fields come in any order, and an absent one is 0. */
@@ -193,7 +220,11 @@ static enum bundle_form read_plain_event(struct bundle *bundle, unsigned classes
     const struct slice message = bundle->message.bytes;
     const bool is_rename = bundle->message.number == RENAME;
     event->kind = kind_of(bundle->message.number, classes);
-    if (event->kind != EVENT_OTHER)
+    const bool is_read =
+        event->kind == EVENT_SWITCH
+            ? read_in_order(EVENT_SWITCH, message, event)
+            : kind_is(event->kind, CLASS_WAKE) && read_in_order(EVENT_WAKING, message, event);
+    if (!is_read && event->kind != EVENT_OTHER)
         read_plain(bundle, event);
     else if (is_rename)
         event->wake.task = (struct subject){pb_find(message, RENAME_NAME).bytes,

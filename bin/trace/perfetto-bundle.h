@@ -22,6 +22,7 @@ struct bundle {
 
     struct pb_reader fields; /* from the next plain event on */
     struct pb_field message; /* of that event */
+    struct slice last_plain;
     struct pb_reader arrays[COMPACT_FIELDS];
     ARRAY(struct slice) names;
     bool has_flags;

@@ -6,7 +6,7 @@
 
 enum { PB_LONGEST_HEAD = 20 };
 
-/* The bytes that are left of a message or of a packed array. */
+/* The bytes that are left of a message or of a packed array. They need their slack. */
 struct pb_reader {
     const char *at, *end;
     bool is_damaged;
@@ -38,23 +38,32 @@ static inline bool pb_fail(struct pb_reader *reader)
     return false;
 }
 
-static inline uint64_t pb_varint(struct pb_reader *reader)
+uint64_t pb_long_varint(struct pb_reader *reader);
+
+/* Most have one byte, and nearly all have at most eight, which are read at once. */
+ALWAYS_INLINE uint64_t pb_varint(struct pb_reader *reader)
 {
-    uint64_t value = 0;
-    const char *at = reader->at;
-    for (unsigned shift = 0; at < reader->end && shift < 64; shift += 7) {
-        const uint8_t byte = (uint8_t)*at++;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            reader->at = at;
-            return value;
-        }
+    if (reader->at < reader->end && (uint8_t)*reader->at < 0x80)
+        return (uint8_t)*reader->at++;
+    uint64_t word = load64(reader->at, LITTLE);
+    const uint64_t ends = ~word & EVERY_BYTE(0x80);
+    const size_t len = ends != 0 ? (size_t)__builtin_ctzll(ends) / 8 + 1 : SIZE_MAX;
+    if (len > (size_t)(reader->end - reader->at)) {
+        /* The copy lets the reader stay in registers. */
+        struct pb_reader copy = *reader;
+        word = pb_long_varint(&copy);
+        *reader = copy;
+        return word;
     }
-    return pb_fail(reader);
+    reader->at += len;
+    word &= (ends ^ (ends - 1)) & EVERY_BYTE(0x7f);
+    word = (word & 0x00ff00ff00ff00ff) | (word & 0xff00ff00ff00ff00) >> 1;
+    word = (word & 0x0000ffff0000ffff) | (word & 0xffff0000ffff0000) >> 2;
+    return (word & UINT32_MAX) | word >> 32 << 28;
 }
 
 /* Reads a field up to its bytes, which need not be at hand. */
-static inline bool pb_head(struct pb_reader *reader, struct pb_field *field)
+ALWAYS_INLINE bool pb_head(struct pb_reader *reader, struct pb_field *field)
 {
     enum { VARINT = 0, EIGHT_BYTES = 1, COUNTED = 2, FOUR_BYTES = 5 };
     const uint64_t key = pb_varint(reader), type = key & 7;
@@ -70,8 +79,8 @@ static inline bool pb_head(struct pb_reader *reader, struct pb_field *field)
     return (field->number > 0 && !reader->is_damaged) || pb_fail(reader);
 }
 
-/* False at the message's end, or if it is damaged. */
-static inline bool pb_next(struct pb_reader *reader, struct pb_field *field)
+/* pb_next, for the loops that run for each event. */
+ALWAYS_INLINE bool pb_next_inline(struct pb_reader *reader, struct pb_field *field)
 {
     if (!pb_has_more(reader) || !pb_head(reader, field))
         return false;
@@ -82,6 +91,17 @@ static inline bool pb_next(struct pb_reader *reader, struct pb_field *field)
     return true;
 }
 
+/* Moves past the key of a field of that number below 16, and of that type, if it comes next. */
+ALWAYS_INLINE bool pb_take_key(struct pb_reader *reader, unsigned number, bool has_bytes)
+{
+    const bool is_next =
+        reader->at < reader->end && (uint8_t)*reader->at == (number << 3 | (has_bytes ? 2U : 0));
+    reader->at += is_next;
+    return is_next;
+}
+
+/* False at the message's end, or if it is damaged. */
+bool pb_next(struct pb_reader *reader, struct pb_field *field);
 /* The message's first field of that number; or else one of number 0, which is empty. */
 struct pb_field pb_find(struct slice message, uint64_t number);
 /* How many varints a packed array has, or SIZE_MAX if its last is cut. */

@@ -196,7 +196,7 @@ static uint64_t put_message(struct bytes *message, const struct line *line)
         put_number(message, 4, state_of(next_word()));
         put_task(message, 5, 6, 7);
     } else if (event <= WAKEUP_NEW || event == MOVE || event == SET_PRIO) {
-        put_number(message, 4 + 2 * (event != MOVE), line->cpu); /* only a move has this one */
+        put_number(message, event == SET_PRIO ? 9 : 4, line->cpu); /* the old CPU, or success */
         put_number(message, event == SET_PRIO ? 2 : 5, next_number(line->cpu));
     } else if (event == HARD_ENTRY) {
         const char *name = next_word();
