@@ -83,7 +83,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         if (option == OPTION_INTERVAL)
             job->interval = (int64_t)option_time("--interval", optarg, 1);
         else if (option == OPTION_ORIGIN)
-            job->origin = (int64_t)option_whole("--origin", optarg, INT64_MAX);
+            job->origin = (int64_t)option_whole("--origin", optarg, 0, INT64_MAX);
         else if (option == OPTION_BY)
             job->by = optarg;
         else if (option == OPTION_STATE)
@@ -96,9 +96,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return command_files(&command, false);
 }
 
-/*
- * Notes the slice's reach. Once the limit is passed, the rest is read only to say what would fit.
- */
+/* Notes the slice's reach. Past the limit, the rest is read only to say what would fit. */
 static bool fits_rate(struct job *job, struct series *series, int64_t start, int64_t end)
 {
     const bool is_first = series->earliest == series->latest;

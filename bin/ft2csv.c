@@ -99,16 +99,16 @@ static void read_option(struct job *job, int option)
         job->rules.follow = option == 'e' ? FT_BY_CPU : FT_BY_PID;
         break;
     case 's':
-        job->rules.window = option_whole("-s", optarg, UINT64_MAX);
+        job->rules.window = option_whole("-s", optarg, 0, UINT64_MAX);
         break;
     case 'a':
-        job->rules.avoided_cpu = (int)option_whole("-a", optarg, FT_CPUS - 1);
+        job->rules.avoided_cpu = (int)option_whole("-a", optarg, 0, FT_CPUS - 1);
         break;
     case 'o':
-        job->rules.only_cpu = (int)option_whole("-o", optarg, FT_CPUS - 1);
+        job->rules.only_cpu = (int)option_whole("-o", optarg, 0, FT_CPUS - 1);
         break;
     case OPTION_MAX:
-        job->rules.bound = option_whole("--max", optarg, UINT64_MAX);
+        job->rules.bound = option_whole("--max", optarg, 0, UINT64_MAX);
         job->rules.bound_given = true;
         break;
     case 'r':

@@ -62,7 +62,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         else if (option == OPTION_AROUND)
             job->windows.around = option_time("--around", optarg, 0);
         else if (option == 'm')
-            job->windows.most = option_whole("-m", optarg, UINT32_MAX);
+            job->windows.most = option_whole("-m", optarg, 0, UINT32_MAX);
         else if (option == OPTION_PREFIX)
             job->windows.prefix = optarg;
         else

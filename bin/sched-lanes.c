@@ -1,5 +1,4 @@
-/* sched-lanes: writes a gnuplot script that draws the table of sched-timeline as lanes over time.
- */
+/* sched-lanes: writes a gnuplot script that draws a timeline as lanes. */
 #include "bin/plot/contest.h"
 #include "bin/plot/lanes-script.h"
 #include "bin/sched/state.h"

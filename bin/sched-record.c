@@ -1,6 +1,4 @@
-/*
- * sched-record: records the scheduler from the kernel's raw pages, cheaply enough to leave running.
- */
+/* sched-record: records the scheduler from the kernel's raw pages. */
 #include "bin/record/child.h"
 #include "bin/record/instance.h"
 #include "common/interrupt.h"
@@ -62,8 +60,8 @@ static void read_options(int argc, char **argv)
             recorder.classes |= CLASS_INTERRUPT;
         else if (option == OPTION_TIMERS)
             recorder.classes |= CLASS_TIMER;
-        else if ((recorder.kib = option_whole("--buffer", optarg, 1 << 22)) < LEAST_KIB)
-            report_usage("--buffer takes at least %d KiB", LEAST_KIB);
+        else
+            recorder.kib = option_whole("--buffer", optarg, LEAST_KIB, 1 << 22);
     }
     recorder.child.words = optind < argc ? argv + optind : NULL;
     if (isatty(STDOUT_FILENO))

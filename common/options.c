@@ -69,14 +69,14 @@ char *option_next_item(char **rest)
     return item;
 }
 
-uint64_t option_whole(const char *option, const char *text, uint64_t most)
+uint64_t option_whole(const char *option, const char *text, uint64_t least, uint64_t most)
 {
     struct decimal value;
     uint64_t whole = 0;
     if (!parse_decimal(slice_of(text), &value) || value.negative ||
-        !decimal_to_whole(value, 0, &whole) || whole > most)
-        report_usage("%s takes a whole number from 0 to %" PRIu64 ", not \"%s\"", option, most,
-                     text);
+        !decimal_to_whole(value, 0, &whole) || whole < least || whole > most)
+        report_usage("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option,
+                     least, most, text);
     return whole;
 }
 

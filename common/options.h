@@ -45,7 +45,7 @@ const char *const *command_files(const struct command *command, bool many);
 /* Cuts the next item off a list with commas between. *rest is NULL after the last. */
 char *option_next_item(char **rest);
 /* These read the text of an option's value, or end the program with a usage error. */
-uint64_t option_whole(const char *option, const char *text, uint64_t most);
+uint64_t option_whole(const char *option, const char *text, uint64_t least, uint64_t most);
 struct decimal option_positive(const char *option, const char *text);
 uint64_t option_time(const char *option, const char *text, uint64_t least);
 /* In nanoseconds, from a number and ns, us, ms, s, m, h or d. 0 needs no unit. */

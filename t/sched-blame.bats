@@ -55,7 +55,7 @@ four_delays() {
 }
 
 @test "options that do not fit are usage errors" {
-    misused 'from 1' sched-blame --top 0
+    for bad in 0 x; do misused 'from 1 to' sched-blame --top $bad; done
     misused 'takes a time' sched-blame --over 2
 }
 

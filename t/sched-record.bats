@@ -55,7 +55,7 @@ stream() {
 @test "options that do not fit are usage errors" {
     misused 'takes a time' sched-record -t 10
     misused 'takes a time' sched-record -t 0s
-    misused 'at least 4' sched-record --buffer 0
+    for bad in 0 big; do misused 'from 4 to' sched-record --buffer $bad; done
     misused 'whole number' sched-record --buffer big
 }
 

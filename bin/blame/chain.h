@@ -25,8 +25,8 @@ struct part {
     enum cause cause;
     uint32_t cpu; /* NO_CPU unless the holder held one */
     struct holder holder;
-    uint32_t first_via,
-        via_count; /* in chain_vias: the task that woke it, the one that woke that, and so on */
+    /* In chain_vias: the task that woke it, the one that woke that, and so on. */
+    uint32_t first_via, via_count;
 };
 
 /* What is explained. */

@@ -14,8 +14,8 @@ enum throttling { NOT_THROTTLED, THROTTLED, MAY_BE_THROTTLED };
 struct piece {
     uint64_t start, end;
     uint32_t previous; /* of its task */
-    uint32_t
-        ordinal;     /* among its task's, from 1; or 0 for the start of an interval that was open */
+    /* Among its task's, from 1; or 0 for the start of an interval that was open. */
+    uint32_t ordinal;
     uint32_t moment; /* the lower half */
     unsigned cpu : 16, kind : 2, risk : 2, throttling : 2;
     bool is_withdrawn : 1;

@@ -7,8 +7,7 @@ enum { DEFAULT_TOP = 10 };
 
 void wish_top(struct wish *wish, const char *text)
 {
-    if ((wish->top = option_whole("--top", text, UINT32_MAX)) == 0)
-        report_usage("--top takes a number from 1; --over 0 gives every one");
+    wish->top = option_whole("--top", text, 1, UINT32_MAX);
 }
 
 void wish_over(struct wish *wish, const char *text)

@@ -1,8 +1,7 @@
 /* Walking back through pieces, and adding their time up. */
 #include "bin/blame/tracer.h"
 
-/* The tasks that were followed, as a tree. Number 0 is the explained task itself, and has no entry.
- */
+/* The tasks that were followed, as a tree. Number 0, the explained task, has no entry. */
 struct via {
     uint32_t parent, depth;
     struct holder task;

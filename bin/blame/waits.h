@@ -25,8 +25,8 @@ struct waits {
     const struct timeline *timeline;
     struct history *history;
     ARRAY(struct wait) of_slot;
-    ARRAY(uint32_t)
-    last_waking;          /* by CPU: the tid, if a waking was its last switch, wake or move */
+    /* By CPU: the tid that it woke, if its last switch, wake or move was a sched_waking. */
+    ARRAY(uint32_t) last_waking;
     struct buffer traced; /* the last struct unexplained */
     bool has_moves;
     uint64_t unseen_moves;
@@ -43,9 +43,7 @@ void waits_trim_history(struct waits *waits);
 
 /* Notes where the delay has ended. This comes before it is traced. */
 void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu);
-/*
- * What is known of the delay as it ends. It begins a struct unexplained, valid until the next call.
- */
+/* What is known of the delay as it ends: a struct unexplained, valid until the next call. */
 const struct delay *waits_trace(struct waits *waits, const struct task *task,
                                 const struct interval *interval);
 /* Warns if moves went unseen, and frees the memory. */

@@ -16,8 +16,7 @@ bool draft_create(struct draft *draft, const char *prefix);
 bool draft_add(const struct draft *draft, struct slice bytes);
 /* Waits until it is on the disk. */
 bool draft_sync(const struct draft *draft);
-/* Renames it to `name` with .txt, or if that is taken with -2.txt and so on. Sets `name` to that.
- */
+/* Renames it to `name` with .txt, or else with -2.txt and so on. Sets `name` to the result. */
 bool draft_publish(struct draft *draft, struct buffer *name);
 
 /* Removes the file, if there is one. */

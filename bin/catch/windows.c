@@ -1,5 +1,4 @@
-/* Opening a window at an incident, writing it from the backlog, and keeping or removing its file.
- */
+/* Opening a window, writing it from the backlog, and keeping or removing its file. */
 #include "bin/catch/windows.h"
 
 #include "bin/catch/draft.h"

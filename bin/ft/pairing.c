@@ -142,9 +142,7 @@ static inline const char *add_plain_records(struct ft_pairing *pairing, const ch
     return bytes;
 }
 
-/*
- * `due` is the sequence number that the first record should have. Returns that of the one to come.
- */
+/* `due` is the sequence number that the first record should have. Returns the next one due. */
 static uint32_t add_records(struct ft_pairing *pairing, struct slice records, uint32_t due)
 {
     const struct ft_format format = pairing->format;

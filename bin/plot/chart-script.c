@@ -77,8 +77,7 @@ static void measure_curve(struct drawing *drawing, const struct curve *curve, si
     }
 }
 
-/* Whether the bins are those of 1, 2, 5, 10 and so on, which are about even on a logarithmic axis.
- */
+/* Whether the bins go 1, 2, 5, 10 and so on, and so are about even on a logarithmic axis. */
 static bool has_growing_bins(const struct drawing *drawing)
 {
     struct range widths = {INFINITY, 0};

@@ -19,8 +19,7 @@ struct curve {
     struct point last; /* the caller's: the row before, from which a line may cross an edge */
 };
 
-/* Keeps, of each of at most that many columns, the least and the greatest point; and the two ends.
- */
+/* Keeps the two ends, and the least and the greatest point of each of up to that many columns. */
 void curve_thin(struct curve *curve, size_t columns);
 /* Puts the points in order of x. */
 void curve_sort(struct curve *curve);

@@ -16,8 +16,7 @@ enum {
     LONGEST_IN_TEXT = 11
 };
 
-/* One data block each: the paints of tasks, the sums of CPUs, and a tint for who ran by its name.
- */
+/* One data block each: the tasks' paints, the CPUs' sums, and the tints of who ran. */
 enum { LAYER_MANY = PAINTS, LAYER_TINTS, TINTS = 5, LAYERS = LAYER_TINTS + TINTS };
 
 static const struct {

@@ -27,8 +27,7 @@ void script_begin(const struct picture *picture, unsigned height)
     output_byte('\n');
 }
 
-/* The length of the character of UTF-8 that starts the text, or 0 if it is none that XML can show.
- */
+/* The length of the first character, or 0 unless it is UTF-8 that XML can show. */
 static size_t character_length(struct slice text)
 {
     static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};

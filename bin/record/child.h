@@ -16,9 +16,7 @@ struct child {
 void child_start(struct child *child);
 /* It is an error if it has failed, unless it was told to end. False if there is no command. */
 bool child_has_ended(struct child *child);
-/*
- * Sends SIGTERM to its process group, once, if it still runs. A signal handler may call this one.
- */
+/* Sends SIGTERM to its process group, once, if it still runs. A signal handler may call this. */
 void child_stop(struct child *child);
 /* Stops it, and warns of what outlives that by a second. */
 void child_finish(struct child *child);

@@ -1,6 +1,4 @@
-/*
- * Writing a perf.data in pipe mode. What is written here is a stored format: add, but never change.
- */
+/* Writing a perf.data in pipe mode. Users store this format: add to it, but never change it. */
 #include "bin/record/perf-writer.h"
 
 #include "bin/trace/perf-abi.h"

@@ -14,8 +14,8 @@ struct account {
     uint64_t runtime, switches, charged;
     bool is_charged;
     struct delays delays; /* those that have been released */
-    struct delays
-        leaps; /* the same of its RUNNING intervals that might have ended at a stray time */
+    /* The same of its RUNNING intervals that ended where time leapt, which may prove stray. */
+    struct delays leaps;
     struct account *heir; /* that of its name, which takes its delays once the task has ended */
     struct identity id;
 };
@@ -40,8 +40,8 @@ struct accounts {
 
     account_list of_slot, released;
     struct map names;
-    account_list
-        bequeathed; /* those with an heir, which records from before this recall may point to: */
+    /* Those with an heir. Records point to them until the pending has had more than `recalls`. */
+    account_list bequeathed;
     uint64_t recalls;
 };
 

@@ -1,6 +1,4 @@
-/*
- * Finding the gaps in a trace: those that a marker ends, those that nothing marks, and stray times.
- */
+/* Finding the gaps in a trace: those with a marker, those without, and stray times. */
 #include "bin/sched/cpus.h"
 
 #include "bin/trace/item.h"

@@ -14,9 +14,7 @@ struct guard {
     /* Whose delays the warnings speak of. NULL stands for every task's. */
     bool (*is_kept)(void *context, const struct task *task);
     void (*on_gap)(void *context, const struct gap *gap);
-    /*
-     * A CPU has fallen silent, so this gap is sure to come. What kind it will be is not yet known.
-     */
+    /* A CPU has fallen silent, so this gap is sure to come, though its kind is not yet known. */
     void (*on_silence)(void *context, const struct gap *gap);
     /* Every few hundred events: the moments, in order, after which a gap may yet begin or end, but
      * for the start. */
@@ -29,15 +27,15 @@ struct cpu {
     uint64_t resets;
     uint32_t left_tid, tid;
     uint64_t switch_time;
-    uint64_t
-        sound_until; /* the moment of its last switch or marker, after which a gap would begin */
-    uint64_t time;   /* of its last switch or wake */
+    /* The moment of its last switch or marker, after which a gap would begin. */
+    uint64_t sound_until;
+    uint64_t time; /* of its last switch or wake */
     /* The last leap ahead in that time: from when to when, and at which moment. */
     uint64_t leap_from, leap_to, leap_moment;
-    bool is_silent;     /* a task has run there unseen since */
-    bool is_missing;    /* some of its switches are */
-    uint64_t put_there; /* how many tasks a sched_wakeup put there before its first switch, and were
-                           not seen elsewhere */
+    bool is_silent;  /* a task has run there unseen since */
+    bool is_missing; /* some of its switches are */
+    /* How many tasks a sched_wakeup put there before its first switch that went nowhere else. */
+    uint64_t put_there;
 };
 
 /* Set the first three, and leave the rest zero. */
@@ -48,8 +46,8 @@ struct cpus {
 
     ARRAY(struct cpu) list;
     size_t silent;
-    uint64_t moment,
-        now; /* of the last event; the time is that of the last of the timeline's five */
+    uint64_t moment;      /* of the last event */
+    uint64_t now;         /* the time of the last switch, wake or charge */
     uint64_t leap_moment; /* the last at which time leapt on any CPU */
     ARRAY(uint64_t) edges;
     struct census census;

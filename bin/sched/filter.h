@@ -47,9 +47,7 @@ static inline bool filter_keeps(struct filter *filter, const struct identity *id
     return !filter->is_set || filter_matches(filter, id, interval);
 }
 
-/*
- * A value matches if any interval has it, so with a filter a program must see those of every state.
- */
+/* A value matches if any interval has it, so with a filter a program must see every state. */
 static inline unsigned filter_states(const struct filter *filter, unsigned wanted)
 {
     return filter->is_set ? wanted | ~(1U << STARVED) : wanted;

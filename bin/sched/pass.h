@@ -21,8 +21,8 @@ struct pass {
     /* If set, it is called with the listener's context once the input has ended, while records can
      * still be added. */
     void (*on_end)(void *context);
-    void (*on_gap)(void *context,
-                   const struct gap *gap); /* likewise, for each that withdraws results */
+    /* Likewise, for each gap that withdraws results. */
+    void (*on_gap)(void *context, const struct gap *gap);
     struct pending pending; /* PENDING_STREAMS becomes PENDING_LIVE for a live input */
 
     struct sink sink;

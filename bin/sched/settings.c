@@ -15,8 +15,8 @@ static void read_ranges(filter_list *list, const char *option, char *text, uint6
         char *item = option_next_item(&text), *dash = *item ? strchr(item + 1, '-') : NULL;
         if (dash)
             *dash = '\0';
-        const uint64_t first = option_whole(option, item, most),
-                       last = dash ? option_whole(option, dash + 1, most) : first;
+        const uint64_t first = option_whole(option, item, 0, most),
+                       last = dash ? option_whole(option, dash + 1, 0, most) : first;
         if (dash)
             *dash = '-';
         if (last < first)

@@ -4,8 +4,7 @@
 #include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
-/* Timers that were cancelled are never heard of again. A hard timer can fire on top of soft ones.
- */
+/* A cancelled timer is never heard of again. A hard timer can fire on top of soft ones. */
 enum { MOST_TIMERS = 65536, MOST_FIRING = 4 };
 
 /* The kernel reads `now` once for a batch of timers, so it is true of the batch's first entry. */

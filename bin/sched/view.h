@@ -1,6 +1,4 @@
-/*
- * What the output of the scheduler programs has in common: one header, and the name of each file.
- */
+/* What the output of the scheduler programs shares: one header, and the name of each file. */
 #ifndef SCHED_VIEW_H
 #define SCHED_VIEW_H
 

@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-/*
- * With so few values, every figure errs by far less than this share of the largest, or of the sum.
- */
+/* With so few values, a figure errs by far less than this share of the largest, or of the sum. */
 enum { FEW = 32 };
 #define ERROR 1e-13
 

@@ -1,6 +1,4 @@
-/*
- * The figures of a distribution: what they are called, their exact values, and how they are shown.
- */
+/* The figures of a distribution: their names, their exact values, and how they are shown. */
 #ifndef STATS_FIGURES_H
 #define STATS_FIGURES_H
 

@@ -16,9 +16,7 @@ bool ordinal_admits(struct decimal value);
 int64_t ordinal_pack(struct decimal value, bool *exact);
 /* The ordinal of the least value with that many significant digits that is no lower. */
 int64_t ordinal_round_up(int64_t ordinal, bool floating, int digits);
-/*
- * Puts the ordinals of ranks `from` to `to` - 1 in order, the lower before and the higher after.
- */
+/* Sorts the ordinals of ranks `from` to `to` - 1, with the lower before and the higher after. */
 void ordinals_order(int64_t *ordinals, size_t count, size_t from, size_t to);
 
 /* The value is the result times 10^*exponent. */

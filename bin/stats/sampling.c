@@ -13,7 +13,7 @@ struct sampling sampling_of(const char *text, const struct grouping *grouping)
 {
     struct sampling sampling = {.by_count = grouping->by_count};
     if (slice_is_digits(slice_of(text))) {
-        if ((sampling.count = option_whole("--sample", text, UINT64_MAX)) > 0)
+        if ((sampling.count = option_whole("--sample", text, 0, UINT64_MAX)) > 0)
             return sampling;
     }
     for (; sampling.index < grouping->by_count; sampling.index++)

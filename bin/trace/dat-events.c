@@ -19,9 +19,7 @@ struct stream {
 struct reader {
     struct dat dat;
     struct sink *sink;
-    /*
-     * People record the same events twice, so each kind is taken from the buffer that has it first.
-     */
+    /* People record events twice, so each kind is taken from the buffer that has it first. */
     const struct dat_cpu *first_source[EVENT_KINDS];
     /* Losses count only in a buffer that supplies events, so they wait until it has. */
     bool supplies[DAT_MOST_PARTS + 1];

@@ -22,8 +22,8 @@ struct dat_cpu {
     uint64_t offset, size; /* of its data */
 
     uint64_t next; /* the offset of what is yet to be read */
-    uint64_t
-        page_offset; /* for messages: of the page in use, or of its data if that was compressed */
+    /* For messages: that of the page in use, or of its data if that was compressed. */
+    uint64_t page_offset;
     uint64_t chunks_left; /* if it is compressed */
     struct buffer window; /* pages that were read ahead, or a piece of one */
     uint64_t piece_offset;
@@ -46,8 +46,8 @@ struct dat {
     uint64_t multiplier, shift, time_offset;
     ARRAY(struct dat_loss) drops; /* that count as markers at the end */
 
-    uint64_t batches,
-        unpacked;         /* how often zstd has filled the windows, and with how much in all */
+    /* How often zstd has filled the windows, and with how much in all. */
+    uint64_t batches, unpacked;
     struct input spooled; /* of size 0 until it is needed */
 };
 

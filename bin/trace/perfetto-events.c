@@ -1,5 +1,4 @@
-/* The events of a Perfetto trace: each CPU's bundles, merged by time, with markers at their losses.
- */
+/* The events of a Perfetto trace: each CPU's bundles, merged by time, and their losses. */
 #include "bin/trace/input-file.h"
 #include "bin/trace/item.h"
 #include "bin/trace/merge.h"
@@ -112,8 +111,7 @@ static inline void put_switch(struct reader *reader, struct stream *stream, bool
     set_name(stream, next->name);
 }
 
-/* Where it is not known who runs on the target, it may be this task, whose leaving will go unseen.
- */
+/* If it is not known who runs on the target, it may be this task, which will leave unnamed. */
 static inline bool may_wake_runner(struct reader *reader, const struct event *event)
 {
     const uint32_t cpu = event->wake.target_cpu, tid = event->wake.task.tid;
@@ -169,6 +167,7 @@ static void merge_streams(struct reader *reader)
 {
     const struct survey *survey = &reader->survey;
     merge_heap heap = {0};
+    index_start(&reader->index, reader->input, survey);
     for (size_t i = 0; i < survey->cpus.len; i++) {
         const uint32_t cpu = survey->cpus.at[i];
         struct stream *stream = *ITEM(reader->streams, cpu) = allocate(1, sizeof *stream);
@@ -193,8 +192,7 @@ static void merge_streams(struct reader *reader)
 
 void trace_read_perfetto(struct input *input, struct sink *sink)
 {
-    struct reader reader = {
-        .input = input, .sink = sink, .index = {.input = input, .survey = &reader.survey}};
+    struct reader reader = {.input = input, .sink = sink};
     sink->hides_timers = true;
     if (survey_trace(input, &reader.survey))
         merge_streams(&reader);

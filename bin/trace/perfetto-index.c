@@ -16,6 +16,13 @@ struct index_cpu {
     bool is_served; /* by the scan at hand */
 };
 
+void index_start(struct bundle_index *index, struct input *input, const struct survey *survey)
+{
+    *index = (struct bundle_index){.input = input, .survey = survey};
+    for (size_t i = 0; i < survey->cpus.len; i++)
+        *ITEM(index->cpus, survey->cpus.at[i]) = allocate(1, sizeof(struct index_cpu));
+}
+
 static void find_cpu(void *context, struct slice bundle)
 {
     enum { CPU = 1 };
@@ -69,8 +76,6 @@ static void scan_for(struct bundle_index *index, const struct index_cpu *asking)
 bool index_next(struct bundle_index *index, uint32_t number, struct bundle_place *place)
 {
     const struct survey *survey = index->survey;
-    for (size_t i = index->cpus.len > 0 ? survey->cpus.len : 0; i < survey->cpus.len; i++)
-        *ITEM(index->cpus, survey->cpus.at[i]) = allocate(1, sizeof(struct index_cpu));
     struct index_cpu *cpu = index->cpus.at[number];
     if (cpu->taken == cpu->added && cpu->scanned_to < survey->end)
         scan_for(index, cpu);

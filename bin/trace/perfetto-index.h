@@ -15,7 +15,6 @@ struct bundle_place {
 
 struct index_cpu;
 
-/* Set the first two, and leave the rest zero. */
 struct bundle_index {
     struct input *input;
     const struct survey *survey;
@@ -23,6 +22,7 @@ struct bundle_index {
     uint64_t cpu;                   /* of the bundle at hand */
 };
 
+void index_start(struct bundle_index *index, struct input *input, const struct survey *survey);
 /* False if the CPU, which the survey has found, has no more. `follows_drop` is set even then. */
 bool index_next(struct bundle_index *index, uint32_t cpu, struct bundle_place *place);
 void index_free(struct bundle_index *index);

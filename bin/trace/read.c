@@ -32,9 +32,7 @@ static bool is_json(struct slice head)
            ((*head.at == '{' && *at == '"') || (*head.at == '[' && *at == '{'));
 }
 
-/*
- * It starts with a name that is padded with NULs to 100 bytes, so no text is kept waiting for more.
- */
+/* It starts with a name that NULs pad to 100 bytes, so no text is kept waiting for more. */
 static bool is_tar(struct input *input)
 {
     enum { NAME_END = 99, MAGIC_AT = 257 };

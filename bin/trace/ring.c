@@ -1,6 +1,4 @@
-/*
- * A ring page is a time, a length with flags, and records that each start with a type and a delta.
- */
+/* A ring page is a time, a length with flags, and records that start with a type and a delta. */
 #include "bin/trace/ring.h"
 
 static uint64_t load_long(const struct formats *formats, const char *at)

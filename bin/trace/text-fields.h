@@ -70,8 +70,7 @@ static inline bool pass_limit(struct text_body *body, const char *limit)
     return false;
 }
 
-/* For a name that is longer than the kernel's: decodes it if it is in hex. False if it is too long.
- */
+/* Decodes a name that is longer than the kernel's, if it is in hex. False if it is too long. */
 bool decode_long_name(struct text_body *body, struct slice *name, char decoded[TASK_NAME_MOST]);
 
 /* Reads what follows a name, and moves past it. */

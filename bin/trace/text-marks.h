@@ -5,8 +5,7 @@
 #include "bin/trace/tracepoints.h"
 
 #define CONSOLE_MARK " printk messages dropped **"
-/* These stand for what a text cannot show: a run of zero bytes, and two values that are not known.
- */
+/* What is written for a run of zero bytes, and for two values that are not known. */
 #define ZEROS_MARK "# a run of zero bytes stood here"
 #define HIDDEN_POINTER "(____ptrval____)"
 #define UNKNOWN_CPU "?"

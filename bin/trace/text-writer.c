@@ -79,8 +79,7 @@ static char *put_prefix(struct text_writer *writer, char *to, const struct event
     return put_text(end, SLICE(": "));
 }
 
-/* Viewers misread numbers. Of several bits the lowest is written, unless that would end the task.
- */
+/* Viewers misread numbers. Of several bits the lowest is written, unless it would end the task. */
 static char *put_state(char *to, uint64_t state)
 {
     const uint64_t lowest = state & -state;

@@ -105,8 +105,7 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
 };
 /* clang-format on */
 
-/* The same, for a kind that is no constant. Indexing the above by one would copy it into that file.
- */
+/* The same, for a kind that is no constant: a file that so indexes the above gets a copy of it. */
 extern const struct tracepoint *const tracepoint_rows;
 
 _Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
@@ -116,9 +115,7 @@ _Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
     _Pragma("GCC unroll 32") for (enum event_kind kind = 0; (kind) < EVENT_KINDS; (kind)++)
 #define FOR_EACH_FIELD(i) _Pragma("GCC unroll 7") for (size_t i = 0; (i) < MOST_FIELDS; (i)++)
 
-/*
- * Calls function(row, ...). Each frequent kind gets a copy of it, in which the row is a constant.
- */
+/* Calls function(row, ...). Each frequent kind gets a copy, in which the row is a constant. */
 #define WITH_ROW(kind, function, ...) \
     ((kind) == EVENT_SWITCH      ? function(&tracepoints[EVENT_SWITCH], __VA_ARGS__) \
      : (kind) == EVENT_CHARGE    ? function(&tracepoints[EVENT_CHARGE], __VA_ARGS__) \

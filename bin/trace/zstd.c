@@ -1,6 +1,4 @@
-/*
- * Running zstd -dc. One socket is both its ends: unlike a pipe, it can be written without SIGPIPE.
- */
+/* Running zstd -dc over a socket, which unlike a pipe can be written without SIGPIPE. */
 #include "bin/trace/zstd.h"
 
 #include "common/interrupt.h"

@@ -10,8 +10,8 @@
 struct zstd {
     struct input *input; /* which any failure fails */
     const char *way_round;
-    void (*on_output)(void *context,
-                      struct slice unpacked); /* it fails the input to stop the rest */
+    /* It fails the input to stop the rest. */
+    void (*on_output)(void *context, struct slice unpacked);
     void *context;
     bool has_many_frames;
     unsigned progress_at; /* the tick at which it last took or gave bytes */
