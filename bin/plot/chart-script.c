@@ -13,6 +13,10 @@ static const char *const tints[] = {"#8fcdf0", "#f5b58a", "#8fdcc5",
                                     "#f0e442", "#ecc9dc", "#aaaaaa"};
 static const char text_marks[] = "*#ox%@&=$~^v";
 
+struct look {
+    size_t curve, colour, variant;
+};
+
 static bool is_text(const struct drawing *drawing)
 {
     return drawing->picture->terminal == TERMINAL_TEXT;
@@ -34,7 +38,7 @@ static void print_block(const struct drawing *drawing, size_t group, size_t y)
     for (const struct point *point = curve->points.at; point < curve->points.at + curve->points.len;
          point++) {
         if (drawing->chart->style == CHART_BARS)
-            output_format("%.9g %.15g %.9g\n", within_bin(drawing, point, group), point->y,
+            output_format("%.12g %.15g %.12g\n", within_bin(drawing, point, group), point->y,
                           within_bin(drawing, point, group + 1));
         else if (drawing->chart->style == CHART_TAIL)
             output_format("%.15g %.6g\n",
@@ -46,37 +50,45 @@ static void print_block(const struct drawing *drawing, size_t group, size_t y)
     output_text(SLICE("EOD\n"));
 }
 
-/* Colour tells the groups apart, or else the measures. A mark or a dash then tells the measures. */
-static void print_look(const struct drawing *drawing, size_t group, size_t y, bool is_mark)
+/* Colour tells the groups apart, or the measures of the only group. Whatever that leaves untold, a
+ * second round of the colours or the measures of several groups, makes a variant. */
+static struct look look_of(const struct drawing *drawing, size_t group, size_t y)
 {
-    static const int filled[] = {7, 5, 9, 13, 11, 15, 7, 5}, open[] = {6, 4, 8, 12, 10, 14, 1, 2};
-    const enum chart_style style = drawing->chart->style;
-    const size_t index = drawing->count > 1 ? group : y, lap = index / COUNT(colours);
-    const char *colour = colours[index % COUNT(colours)];
-    if (is_text(drawing) && (is_mark || style == CHART_POINTS))
-        output_format(" with points pt '%c'",
-                      text_marks[(group * drawing->chart->y_count + y) % (sizeof text_marks - 1)]);
-    else if (is_text(drawing))
-        output_format(" with %s lt %zu",
-                      style == CHART_BARS    ? "boxxy"
-                      : style == CHART_TAIL  ? "fsteps"
-                      : style == CHART_STEPS ? "steps"
-                                             : "lines",
-                      index + 1);
-    else if (is_mark || style == CHART_POINTS)
-        output_format(" with points pt %d ps %s lc rgb '%s'",
-                      y > 0 && drawing->count > 1 ? open[y + lap > 7 ? 7 : y - 1 + lap]
-                                                  : filled[drawing->count > 1 ? lap : y],
-                      is_mark ? "1" : "0.9", colour);
-    else if (style == CHART_BARS)
-        output_format(" with boxxy fs solid border lc rgb '#404040' fc rgb '%s'",
-                      lap > 0 ? tints[index % COUNT(tints)] : colour);
+    const bool by_group = drawing->count > 1;
+    const size_t index = by_group ? group : y;
+    return (struct look){group * drawing->chart->y_count + y, index % COUNT(colours),
+                         index / COUNT(colours) + (by_group ? 2 * y : 0)};
+}
+
+static void print_marks(const struct drawing *drawing, struct look look)
+{
+    /* A disc and a square, filled and then open; then triangles and diamonds. */
+    static const int shapes[] = {7, 5, 6, 4, 9, 13, 8, 12};
+    if (is_text(drawing))
+        output_format(" with points pt '%c'", text_marks[look.curve % strlen(text_marks)]);
     else
-        output_format(" with %s lw 2 dt %zu lc rgb '%s'",
-                      style == CHART_TAIL    ? "fsteps"
-                      : style == CHART_STEPS ? "steps"
-                                             : "lines",
-                      (drawing->count > 1 ? 2 * y + lap : lap) % 5 + 1, colour);
+        output_format(" with points pt %d ps 0.9 lc rgb '%s'", shapes[look.variant % COUNT(shapes)],
+                      colours[look.colour]);
+}
+
+static void print_style(const struct drawing *drawing, struct look look)
+{
+    enum { DASHES = 5 };
+    static const char *const styles[] = {[CHART_LINES] = "lines",
+                                         [CHART_STEPS] = "steps",
+                                         [CHART_BARS] = "boxxy",
+                                         [CHART_TAIL] = "fsteps"};
+    const enum chart_style style = drawing->chart->style;
+    if (style == CHART_POINTS)
+        print_marks(drawing, look);
+    else if (is_text(drawing))
+        output_format(" with %s lt %zu", styles[style], look.curve + 1);
+    else if (style == CHART_BARS)
+        output_format(" with %s fs solid border lc rgb '#404040' fc rgb '%s'", styles[style],
+                      (look.variant > 0 ? tints : colours)[look.colour]);
+    else
+        output_format(" with %s lw 2 dt %zu lc rgb '%s'", styles[style], look.variant % DASHES + 1,
+                      colours[look.colour]);
 }
 
 static void print_key(const struct drawing *drawing, size_t group, size_t y)
@@ -90,7 +102,7 @@ static void print_key(const struct drawing *drawing, size_t group, size_t y)
         script_string(drawing->picture, buffer_slice(&chart->ys[y].label), LONGEST_KEY);
     }
     if (chart->style == CHART_TAIL && entrant->maximum < chart->range.high)
-        output_format(".'%smax %.9g'", entrant->key.len > 0 ? ", " : "", entrant->maximum);
+        output_format(".'%smax %.15g'", entrant->key.len > 0 ? ", " : "", entrant->maximum);
 }
 
 /* The index of the curve's worst point. */
@@ -116,14 +128,14 @@ static void print_plot(const struct drawing *drawing, size_t group, size_t y)
                       x_unit, drawing->y.range.low);
     else
         output_format("$curve%zu using ($1/%g):($2/%g)", number, x_unit, y_unit);
-    print_look(drawing, group, y, false);
+    print_style(drawing, look_of(drawing, group, y));
     print_key(drawing, group, y);
     if (chart->style == CHART_BARS || chart->style == CHART_POINTS)
         return;
     const size_t worst = worst_of(drawing, curve_of(drawing, group, y));
     output_format(", \\\n    $curve%zu every ::%zu::%zu using ($1/%g):($2/%g) notitle", number,
                   worst, worst, x_unit, y_unit);
-    print_look(drawing, group, y, true);
+    print_marks(drawing, look_of(drawing, group, y));
 }
 
 void chart_print(struct chart *chart, struct entrant *const *groups, size_t count)
