@@ -3,17 +3,18 @@
 
 load helpers
 
-# replay PATTERN [EXCEPT]: runs those commands of release 1.0.0's transcript, and compares output and status.
+# replay PATTERN [EXCEPT]: runs those commands of a release's transcript, and compares output and status.
+# If MASK is set, that sed script first takes out of both what has since been corrected.
 replay() {
     cp -r "$DATA"/. .
-    awk -v pattern="$1" -v except="${2:-^$}" '/^\$ / { is_chosen = $0 ~ pattern && $0 !~ except } is_chosen' release-1.0.0/transcript >wanted
+    awk -v pattern="$1" -v except="${2:-^$}" '/^\$ / { is_chosen = $0 ~ pattern && $0 !~ except } is_chosen' "release-${RELEASE:-1.0.0}/transcript" >wanted
     [ -s wanted ]
     sed -n 's/^\$ //p' wanted | while IFS= read -r command; do
         printf '$ %s\n' "$command"
         status=0
         bash -c "$command" 2>/dev/null </dev/null || status=$?
         echo "[status $status]"
-    done | diff -au wanted -
+    done | sed -E "${MASK:-}" | diff -au <(sed -E "${MASK:-}" wanted) -
 }
 
 # Release 1.0.0 left out the CPU time at the two ends of a trace, which these commands show.
@@ -48,6 +49,23 @@ SCRIPT
 
 @test "the tables and logs that 1.0.0 wrote are read as it read them, odd task names included" {
     replay 'release-1.0.0/'
+}
+
+# Release 1.1.0 left out that CPU time too.
+CPU_TIMES='^. sched-summary (arm|--proc)|cpuseries --rate'
+
+@test "the examples of the 1.1.0 manual give what they gave" {
+    RELEASE=1.1.0 replay '^' "$CPU_TIMES|release-1.1.0/"
+}
+
+@test "so do those that show CPU time, but for that time" {
+    RELEASE=1.1.0 MASK='s/\| +[0-9.]+ ms \| +[0-9]+ \|/|/; s/^(rt-[^,]*,[0-9]+),[0-9]+,[0-9]+/\1/' replay '^. sched-summary (arm|--proc)'
+    # Only the intervals after a CPU's last switch, and before its first, differ.
+    RELEASE=1.1.0 MASK='/^(-0.05|0.00|0.3[05]|0.[45][05]),/d' replay 'cpuseries --rate'
+}
+
+@test "the tables that 1.1.0 wrote are read as it read them" {
+    RELEASE=1.1.0 replay 'release-1.1.0/'
 }
 
 @test "version 1 of sched-record's recordings opens whole" {
