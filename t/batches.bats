@@ -32,6 +32,18 @@ whole_copies() { sort | diff -q - <(for _ in $(seq "$1"); do cat one; done | sor
     done
 }
 
+@test "so does each write of the programs that read a trace or draw" {
+    loops seed=1 periods=400 cpus=3 | dialect tracefs >trace
+    sched-timeline trace >table
+    for command in sched-{timeline,cycles,cut}' trace' sched-{blame,chain}' --over 0 trace' 'sched-lanes table' 'colplot -x 1 -y 2 table'; do
+        read -ra words <<<"$command"
+        writes "${words[@]}" >sizes
+        awk '$3 != "whole" || $1 > 4096 { print; exit 1 } END { exit NR < 3 }' sizes
+    done
+    writes sched-catch --over 0 --around 0 -m 3 trace >sizes
+    [ "$(cut -d' ' -f2,3 sizes | xargs)" = '1 whole 1 whole 1 whole' ]
+}
+
 @test "a row longer than the buffer comes out as it is" {
     lines "$(repeated 200000 a),1" b,2 >table
     passes colstats --csv --no-header --stats max --by 1 2 table

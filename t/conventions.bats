@@ -12,17 +12,17 @@ load helpers
     done
 }
 
-@test "--help and the manual page name the same options" {
+# options_under HEADING PAGE: those that the list there describes, without their first dash.
+options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | sed 's/, Fl/,/g' | grep -oE '(Fl|,) [-a-zA-Z]+' | sed 's/.* //' | sort -u; }
+
+@test "each option of --help is described in the program's page or a shared one, and no other is" {
+    { options_under Shared "$ROOT/bin/tracefilters.7" && options_under Filters "$ROOT/bin/sched-trace.7"; } | sort -u >shared
     for program in $ALL_PROGRAMS; do
         passes "$program" --help
-        cp "$ROOT/bin/$program.1" page
-        if grep -q '^The filters' page; then sed -i "/^\.Sh DESCRIPTION/r /dev/stdin" page < <(sed -n '/^\.Ss Filters/,/^\.El/{ /^\.It/p; }' "$ROOT/bin/sched-trace.7"); fi
-        [ "$program" != sched-catch ] || sed -i '/^\.It Fl H$/d' page
-        diff <(sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u) \
-            <(awk '/^\.Sh DESCRIPTION/ { on = 1 } on && /^\.S[hs] / && !/DESCRIPTION/ { exit }
-                    /^\.Bl/ { in_list = 1 } /^\.El/ { in_list = 0; after = 1 }
-                    on && (/^\.It Fl/ || (after && !in_list && /^\.Fl/))' page |
-                sed 's/, Fl/,/g' | grep -oE '(Fl|,) [-a-zA-Z]+' | sed 's/.* //' | sort -u)
+        sed -n 's/^  \(-.*\)/\1/; T; s/  .*//; s/, /\n/g; p' out | sed 's/^-//; s/ .*//' | sort -u >in-help
+        options_under DESCRIPTION "$ROOT/bin/$program.1" >in-page
+        comm -13 in-help in-page | diff /dev/null -
+        comm -23 in-help in-page | comm -23 - shared | diff /dev/null -
     done
 }
 
@@ -210,6 +210,34 @@ load helpers
     seq 9999999 | sed 's/.*/&,SCHED,1,&/; 1i wall_nsec,op,cpu_nsec,g' | fails 'out of memory' confined cpuseries --by g
     yes 1 | fails '^colcompare: out of memory' confined colcompare 1 - /dev/null
     awk 'BEGIN { for (;;) print 1, 0, "switch job", ++t, "S job", t + 1 }' | dialect tracefs | fails '^sched-blame: out of memory' confined sched-blame
+}
+
+@test "so it is in every program that keeps something of each task, group or CPU" {
+    needs_limits
+    sleepers() { awk 'BEGIN { for (;;) print ++t, 0, "switch job", t, "S job", t + 1 }' | dialect tracefs; }
+    for command in sched-cycles sched-chain 'sched-catch --over 0'; do
+        read -ra words <<<"$command"
+        sleepers | fails "^${words[0]}: out of memory" confined "${words[@]}"
+    done
+    rows() { awk 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"; for (;;) print ++t ",1,RUNNING," t % 60000 "," t % 30000 ",a" }'; }
+    rows | fails '^colplot: out of memory' confined colplot -x 1 -y 2 --by tid
+    rows | fails '^sched-lanes: out of memory' confined sched-lanes
+    smaller() { (ulimit -v 6144 && exec "$@"); }
+    lines '1 65535 switch a 5 S b 6' | dialect tracefs | fails '^sched-cut: out of memory' smaller sched-cut
+}
+
+@test "no program passes a name's control bytes on" {
+    loops seed=1 periods=3 cpus=1 | sed 's/ \(loop\|hog\) / a\x1b[2J\x07 /g' | dialect tracefs >trace
+    sched-timeline trace >table
+    for command in sched-{summary,timeline,blame,cycles,chain,cut}' trace' 'sched-chain --folded trace' 'sched-lanes table' \
+        'colplot -x 1 -y 2 --by task table' 'colstats --by task 2 table' 'cpuseries --by task table'; do
+        read -ra words <<<"$command"
+        exits 0 "${words[@]}"
+        grep -qF '[2J' out
+        [ "$(cat out err | tr -cd '\033\007')" = '' ]
+    done
+    sched-catch --over 0 trace | xargs cat | grep -F '[2J' >out
+    [ "$(tr -cd '\033\007' <out)" = '' ]
 }
 
 @test "every version of the scanner agrees with a plain loop" {
