@@ -149,23 +149,16 @@ static uint64_t read_signed_text(struct cursor *cursor)
     return negative ? -value : value;
 }
 
-static uint64_t number_after(struct slice text, const char *label)
-{
-    const char *at = slice_find(text, slice_of(label));
-    uint64_t number = 0;
-    return at && take_literal(&at, label) && take_number(&at, &number) ? number : 0;
-}
-
 /* "CPU: 1 ... dropped events: 7", or "Buffer: NAME" before those of an instance. */
 static void read_statistics(struct headers *headers, struct slice text)
 {
     const char *name = slice_find(text, SLICE("Buffer: "));
-    const uint64_t cpu = number_after(text, "CPU: "),
-                   count = number_after(text, "dropped events: ");
+    uint64_t cpu = NO_CPU, count = 0;
+    number_after(text, "CPU: ", &cpu);
     if (name && take_literal(&name, "Buffer: "))
         headers->stated =
             instance_named(headers, slice_between(name, scan_near(name, slice_end(text), '\n')));
-    if (count == 0)
+    if (!number_after(text, "dropped events: ", &count) || count == 0)
         return;
     APPEND(headers->dat->drops) =
         (struct dat_loss){cpu < CPU_LIMIT ? (uint32_t)cpu : NO_CPU, 0, count};

@@ -3,7 +3,7 @@
 
 #include "common/scan.h"
 
-static bool number_after(struct slice text, const char *label, uint64_t *value)
+bool number_after(struct slice text, const char *label, uint64_t *value)
 {
     const char *at = slice_find(text, slice_of(label));
     return at && take_literal(&at, label) && take_number(&at, value) && at <= slice_end(text);

@@ -13,6 +13,8 @@ struct formats {
     struct format of_kind[EVENT_KINDS];
 };
 
+/* The number that follows the label's first place in the kernel's text. False if there is none. */
+bool number_after(struct slice text, const char *label, uint64_t *value);
 /* These take the text of events/header_page, and of an event's format. False if it is damaged. */
 bool formats_read_header_page(struct formats *formats, struct slice text);
 bool formats_read_event(struct formats *formats, struct slice text);

@@ -114,7 +114,7 @@ static char *put_value(char *to, const struct event *event, const struct field *
     case FIELD_PRIO:
     case FIELD_SIGNED:
         *to = '-';
-        return number > INT32_MAX ? put_unsigned(to + 1, -number) : put_unsigned(to, number);
+        return number > INT32_MAX ? put_unsigned(to + 1, 0U - number) : put_unsigned(to, number);
     case FIELD_CPU:
         return number == NO_CPU                   ? put_text(to, SLICE(UNKNOWN_CPU))
                : kind_is(event->kind, CLASS_WAKE) ? put_cpu(to, number)
