@@ -52,8 +52,8 @@ struct field {
 
 struct tracepoint {
     struct slice system, name; /* empty for what is no tracepoint */
-    uint16_t in_perfetto;      /* the number of its message, or 0 if that is not read */
     enum event_class of_class;
+    uint16_t in_perfetto;             /* the number of its message, or 0 if that is not read */
     bool is_optional;                 /* some kernels lack it, and a recording can do without */
     struct field fields[MOST_FIELDS]; /* in the order of the text */
 };
@@ -63,8 +63,8 @@ struct tracepoint {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a member takes none */
 #define TASK_FIELDS(prefix, comm, pid, subject) FIELD(prefix "comm", comm, COMM, subject.name), FIELD(prefix "pid", pid, TID, subject.tid)
 #define WAKE_FIELDS TASK_FIELDS("", 1, 2, wake.task), FIELD("prio", 3, PRIO, wake.task.prio), FIELD("target_cpu", 5, CPU, wake.target_cpu)
-#define TRACEPOINT(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), number, CLASS_##of_class, false, {__VA_ARGS__}}
-#define OPTIONAL(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), number, CLASS_##of_class, true, {__VA_ARGS__}}
+#define TRACEPOINT(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, number, false, {__VA_ARGS__}}
+#define OPTIONAL(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, number, true, {__VA_ARGS__}}
 
 /* The numbers are Perfetto's. It stands in a header so that the compiler can make straight code of a row. */
 static const struct tracepoint tracepoints[EVENT_KINDS] = {
