@@ -215,8 +215,8 @@ options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | s
 @test "so it is in every program that keeps something of each task, group or CPU" {
     needs_limits
     sleepers() { awk 'BEGIN { for (;;) print ++t, 0, "switch job", t, "S job", t + 1 }' | dialect tracefs; }
-    for command in sched-cycles sched-chain 'sched-catch --over 0'; do
-        read -ra words <<<"$command"
+    for line in sched-cycles sched-chain 'sched-catch --over 0'; do
+        read -ra words <<<"$line"
         sleepers | fails "^${words[0]}: out of memory" confined "${words[@]}"
     done
     rows() { awk 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"; for (;;) print ++t ",1,RUNNING," t % 60000 "," t % 30000 ",a" }'; }
@@ -229,9 +229,9 @@ options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | s
 @test "no program passes a name's control bytes on" {
     loops seed=1 periods=3 cpus=1 | sed 's/ \(loop\|hog\) / a\x1b[2J\x07 /g' | dialect tracefs >trace
     sched-timeline trace >table
-    for command in sched-{summary,timeline,blame,cycles,chain,cut}' trace' 'sched-chain --folded trace' 'sched-lanes table' \
+    for line in sched-{summary,timeline,blame,cycles,chain,cut}' trace' 'sched-chain --folded trace' 'sched-lanes table' \
         'colplot -x 1 -y 2 --by task table' 'colstats --by task 2 table' 'cpuseries --by task table'; do
-        read -ra words <<<"$command"
+        read -ra words <<<"$line"
         exits 0 "${words[@]}"
         grep -qF '[2J' out
         [ "$(cat out err | tr -cd '\033\007')" = '' ]

@@ -1,17 +1,18 @@
 # Each test runs in an empty folder, with the programs and the generators on its PATH.
 # The assertions leave a command's output in ./out and its messages in ./err.
 
+export LC_ALL=C
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 GSN_EDF=$DATA/overheads/scheduler=GSN-EDF_cpu=0.bin
 # All programs, and those that read an input.
-ALL_PROGRAMS=$(cd "$ROOT/bin" && LC_ALL=C && echo ./*.1)
+ALL_PROGRAMS=$(cd "$ROOT/bin" && echo ./*.1)
 ALL_PROGRAMS=${ALL_PROGRAMS//.[\/1]/}
 PROGRAMS=${ALL_PROGRAMS/sched-record /}
 # Of these, those that read text, and those that read it line by line.
 TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
 LINE_PROGRAMS=${TEXT_PROGRAMS/pika-expand pika-fold pika2csv /}
-export ROOT DATA GSN_EDF TEXT_PROGRAMS LINE_PROGRAMS PROGRAMS ALL_PROGRAMS LC_ALL=C
+export ROOT DATA GSN_EDF TEXT_PROGRAMS LINE_PROGRAMS PROGRAMS ALL_PROGRAMS
 PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
 
 setup() {

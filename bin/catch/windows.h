@@ -41,7 +41,7 @@ void windows_add_incident(struct windows *windows, const struct interval *incide
 /* For the pass's on_gap and on_end, and for its pending with the windows as the context. */
 void windows_add_gap(struct windows *windows, const struct gap *gap);
 void windows_close_all(struct windows *windows);
-void windows_release(void *context, const void *record);
+void windows_release(void *context, const void *bytes);
 
 /* After the pass: gives the warnings, and frees the memory. */
 void windows_finish(struct windows *windows);

@@ -210,7 +210,7 @@ void lanes_print(const struct picture *picture, struct range range, const struct
     enum { ALL_STRIPES = 36000, MOST_COLUMNS = 1024 };
     struct drawing drawing = {picture, range, tracks, count,
                               .is_text = picture->terminal == TERMINAL_TEXT};
-    size_t stripes = 0; /* of one column, at most */
+    size_t stripes = 1; /* more than one column can have */
     for (size_t i = 0; i < count; i++)
         stripes += tracks[i].is_cpu ? 1 : PAINTS;
     const size_t most = drawing.is_text ? TEXT_WIDTH + TEXT_WIDTH / 2 : MOST_COLUMNS,

@@ -130,11 +130,11 @@ static void find_ends(const struct surveyor *surveyor, struct survey *survey)
         after = surveyor->started;
     survey->first_time = after > 0 && after < UINT64_MAX ? after + 1 : after;
     survey->last_time = UINT64_MAX;
-    for (size_t i = 0; i < survey->cpus.len; i++) {
-        const struct cpu_notes *cpu = &surveyor->cpus.at[survey->cpus.at[i]];
+    for (size_t i = 0; i < surveyor->cpus.len; i++) {
+        const struct cpu_notes *cpu = &surveyor->cpus.at[i];
         /* A CPU that is in neither of the last two rounds is idle. */
         const uint64_t last = cpu->round + 1 < surveyor->round ? *surveyor->latest : cpu->last_time;
-        if (last > 0 && last < survey->last_time)
+        if (cpu->round > 0 && last > 0 && last < survey->last_time)
             survey->last_time = last;
     }
 }
