@@ -356,3 +356,10 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
 @test "--sample goes with no limit, weight or count" {
     for option in --limit=1 --weight=n --stat=count; do misused 'sample does not go' colcompare --sample $option x old new; done
 }
+
+@test "a message names a group of several columns by all its labels" {
+    { echo g,h,v && seq 20 | sed 's/^/a,x,/'; } >after
+    { cat after && seq 20 | sed 's/^/b,y,/'; } >before
+    colcompare --by g,h v before after >out 2>err || true
+    says '"b,y"'
+}

@@ -163,3 +163,16 @@ has() { for text; do grep -aqF -- "$text" out || { echo "lacks: $text" && return
     done
     says 'of over [0-9]+ groups.*earlier rows'
 }
+
+@test "a column that is not there is named, whichever option gave it" {
+    for options in '-x no -y a' '-x t -y no' '-x t -y a --by no'; do
+        read -ra words <<<"$options"
+        lines t,a 1,2 | fails '"no"' colplot "${words[@]}"
+        prints
+    done
+}
+
+@test "a group with no value in one column gets no curve for it" {
+    lines t,a,b,g 1,1,,p 2,2,,p 1,3,4,q 2,5,6,q | passes colplot -x t -y a,b --by g
+    [ "$(sed -n "s/.* title '\(.\)'.*'\(.\)',.*/\1\2/p" out | xargs)" = 'qa qb pa' ]
+}

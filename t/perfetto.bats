@@ -32,14 +32,14 @@ compact() {
 
 @test "every field of every event is read, and one schedule gives the rows of its text" {
     lines '1 2 switch a 5/7 D b 6' '3 2 waking a 5/7 1' '4 2 wakeup a 5/-1 1' '5 2 wakeup_new c 8 0' '6 2 migrate_task a 5/7 3' '6 2 pi_setprio a 5/7 2' \
-        '7 2 irq_handler_entry my~card' '8 2 irq_handler_exit' '9 2 softirq_entry 3' '5000009 2 softirq_exit 3' >schedule
-    perfetto plain <schedule >trace
+        '7 2 irq_handler_entry my~card' '8 2 irq_handler_exit' '9 2 softirq_entry 3' '5000009 2 softirq_exit 3' >events.txt
+    perfetto plain <events.txt >trace
     passes events trace
-    trace-dat <schedule | events - | diff - out
-    { schedule seed=1 steps=400 causes=1 && for cpu in 0 1 2 3; do echo "2000000 $cpu other x 1 1"; done; } | grep -v stat_runtime >schedule
-    rounds 50 <schedule | perfetto plain | exits 0 sched-blame --over 0 --tsv
+    trace-dat <events.txt | events - | diff - out
+    { schedule seed=1 steps=400 causes=1 && for cpu in 0 1 2 3; do echo "2000000 $cpu other x 1 1"; done; } | grep -v stat_runtime >events.txt
+    rounds 50 <events.txt | perfetto plain | exits 0 sched-blame --over 0 --tsv
     [ "$(wc -l <out)" -gt 200 ]
-    dialect no-flags <schedule | sched-blame --over 0 --tsv 2>/dev/null | cmp - out
+    dialect no-flags <events.txt | sched-blame --over 0 --tsv 2>/dev/null | cmp - out
 }
 
 @test "a compact switch takes its leaving task from the one before, and the first has none" {
@@ -85,19 +85,31 @@ compact() {
     prints '3 2 WOKEN 1 5' '3 4 WOKEN 1 7'
 }
 
+@test "after a loss, any task may be that one again" {
+    lines '1 0 switch i 0 R a 5' '2 0 switch a 5 S i 0' '2 1 switch i 0 R b 6' round '3 1 lost' '4 1 other x 1 1' '5 0 waking a 5 1' \
+        '6 1 switch a 5 S b 6' '8 1 switch b 6 S a 5' '9 0 other x 1 1' '9 1 other x 1 1' | perfetto >trace
+    warns lost delays
+    prints
+}
+
 @test "a compact waking has its flags" {
     lines '1 0 switch i 0 R a 5' '2 0h waking b 6' '3 0 waking c 7' '4 0 switch a 5 S b 6' '5 0 switch b 6 S c 7' | perfetto | passes sched-blame --over 0 --csv --no-header
     columns 6,13 b,interrupt c,a c,a
 }
 
 @test "state 64 ends a task only before Linux 4.14" {
-    lines '1 0 switch a 5 64 i 0' '2 0 waking a 5' >schedule
-    perfetto plain <schedule >trace
+    lines '1 0 switch a 5 64 i 0' '2 0 waking a 5' >events.txt
+    perfetto plain <events.txt >trace
     passes intervals
     prints '1 1 SLEEPING 0 5'
-    perfetto plain old-states <schedule >trace
+    perfetto plain old-states <events.txt >trace
     passes intervals
     prints
+    for case in '4.13.9 0' '4.14.0 1'; do
+        { perfetto plain old-states <events.txt && packet "$(message 45 "$(message 1 "$(message 3 "${case% *}")")")"; } >trace
+        passes intervals
+        [ "$(wc -l <out)" = "${case#* }" ]
+    done
 }
 
 @test "lost events put a marker before the bundle, and a parse error before its last event" {
@@ -109,21 +121,21 @@ compact() {
 }
 
 @test "a dropped bundle is a marker on its CPU, or in an old file on every CPU" {
-    { turns 0 1 && turns 1 2 && echo round && turns 0 3 && turns 1 4 && echo round && turns 0 5 7 && turns 1 6 7; } >schedule
-    perfetto omit=3 <schedule >trace
+    { turns 0 1 && turns 1 2 && echo round && turns 0 3 && turns 1 4 && echo round && turns 0 5 7 && turns 1 6 7; } >events.txt
+    perfetto omit=3 <events.txt >trace
     [ "$(times)" = '1 2 4 CPU:0 5 6 7 7' ]
-    perfetto old omit=3 <schedule >trace
+    perfetto old omit=3 <events.txt >trace
     [ "$(times)" = '1 2 CPU:1 4 CPU:0 5 6 7 7' ]
-    perfetto old omit=5 <schedule >trace
+    perfetto old omit=5 <events.txt >trace
     [ "$(times)" = '1 2 3 CPU:1 CPU:0' ]
 }
 
 @test "a trace that has wrapped begins where every CPU is whole, with no warning" {
-    { turns 0 1 && turns 1 2 && echo round && turns 0 5 && turns 1 3 6 && echo round && turns 0 7 9 && turns 1 8 9; } >schedule
-    perfetto wrap=3 <schedule >trace
+    { turns 0 1 && turns 1 2 && echo round && turns 0 5 && turns 1 3 6 && echo round && turns 0 7 9 && turns 1 8 9; } >events.txt
+    perfetto wrap=3 <events.txt >trace
     [ "$(times)" = '6 7 8 9 9' ]
     passes sched-summary trace
-    perfetto old wrap=3 <schedule >trace
+    perfetto old wrap=3 <events.txt >trace
     [ "$(times)" = '8 9 9' ]
     passes sched-summary trace
 }
@@ -151,18 +163,18 @@ compact() {
 }
 
 @test "only the host's first writer of switches is read" {
-    schedule seed=2 steps=50 | rounds 20 >schedule
-    perfetto foreign <schedule | warns 'other machines' sched-cut
-    perfetto <schedule | sched-cut | cmp - out
+    schedule seed=2 steps=50 | rounds 20 >events.txt
+    perfetto foreign <events.txt | warns 'other machines' sched-cut
+    perfetto <events.txt | sched-cut | cmp - out
 }
 
 @test "no delay of a damaged trace is absent from the whole one" {
     for seed in 1 2; do
-        schedule seed=$seed steps=500 exits=0 | rounds 60 >schedule
-        grep -v round schedule | dialect perf | sched-timeline --no-header --state delayed >whole 2>/dev/null
+        schedule seed=$seed steps=500 exits=0 | rounds 60 >events.txt
+        grep -v round events.txt | dialect perf | sched-timeline --no-header --state delayed >whole 2>/dev/null
         for words in '' omit=9 omit=22 'old omit=14' wrap=6 'old wrap=11' 'plain omit=30'; do
             read -ra variant <<<"$words"
-            perfetto "${variant[@]}" <schedule | exits 0 sched-timeline --no-header --state delayed
+            perfetto "${variant[@]}" <events.txt | exits 0 sched-timeline --no-header --state delayed
             [ "$(wc -l <out)" -gt 50 ]
             no_false_delay whole out
         done
@@ -197,6 +209,19 @@ compact() {
     bundle '\x12\x7f' | damaged 'bundle of events is damaged'
     bundle "$(number 1 65536)" | damaged 65,535
     bundle "$(message 4 "$(message 5 "$(repeated 49 a)")")" | damaged '48 bytes'
+}
+
+@test "so does a damaged event, and a name, a CPU or a bundle past its limit" {
+    event() { bundle "$(message 2 "$(number 1 1500)" "$@")"; }
+    waking() { bundle "$(message 4 "$(message 5 a)" "$(message 7 '\x01')" "$(message 8 '\x05')" "$(message 9 "$1")" "$(message 10 x)" "$(message 11 '\x00')")"; }
+    damaged() { { bundle "$(compact)" && cat && bundle "$(message 2 "$(number 1 3000)")"; } | fails "byte [0-9]*: .*$1" sched-timeline; }
+    event '\x22\x7f' | damaged 'bundle of events is damaged'
+    event "$(message 4 '\x0a\x7f')" | damaged 'bundle of events is damaged'
+    event "$(message 4 "$(message 1 "$(repeated 49 a)")")" | damaged '48 bytes'
+    event "$(message 20 "$(number 5 65536)")" | damaged 65,535
+    bundle "$(message 4 '\x0a\x7f')" | damaged 'bundle of events is damaged'
+    waking "$(varint 65536)" | damaged 65,535
+    { printf '\x0a\x85\x80\x80\x01\x0a\x80\x80\x80\x01' && head -c 2097152 /dev/zero; } | damaged '1 MiB'
 }
 
 @test "compressed packets and an unknown clock are refused" {

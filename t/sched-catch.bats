@@ -212,3 +212,39 @@ are_caught() {
     passes sched-catch --cycles --name control --over 10ms --around 0 "$DATA/inversion.data"
     sched-chain --cycles --name control --top 1 "$(cat out)" | cmp - <(sched-chain --cycles --name control --top 1 "$DATA/inversion.data")
 }
+
+@test "a window among dense events holds every one of them" {
+    { awk 'BEGIN { for (i = 0; i < 90000; i++) print int(i / 100) + 1, "1 stat_runtime c 7 1" }' && waits 901 951; } | as_trace
+    passes sched-catch --name a --over 50us --around 800us trace
+    sched-cut --from 101us trace | cmp - incident-0.000901.txt
+}
+
+@test "what was forgotten of one trace is no warning for the next that is joined to it" {
+    awk 'BEGIN { for (t = 1; t < 300000; t++) print t, "1 switch c", t + 7, "X c", t + 8 }' | as_trace
+    { echo '# tracer: nop' && waits 100 150 | dialect tracefs; } >>trace
+    warns joined sched-catch --name a --over 50us trace
+    never_says 'no longer in memory'
+    has_files incident-0.000100.txt
+}
+
+@test "an incident keeps its file where a gap that nothing marks leaves its delay standing" {
+    { lines '10 0 switch a 5 S x 9' '20 0 switch y 4 S a 5' '30 1 switch i 0 R c 7' && waits 100 150 && lines '160 1 switch d 8 S i 0'; } | as_trace
+    warns 'switches are missing' sched-timeline --no-header --csv --state delayed trace
+    columns 1,2 100000,50000
+    warns 'switches are missing' sched-catch --over 50us trace
+    has_files incident-0.000100.txt
+}
+
+@test "a folder that vanishes during the run is status 1" {
+    mkdir kept
+    # A pipe holds less than these ticks, so the program has begun before the folder goes.
+    vanishes() { seq 20000 | sed 's/.*/1 0 stat_runtime a 5 1/' | dialect tracefs && rmdir kept && waits 100 150 | dialect tracefs; }
+    vanishes | fails 'kept/x\*.txt cannot be written' sched-catch --over 50us --prefix kept/x
+}
+
+@test "a cycle whose timer was armed for long ago has not overrun, so its window is no longer" {
+    lines '47 1 stat_runtime c 7 1' '50 0 switch i 0 R a 5' '60 0 hrtimer_start 1 1000 1000' '61 0 switch a 5 S i 0' '62 0h hrtimer_expire_entry 1 62000' \
+        '63 0h waking a 5' '70 0 switch i 0 R a 5' '80 0 hrtimer_start 1 900000 900000' '80 0 switch a 5 S i 0' | as_trace
+    passes sched-catch --cycles --over 20us --around 5us trace
+    [ "$(times incident-0.000060.txt)" = '50 60 61 62 63 70 80 80' ]
+}

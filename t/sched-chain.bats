@@ -59,6 +59,8 @@ locked() {
         '80 1h hrtimer_expire_entry 1 80000' '80 1h waking b 6' '80 1 switch off 7 S b 6' '100 1 waking a 5' | as_trace
     passes parts
     prints '40 slept b:6 - timer' '30 late b:6 1 off' '20 ran b:6 1 b'
+    passes sched-chain trace
+    grep -q '44.4%  b:6 slept on its timer$' out
 }
 
 @test "a waker that is over its budget is throttled" {
@@ -125,6 +127,20 @@ locked() {
     explained | diff - <(sort -s -k2,2nr sleeps | head)
     explained --top 3 | diff - <(sort -s -k2,2nr sleeps | head -n 3)
     explained --over 2ms | diff - <(awk '$2 >= 2e6' sleeps)
+}
+
+@test "--over passes over a shorter cycle" {
+    loops seed=1 periods=30 cpus=3 | as_trace
+    passes sched-chain --cycles --over 1500us --tsv --no-header trace
+    [ -s out ]
+    cut -f1,2 out | uniq | diff - <(sched-cycles --no-header trace | awk '$2 >= 1500000' | cut -f1,2)
+}
+
+@test "the parts stay right while tens of thousands of wakers come and go" {
+    awk 'BEGIN { for (t = 1; t < 400000; t += 10) { b = t + 6; print t, "0 switch i 0 R a 5"; print t, "1 switch i 0 R b", b
+        print t + 1, "0 switch a 5 S i 0"; print t + 8, "1 waking a 5 0"; print t + 9, "1 switch b", b, "X i 0" } }' | as_trace
+    passes sched-chain --name a --over 0 --tsv --no-header trace
+    [ "$(awk -F'\t' '$6 == 7000 && $7 == "ran" && $8 == "b:" $1 / 1000 + 5' out | wc -l) $(wc -l <out)" = '40000 40000' ]
 }
 
 # The parts of ./events are those of the slow computation.

@@ -80,6 +80,18 @@ times() {
     prints 1 '# tracer: nop' 1
 }
 
+@test "a seam before the span is left out" {
+    { lines '1 0 switch a 5 R+ b 6' | dialect tracefs && echo '# tracer: nop' && lines '2 0 waking c 7' '9 0 waking c 7' | dialect tracefs; } >trace
+    passes times --from 5us
+    prints 9
+}
+
+@test "after a marker, the task on its CPU is unknown until the next switch" {
+    lines '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '2 0 lost' '3 0 waking c 7' '3 1 waking c 7' | as_trace
+    passes sched-cut trace
+    [ "$(awk '/sched_waking/ { print $1 }' out | xargs)" = '<...>-0 b-6' ]
+}
+
 @test "what the input does not tell stays unknown: a hidden pointer, and a CPU that may be cut" {
     trace '1 0 switch i 0 R a 5' '2 0 hrtimer_expire_exit 1' '3 0 waking b 6 1'
     sed 's/hrtimer=.*/hrtimer=(ptrval)/' trace | head -c -1 | passes sched-cut

@@ -85,6 +85,21 @@ as_trace() { dialect tracefs >trace; }
     prints '100 60 50 41 9 10 0 0 5'
 }
 
+@test "a batch does not follow its task to another CPU" {
+    { begins && lines '4 1 switch i 0 R k 8' '102 1s hrtimer_expire_entry 2 102000' '103 1 switch k 8 R+ i 0' '105 0 switch i 0 R k 8' \
+        '140 0s hrtimer_expire_entry 1 102000' '141 0s waking a 5' '150 0 switch k 8 S a 5' && ends 160; } | as_trace
+    passes cycles
+    prints '138 22 12 3 9 10 0 0 5'
+}
+
+@test "timers that fire on top of each other each wake their own task" {
+    { begins && lines '4 0 switch i 0 R b 6' '5 0 hrtimer_start 2 101000 101000' '6 0 switch b 6 S i 0' '102 0s hrtimer_expire_entry 1 102000' \
+        '103 0h hrtimer_expire_entry 2 103000' '104 0h waking a 5' '105 0h waking b 6' && runs 110 && ends 120 &&
+        lines '130 0 switch i 0 R b 6' '140 0 hrtimer_start 2 1000000 1000000' '140 0 switch b 6 S i 0'; } | as_trace
+    passes cycles
+    prints '100 20 10 4 6 10 0 0 5' '101 39 29 4 25 10 0 0 6'
+}
+
 @test "a timer that was armed in an interrupt, or again by another, begins no cycle" {
     for again in "$(arms 3 100 h)" "$(arms 3 100 s)" '3 1 hrtimer_start 1 100000 100000'; do
         { runs 1 && arms 2 100 && echo "$again" && sleeps 3 && fires 102 && runs 110 && ends 120; } | as_trace
@@ -129,6 +144,11 @@ as_trace() { dialect tracefs >trace; }
 
 @test "a marker makes it forget the timers" {
     { begins && lines '50 0 lost' '60 0 switch b 6 S i 0' && fires 102 && runs 110 && ends 120; } | as_trace
+    warns 'no cycle' cycles
+}
+
+@test "so does a seam of two traces" {
+    { begins | dialect tracefs && echo '# tracer: nop' && { runs 50 && sleeps 51 && fires 102 && runs 110 && ends 120; } | dialect tracefs; } >trace
     warns 'no cycle' cycles
 }
 

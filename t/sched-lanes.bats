@@ -74,3 +74,9 @@ lanes() { sed -n "s/^set label '\(.*\)'\.'\(.*\)' at graph 0.*/\1\2/p" out | xar
     done
     says 'too many tasks'
 }
+
+@test "whole numbers may be written with a point or an exponent, and a missing column is named" {
+    timeline '1e3 200.0 WOKEN 0 5 a' | passes sched-lanes
+    block delayed '1000 200 1.62 2.38'
+    lines start_nsec,duration_nsec,state 1,2,WOKEN | fails '"cpu"' sched-lanes
+}
