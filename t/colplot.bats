@@ -176,3 +176,7 @@ has() { for text; do grep -aqF -- "$text" out || { echo "lacks: $text" && return
     lines t,a,b,g 1,1,,p 2,2,,p 1,3,4,q 2,5,6,q | passes colplot -x t -y a,b --by g
     [ "$(sed -n "s/.* title '\(.\)'.*'\(.\)',.*/\1\2/p" out | xargs)" = 'qa qb pa' ]
 }
+
+@test "--from must be below --to, and not equal to it" {
+    lines t,a 1,2 | misused 'must be below' colplot -x t -y a --from 1 --to 1
+}

@@ -99,7 +99,7 @@ repeated() { head -c "$1" /dev/zero | tr '\0' "$2"; }
 # patch_bytes FILE OFFSET ESCAPES
 patch_bytes() { printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 
-needs_limits() { [ -z "${UNLIMITED:-}" ] || skip "an emulator or a sanitizer needs more memory"; }
+needs_limits() { [ -z "${UNLIMITED:-}" ] || skip "an emulator or an instrumented build needs more memory"; }
 
 # Runs a command in 16 MiB of memory, 64 KiB of stack, and at most a minute of CPU time.
 confined() { (ulimit -v 16384 -s 64 -t 60 && exec "$@"); }

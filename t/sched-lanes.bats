@@ -80,3 +80,8 @@ lanes() { sed -n "s/^set label '\(.*\)'\.'\(.*\)' at graph 0.*/\1\2/p" out | xar
     block delayed '1000 200 1.62 2.38'
     lines start_nsec,duration_nsec,state 1,2,WOKEN | fails '"cpu"' sched-lanes
 }
+
+@test "a row that starts at --to is not drawn" {
+    timeline '0 100 WOKEN 0 5 a' '200 900 WOKEN 1 6 b' | passes sched-lanes --to 200ns
+    [ "$(lanes)" = 'CPU 0 a:5' ]
+}

@@ -34,9 +34,9 @@ $(BUILD)/emulated/%: all box $(UNITS)
 	@chmod +x $@
 EMULATED = $(if $(EMULATOR),$(addprefix $(BUILD)/emulated/,$(PROGRAMS) tracefilters $(notdir $(UNITS))))
 
-# An emulator or a sanitizer needs more address space than the tests of limits allow.
+# An emulator or an instrumented build needs more address space than the tests of limits allow.
 UNDER_TEST = PROGRAM_PATH="$(if $(EMULATOR),$(abspath $(BUILD)/emulated),$(abspath $(BIN)):$(abspath $(BUILD)/unit))" \
-	UNLIMITED=$(if $(EMULATOR)$(findstring -fsanitize,$(CFLAGS)),yes)
+	UNLIMITED=$(if $(EMULATOR)$(filter -fsanitize% -fcoverage%,$(CFLAGS)),yes)
 
 testable: all box $(TOOLS) $(UNITS) $(EMULATED)
 
