@@ -193,3 +193,9 @@ part() {
     [ "$false_rounds" -lt 10 ]
     [ "$(wc -l <all)" -ge 50 ]
 }
+
+@test "a long recording counts each delay once, whether its task is followed or not" {
+    { lines '1 0 switch b 6 S x 9' '2 0 switch y 4 S c 7' && busy 60000; } | dialect tracefs >trace
+    warns missing sched-summary --csv --no-header --name b,c trace
+    [ "$(cut -d, -f1,5 out | sort | xargs)" = 'b,29999 c,30000' ]
+}
