@@ -581,3 +581,13 @@ numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3
     least=$(for file in ./*.bin; do ft2csv -q CXS "$file" | wc -l; done | sort -n | head -n 1)
     [ "$(grep ^CXS overheads.csv | cut -d, -f2-4 | xargs)" = "GSN-EDF,20,$least GSN-EDF,100,$least PSN-EDF,20,$least" ]
 }
+
+@test "a hole, or another CPU, is seen at any place in a long run of records" {
+    for before in {1..18}; do
+        mapfile -t run < <(seq "$before" | sed 's/.*/cpu=1/')
+        numbered 'cpu=1 seq=1' "${run[@]}" "cpu=1 seq=$((before + 5))" "${run[@]}"
+        warns "byte $((16 * (before + 41))): records were lost \(3 in all" ft2csv -q CXS trace
+        numbered 'cpu=1 seq=1' "${run[@]}" cpu=0 "${run[@]}" 'cpu=2 seq=900'
+        warns 'records were lost' ft2csv -q CXS trace
+    done
+}

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+enum { STRIDE = 8, STRIDE_BYTES = STRIDE * FT_RECORD_SIZE };
+
 /* What is still missing in the holes before that record is lost. */
 static void close_holes(struct ft_holes *holes, uint64_t before)
 {
@@ -50,12 +52,28 @@ static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t c
     holes->due = sequence + 1;
 }
 
+/* Whether each of the next STRIDE records is simply the next. One branch for all gains a tenth. */
+static inline bool is_plain_stride(const char *bytes, uint32_t due, uint8_t cpu, uint8_t heeded)
+{
+    /* In little-endian order, the sequence number and the CPU are the low five bytes of a word. */
+    const uint64_t first = (uint64_t)cpu << 32 | due;
+    uint64_t odd = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STRIDE; i++)
+        odd |= load64(bytes + i * FT_RECORD_SIZE + 8, LITTLE) ^ (first + i);
+    return due <= UINT32_MAX - STRIDE && (odd & ((uint64_t)heeded << 32 | UINT32_MAX)) == 0;
+}
+
 /* Returns the first record that is not simply the next. */
 static inline const char *pass_plain_records(struct ft_holes *holes, const char *bytes,
                                              const char *end, enum byte_order order)
 {
     const uint8_t cpu = holes->cpu, heeded = holes->has_other_cpu ? 0 : UINT8_MAX;
     uint32_t due = holes->due;
+    for (;
+         order == LITTLE && end - bytes >= STRIDE_BYTES && is_plain_stride(bytes, due, cpu, heeded);
+         bytes += STRIDE_BYTES)
+        due += STRIDE;
     for (; bytes < end && ft_sequence(bytes, order) == due && !((ft_cpu_of(bytes) ^ cpu) & heeded);
          bytes += FT_RECORD_SIZE)
         due++;
