@@ -37,10 +37,11 @@ static bool has_growing_bins(const struct drawing *drawing)
     struct range widths = {INFINITY, 0};
     for (size_t group = 0; group < drawing->count; group++) {
         const struct curve *curve = curve_of(drawing, group, 0);
-        for (const struct point *bar = curve->points.at; bar < curve->points.at + curve->points.len;
-             bar++)
+        for (size_t i = 0; i < curve->points.len; i++) {
+            const struct point *bar = &curve->points.at[i];
             if (bar->x > drawing->chart->range.low && bar->x_end < drawing->chart->range.high)
                 widen(&widths, bar->x_end - bar->x);
+        }
     }
     return widths.high > 1.5 * widths.low;
 }

@@ -35,8 +35,8 @@ static void print_block(const struct drawing *drawing, size_t group, size_t y)
 {
     const struct curve *curve = curve_of(drawing, group, y);
     output_format("$curve%zu <<EOD\n", group * drawing->chart->y_count + y + 1);
-    for (const struct point *point = curve->points.at; point < curve->points.at + curve->points.len;
-         point++) {
+    for (size_t i = 0; i < curve->points.len; i++) {
+        const struct point *point = &curve->points.at[i];
         if (drawing->chart->style == CHART_BARS)
             output_format("%.12g %.15g %.12g\n", within_bin(drawing, point, group), point->y,
                           within_bin(drawing, point, group + 1));
