@@ -5,10 +5,10 @@
 #include "common/output.h"
 #include "common/program.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -79,65 +79,49 @@ static const char *find_tracefs(void)
                  *roots);
 }
 
+/* Recorders take turns to make and remove instances. Until a file of one is open, it looks stale.
+ */
+static void lock_folder(const struct instance *instance, int operation)
+{
+    while (flock(dirfd(instance->folder), operation) != 0 && errno == EINTR)
+        continue;
+}
+
 /* Those of a recorder that was killed. The kernel refuses to remove one that is in use. */
-static void remove_stale(const char *folder)
+static void remove_stale(const struct instance *instance, const char *folder)
 {
     char path[PATH_ROOM];
-    DIR *entries = opendir(folder);
-    if (!entries)
-        fail(folder, "instances need Linux 3.17 or later");
-    for (const struct dirent *entry; (entry = readdir(entries)) != NULL;)
+    for (const struct dirent *entry; (entry = readdir(instance->folder)) != NULL;)
         if (slice_starts(slice_of(entry->d_name), SLICE(PREFIX)) &&
             slice_is_digits(slice_of(entry->d_name + strlen(PREFIX))))
             rmdir(path_of(path, folder, entry->d_name));
-    closedir(entries);
-}
-
-enum claim { CLAIMED, TAKEN, REMOVED };
-
-/*
- * Until a file of the instance is open, another recorder may remove it as a stale one, and one with
- * the same pid, in another container, may even make it anew. So the name is ours only with the
- * lock.
- */
-static enum claim claim(struct instance *instance, const char *path)
-{
-    char name[PATH_ROOM];
-    const bool is_made = mkdir(path, 0700) == 0;
-    if (!is_made && errno == EEXIST)
-        return TAKEN;
-    if (!is_made)
-        fail(
-            path,
-            errno == EINVAL
-                ? "kernel lockdown forbids tracing; boot with lockdown=none, or without Secure Boot"
-                : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
-    instance->switch_fd = open(path_of(name, path, "tracing_on"), O_WRONLY | O_CLOEXEC);
-    if (instance->switch_fd < 0)
-        return REMOVED;
-    if (fcntl(instance->switch_fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
-        return CLAIMED;
-    close(instance->switch_fd);
-    return TAKEN;
 }
 
 static void make_folder(struct instance *instance)
 {
-    enum { TRIES = 100 };
     char folder[PATH_ROOM], path[sizeof instance->path];
-    remove_stale(path_of(folder, find_tracefs(), "instances"));
-    long number = getpid();
-    for (int tries = 1;; tries++) {
+    instance->folder = opendir(path_of(folder, find_tracefs(), "instances"));
+    if (!instance->folder)
+        fail(folder, "instances need Linux 3.17 or later");
+    lock_folder(instance, LOCK_EX);
+    remove_stale(instance, folder);
+    /* A recorder in another container may have the same pid. */
+    for (long number = getpid();; number++) {
         snprintf(path, sizeof path, "%.40s/" PREFIX "%ld", folder, number);
-        const enum claim result = claim(instance, path);
-        if (result == CLAIMED)
+        if (mkdir(path, 0700) == 0)
             break;
-        if (tries == TRIES)
-            fail(path, "no instance can be made and opened");
-        number += result == TAKEN;
+        if (errno != EEXIST)
+            fail(path, errno == EINVAL
+                           ? "kernel lockdown forbids tracing; boot with lockdown=none, or without "
+                             "Secure Boot"
+                           : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
     }
     memcpy(instance->path, path, sizeof path);
     instance->guard = open_in(instance, "free_buffer", O_WRONLY);
+    instance->switch_fd = open_in(instance, "tracing_on", O_WRONLY);
+    if (instance->switch_fd < 0)
+        fail(path, "its tracing_on cannot be opened");
+    lock_folder(instance, LOCK_UN);
 }
 
 /* False if the kernel lacks the event. */
@@ -279,15 +263,16 @@ void instance_remove(struct instance *instance)
 {
     if (*instance->path == '\0')
         return;
+    lock_folder(instance, LOCK_EX);
     for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
         close(instance->rings.at[cpu]);
     close(instance->guard);
     close(instance->switch_fd);
     instance->switch_fd = NOT_OPEN;
-    /* A recorder that is starting may have got there first. */
-    if (rmdir(instance->path) != 0 && errno != ENOENT && errno != ENODEV)
+    if (rmdir(instance->path) != 0)
         report_warning((struct place){instance->path, 0},
                        "it is stopped, but cannot be removed: %s; the next run will try again",
                        strerror(errno));
+    closedir(instance->folder);
     *instance->path = '\0';
 }

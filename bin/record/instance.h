@@ -4,12 +4,14 @@
 
 #include "bin/record/perf-writer.h"
 
+#include <dirent.h>
 #include <poll.h>
 
 /* All zeros is one that has not been made. */
 struct instance {
     char path[80];
-    int switch_fd; /* tracing_on, which is locked */
+    DIR *folder;   /* of all instances */
+    int switch_fd; /* tracing_on */
     int guard;     /* free_buffer, whose close stops the instance */
     struct format_texts texts;
     /* By CPU. A ring is not polled while its CPU is offline. */

@@ -147,6 +147,12 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     says 'standard output: No space left'
 }
 
+@test "recorders that start and end together all work, and leave no instance" {
+    ended together 0
+    [ "$(grep -c recorded "$RESULTS/together.out")" = 9 ]
+    [ "$(grep -c 'instances' err)" = 0 ]
+}
+
 @test "after SIGKILL tracing has stopped, and the next run tidies up but spares a live recorder" {
     ended killed 143
     diff <(lines 'tracing_on 0' 'left other sched-record-survivor') "$RESULTS/killed.out"

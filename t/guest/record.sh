@@ -57,6 +57,14 @@ stalled_past_time() {
         { sleep 4 && cat $T/instances/sched-record-*/tracing_on >&2 && echo "sleeps $(pgrep -f 'sleep 101' | wc -l)" >&2 && cat; }
 }
 
+# Each looks for stale instances while the others make and remove theirs.
+together() {
+    for _ in 1 2 3; do
+        for _ in 1 2 3; do { sched-record -t 1ms >/dev/null && echo recorded; } & done
+        wait
+    done
+}
+
 two_containers() {
     workload apart 0 sched-record -t 3s >container.out &
     workload apart 0 sched-record -t 3s &
@@ -105,6 +113,7 @@ keep group sched-record -t 1s sh -c 'sleep 102 & sleep 103'
 pgrep -f 'sleep 10[23]' >group.left
 keep stubborn sched-record -t 1s sh -c 'trap "" TERM; sleep 4'
 keep stalled_past_time stalled_past_time
+keep together together
 keep containers two_containers
 keep behind workload apart -5 sched-record --buffer 512 workload switch 30000
 keep ahead workload apart 100000 sched-record -t 1s workload switch 100000000
