@@ -155,7 +155,7 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
 
 @test "after SIGKILL tracing has stopped, and the next run tidies up but spares a live recorder" {
     ended killed 143
-    diff <(lines 'tracing_on 0' 'left other sched-record-survivor') "$RESULTS/killed.out"
+    diff <(lines 'tracing_on 0' 'left other pin1 pin2 sched-record-survivor') "$RESULTS/killed.out"
     [ "$(switches_of ping survivor)" -ge 100 ]
 }
 

@@ -84,10 +84,24 @@ from_trace_pipe() {
     rmdir $T/instances/text
 }
 
+# Linux rewrites its code for the first and the second user of a tracepoint. If the other CPU runs
+# that code meanwhile, QEMU can keep the passing breakpoint for good, and the guest hangs. So two
+# instances that record nothing use each tracepoint from the start, when only one CPU is online.
+pin_tracepoints() {
+    for pin in $T/instances/pin1 $T/instances/pin2; do
+        mkdir "$pin"
+        echo 0 >"$pin/tracing_on"
+        echo 'sched:* irq:* timer:*' >"$pin/set_event"
+    done
+}
+
+echo 0 >$ONLINE
 # The top-level buffer must end as large as the kernel would have made it at its first use.
 sed 's/.*expanded: //; s/)//' $T/buffer_size_kb >promised.size
 sched-record -t 1ms >/dev/null
 cat $T/buffer_size_kb >first.size
+pin_tracepoints
+echo 1 >$ONLINE
 
 mkdir $T/instances/other
 echo 0 >$T/options/overwrite
