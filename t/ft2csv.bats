@@ -379,6 +379,13 @@ counts() { says "^$1 *: +$2\$"; }
         '18446744073709551610, 18446744073709551615, 5'
 }
 
+@test "durations are right at every length" {
+    awk 'BEGIN { for (n = 0; n <= 10001; n++) print n; print 99999999; print 100000000 }' >durations
+    awk 'BEGIN { print 1, 105 } { print 5, 104; print 5 + $1, 105 }' durations | ft-records classic >trace
+    passes ft2csv -q --layout classic --max 0 CXS trace
+    awk '{ print $3 }' out | diff - durations
+}
+
 @test "--all writes pairs and singles as one table" {
     records '10 104 cpu=2 pid=7' '25 105 cpu=2' '99 208 pid=8' '1 161' '30 160' '32 161'
     passes ft2csv --all -q trace

@@ -116,7 +116,7 @@ static void add_record(struct ft_pairing *pairing, const char *bytes, uint64_t i
  * While no start is open, most records call for nothing, and most starts have their end right
  * behind them. Adds those, and returns the first record that is neither.
  */
-static inline const char *add_plain_records(struct ft_pairing *pairing, const char *bytes,
+ALWAYS_INLINE const char *add_plain_records(struct ft_pairing *pairing, const char *bytes,
                                             const char *end, enum ft_layout layout,
                                             enum byte_order order)
 {
