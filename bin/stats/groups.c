@@ -55,7 +55,7 @@ static uint64_t read_rows(struct groups *groups, struct table_reader *table,
 {
     struct tally rounded = {0};
     uint64_t rows = 0;
-    struct slice *group = NULL;
+    void *group = NULL;
     while (table_next(table)) {
         int64_t whole = 0;
         uint64_t weight = 1;
@@ -83,9 +83,9 @@ static uint64_t read_rows(struct groups *groups, struct table_reader *table,
             break;
         }
         groups->values += weight;
-        const struct slice key = key_of_row(groups, table, columns);
-        if (!group || !slice_equal(*group, key))
-            group = map_get_named(&groups->map, key, groups->group_size);
+        if (!group || groups->grouping.by_count > 0)
+            group =
+                map_get_named(&groups->map, key_of_row(groups, table, columns), groups->group_size);
         if (!groups->add(groups->context, group, value, weight))
             tally_add(&rounded, table->input->line, table_word(table, columns->value));
     }

@@ -176,12 +176,9 @@ static char take_unescaped(const char **at, const char *end)
     return *text;
 }
 
-struct slice table_read_text(struct table_reader *table, size_t column)
+struct slice table_read_text_any(struct table_reader *table, size_t column)
 {
     struct slice cell = table_raw_cell(table, column);
-    if (cell.len == 0 || ((uint8_t)*cell.at > '\'' && !is_space(cell.at[cell.len - 1]) &&
-                          scan_near(cell.at, slice_end(cell), '\\') == slice_end(cell)))
-        return cell;
     const struct slice trimmed = slice_trim(cell);
     const bool quoted = cells_in_quotes(&table->cells, trimmed);
     if (quoted)

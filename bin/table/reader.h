@@ -106,8 +106,19 @@ static inline struct slice table_word(const struct table_reader *table, size_t c
 /* Which of the `count` keywords the cell is, in any letter case; `count` if it is none. */
 size_t table_keyword(const struct table_reader *table, size_t column, const struct slice *keywords,
                      size_t count);
+/* table_read_text for any cell at all. */
+struct slice table_read_text_any(struct table_reader *table, size_t column);
+
 /* The text that was written, valid until the next call. */
-struct slice table_read_text(struct table_reader *table, size_t column);
+static inline struct slice table_read_text(struct table_reader *table, size_t column)
+{
+    const struct slice cell = table_raw_cell(table, column);
+    if (cell.len == 0 || ((uint8_t)*cell.at > '\'' && !is_space(cell.at[cell.len - 1]) &&
+                          scan_near(cell.at, slice_end(cell), '\\') == slice_end(cell)))
+        return cell;
+    return table_read_text_any(table, column);
+}
+
 /* Whether the cell is NA or -. */
 bool table_says_missing(const struct table_reader *table, size_t column);
 /* Passes over the row, whose cell cannot be read exactly; or finds it to be a header. Returns
