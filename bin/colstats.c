@@ -20,8 +20,6 @@ static const char help[] =
 
 #define USUAL_STATISTICS "count,min,mean,stddev,p50,p95,p99,p99.9,max"
 
-enum { MANY_VALUES = 256 }; /* fewer take less memory than any counts of them */
-
 enum view { VIEW_DEFAULT, VIEW_FIGURES, VIEW_HISTOGRAM, VIEW_CDF };
 
 struct group {
@@ -144,8 +142,7 @@ static bool add_value(void *context, void *group, struct decimal value, uint64_t
     struct distribution *values = &((struct group *)group)->values;
     if (!values->counted && job->groups.grouping.weight_column)
         distribution_keep_counts(values, job->digits);
-    else if (job->digits > 0 && values->ordinals.len >= MANY_VALUES &&
-             values->ordinals.len == values->ordinals.capacity)
+    else if (job->digits > 0 && values->ordinals.len == values->ordinals.capacity)
         distribution_count_if_smaller(values, job->digits);
     return distribution_add(values, value, weight);
 }

@@ -333,6 +333,15 @@ seeded() {
     done
 }
 
+@test "--digits counts the last values of a long group, also if a fraction comes among them" {
+    for last in 7 7.5; do
+        { echo x && yes 3 | head -n 1000 && lines -2 "$last" 9000; } >table
+        colstats --csv --no-header --stats count,min,sum,stddev,max x table >exact
+        passes stats --digits 3 --stats count,min,sum,stddev,max
+        diff exact out
+    done
+}
+
 @test "--digits on many small groups takes no more memory than exact figures" {
     needs_limits
     awk 'BEGIN { for (i = 0; i < 400000; i++) print i % 40000 "," i * 7919 % 1000003 }' >table

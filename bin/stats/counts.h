@@ -6,7 +6,12 @@
 
 static inline void counts_add(struct map *counts, int64_t number, uint64_t times)
 {
-    *map_count(counts, (uint64_t)number) += times;
+    /* Most numbers have come before, and are found without a call. */
+    struct map_slot *slot = counts->count > 0 ? map_slot(counts, (uint64_t)number) : NULL;
+    if (slot && slot->count > 0)
+        slot->count += times;
+    else
+        *map_count(counts, (uint64_t)number) = times;
 }
 
 /* Leaves only the slots in use, the lowest number first. Nothing can be added after that. */

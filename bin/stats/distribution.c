@@ -3,7 +3,7 @@
 
 #include "bin/stats/counts.h"
 
-enum { FEW = 32 };
+enum { FEW = 32, BATCH = 64 };
 #define SORTED UINT32_MAX
 
 /* Once sorted, each of the counts includes those before it. */
@@ -39,44 +39,68 @@ static void begin_floating(struct distribution *values, bool *exact)
     free(old.slots);
 }
 
-static inline void count_ordinal(struct counted *counted, int64_t ordinal, bool floating,
-                                 uint64_t weight)
+/* With a loop for each step, the processor waits for several divisions, or slots, at once. */
+static inline void count_ordinals(struct distribution *values, int64_t *ordinals, size_t len,
+                                  uint64_t weight)
 {
-    int exponent = 0;
-    const int64_t digits = ordinal_unpack(ordinal, floating, &exponent);
-    counted->least = counted->count == 0 || ordinal < counted->least ? ordinal : counted->least;
-    counted->greatest =
-        counted->count == 0 || ordinal > counted->greatest ? ordinal : counted->greatest;
-    counted->count += weight;
-    moments_add(&counted->moments, digits, exponent, weight);
-    counts_add(&counted->counts,
-               counted->digits > 0 ? ordinal_round_up(ordinal, floating, counted->digits) : ordinal,
-               weight);
+    struct counted *counted = values->counted;
+    if (counted->count == 0 && len > 0)
+        counted->least = counted->greatest = *ordinals;
+    counted->count += len * weight;
+    for (size_t i = 0; i < len; i++) {
+        int exponent = 0;
+        const int64_t digits = ordinal_unpack(ordinals[i], values->floating, &exponent);
+        counted->least = ordinals[i] < counted->least ? ordinals[i] : counted->least;
+        counted->greatest = ordinals[i] > counted->greatest ? ordinals[i] : counted->greatest;
+        moments_add(&counted->moments, digits, exponent, weight);
+    }
+    for (size_t i = 0; i < len && counted->digits > 0; i++)
+        ordinals[i] = ordinal_round_up(ordinals[i], values->floating, counted->digits);
+    for (size_t i = 0; i < len; i++)
+        counts_add(&counted->counts, ordinals[i], weight);
+}
+
+static void count_batch(struct distribution *values)
+{
+    count_ordinals(values, values->ordinals.at, values->ordinals.len, 1);
+    values->ordinals.len = 0;
 }
 
 void distribution_keep_counts(struct distribution *values, int digits)
 {
-    if (values->counted)
-        return;
-    struct counted *counted = allocate(1, sizeof *counted);
-    counted->digits = digits;
-    for (size_t i = 0; i < values->ordinals.len; i++)
-        count_ordinal(counted, values->ordinals.at[i], values->floating, 1);
+    if (!values->counted)
+        values->counted = allocate(1, sizeof *values->counted);
+    values->counted->digits = digits;
+    count_batch(values);
     free(values->ordinals.at);
-    *values = (struct distribution){.counted = counted, .floating = values->floating};
+    *values = (struct distribution){.counted = values->counted, .floating = values->floating};
 }
 
-void distribution_count_if_smaller(struct distribution *values, int digits)
+static bool would_counts_be_smaller(struct distribution *values, int digits)
 {
-    enum { VALUES_PER_COUNT = 16 }; /* which take as much memory */
+    enum {
+        MANY_VALUES = 256,     /* fewer take less memory than any counts of them */
+        VALUES_PER_COUNT = 16, /* which take as much memory */
+    };
     int64_t *ordinals = values->ordinals.at;
     size_t counts = 1;
+    if (values->ordinals.len < MANY_VALUES)
+        return false;
     ordinals_order(ordinals, values->ordinals.len, 0, values->ordinals.len);
     for (size_t i = 1; i < values->ordinals.len; i++)
         counts += ordinal_round_up(ordinals[i], values->floating, digits) !=
                   ordinal_round_up(ordinals[i - 1], values->floating, digits);
-    if (counts * VALUES_PER_COUNT <= values->ordinals.len)
+    return counts * VALUES_PER_COUNT <= values->ordinals.len;
+}
+
+void distribution_count_if_smaller(struct distribution *values, int digits)
+{
+    if (values->counted) {
+        count_batch(values);
+    } else if (would_counts_be_smaller(values, digits)) {
         distribution_keep_counts(values, digits);
+        RESERVE(values->ordinals, (size_t)BATCH);
+    }
 }
 
 /* SplitMix64. */
@@ -118,11 +142,11 @@ bool distribution_add_any(struct distribution *values, struct decimal value, uin
     if (!values->floating &&
         ((value.exponent != 0 && !decimal_to_whole(value, 0, &whole)) || whole > INT64_MAX))
         begin_floating(values, &exact);
-    const int64_t ordinal = values->floating ? ordinal_pack(value, &exact)
-                            : value.negative ? -(int64_t)whole
-                                             : (int64_t)whole;
-    if (values->counted)
-        count_ordinal(values->counted, ordinal, values->floating, weight);
+    int64_t ordinal = values->floating ? ordinal_pack(value, &exact)
+                      : value.negative ? -(int64_t)whole
+                                       : (int64_t)whole;
+    if (values->counted && values->ordinals.capacity == 0)
+        count_ordinals(values, &ordinal, 1, weight);
     else
         APPEND(values->ordinals) = ordinal;
     return exact;

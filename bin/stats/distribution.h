@@ -13,15 +13,18 @@ struct counted;
 
 /* All zeros is an empty one that keeps its values one by one. */
 struct distribution {
-    ARRAY(int64_t) ordinals;
+    ARRAY(int64_t) ordinals; /* beside counts, those that have yet to be counted */
     struct counted *counted;
     uint32_t split; /* no ordinal before this rank is above one after it; or SORTED */
     bool floating;
 };
 
-/* Makes it keep counts, of the values rounded up to that many digits unless it is 0. */
+/* Counts the values so far and all later ones, rounded up to that many digits unless it is 0. */
 void distribution_keep_counts(struct distribution *values, int digits);
-/* The same, but only if the counts would take less memory than the values so far. */
+/*
+ * For when the ordinals are full: counts them, if counts take less memory. Later values then wait
+ * in a batch, so distribution_keep_counts must come after the last.
+ */
 void distribution_count_if_smaller(struct distribution *values, int digits);
 /* Keeps that many of the values, drawn at random but alike in every run. Not for counts. */
 void distribution_sample(struct distribution *values, uint64_t count);
@@ -33,9 +36,11 @@ bool distribution_add_any(struct distribution *values, struct decimal value, uin
 static inline bool distribution_add(struct distribution *values, struct decimal value,
                                     uint64_t weight)
 {
-    if (values->floating || values->counted || value.exponent != 0 || value.digits > INT64_MAX)
+    if (values->floating || values->ordinals.len == values->ordinals.capacity ||
+        value.exponent != 0 || value.digits > INT64_MAX)
         return distribution_add_any(values, value, weight);
-    APPEND(values->ordinals) = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    values->ordinals.at[values->ordinals.len++] =
+        value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
     return true;
 }
 
