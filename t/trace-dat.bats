@@ -157,6 +157,14 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     fails 'in a page, where .* limit of 48 bytes' rows trace.dat
 }
 
+@test "a name ends with its field, whatever size the format gives that" {
+    lines '1 0 waking abcdefghijklmn 5' '2 0 switch b 6 S abcdefghijklmn 5' | trace-dat |
+        LC_ALL=C sed 's/size:16;/size:12;/' >trace.dat
+    passes sched-cut trace.dat
+    grep -q 'sched_waking: comm=abcdefghijkl pid=5 ' out
+    grep -q 'next_comm=abcdefghijkl next_pid=5 ' out
+}
+
 @test "a file without pages has no sched_switch" {
     for version in 6 7; do
         trace-dat $version </dev/null >trace.dat

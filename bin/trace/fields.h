@@ -22,6 +22,21 @@ struct format {
     enum event_kind quick_as; /* the frequent kind whose straight code reads it, or EVENT_OTHER */
 };
 
+/* Whether straight code expects a name of 16 bytes there. Newer kernels locate that of a charge. */
+static inline bool is_usually_fixed(enum event_kind kind, const struct field *field)
+{
+    return field->type == FIELD_COMM && kind != EVENT_CHARGE;
+}
+
+/* The name in a field of the kernel's usual size. */
+static inline struct slice comm_at(const char *at)
+{
+    uint32_t ends = 1U << (COMM_MOST + 1);
+    for (size_t i = 0; i <= COMM_MOST; i += SCAN_WIDTH)
+        ends |= block_bits(block_equal(at + i, '\0')) << i;
+    return (struct slice){at, (size_t)__builtin_ctz(ends)};
+}
+
 /* False if the text lies outside the data. */
 ALWAYS_INLINE bool decode_text(struct raw_field field, struct slice raw, enum byte_order order,
                                struct slice *text)
@@ -36,8 +51,7 @@ ALWAYS_INLINE bool decode_text(struct raw_field field, struct slice raw, enum by
     }
     const char *at = raw.at + offset;
     /* A size that is known takes one step. */
-    *text = slice_between(at, size == COMM_MOST + 1 ? scan_near(at, at + COMM_MOST + 1, '\0')
-                                                    : scan_near(at, at + size, '\0'));
+    *text = size == COMM_MOST + 1 ? comm_at(at) : slice_between(at, scan_near(at, at + size, '\0'));
     return true;
 }
 
@@ -57,9 +71,13 @@ ALWAYS_INLINE bool decode_field(const struct field *field, struct raw_field from
 ALWAYS_INLINE bool decode_as(enum event_kind kind, const struct format *format, struct slice raw,
                              struct event *event)
 {
-    FOR_EACH_FIELD (i)
-        if (!decode_field(&tracepoints[kind].fields[i], format->fields[i], raw, NATIVE, event))
+    FOR_EACH_FIELD (i) {
+        const struct field *field = &tracepoints[kind].fields[i];
+        if (is_usually_fixed(kind, field))
+            *(struct slice *)field_in(event, field) = comm_at(raw.at + format->fields[i].offset);
+        else if (!decode_field(field, format->fields[i], raw, NATIVE, event))
             return false;
+    }
     return true;
 }
 

@@ -69,11 +69,14 @@ bool formats_read_event(struct formats *formats, struct slice text)
         return true;
     struct format format = {
         .kind = kind, .order = formats->order, .size = 8}; /* the common fields */
+    bool is_usual = format.order == NATIVE;
     for (size_t i = 0; i < MOST_FIELDS && tracepoint_rows[kind].fields[i].type != FIELD_NONE; i++) {
         const struct field *field = &tracepoint_rows[kind].fields[i];
         struct raw_field *raw = &format.fields[i];
         if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
             return false;
+        if (is_usually_fixed(kind, field) && (raw->located || raw->size != COMM_MOST + 1))
+            is_usual = false;
         if ((size_t)raw->offset + raw->size > format.size)
             format.size = (size_t)raw->offset + raw->size;
         /* Of a number that is not long, the lower half will do. */
@@ -86,7 +89,7 @@ bool formats_read_event(struct formats *formats, struct slice text)
     /* Before Linux 4.14. Since then 64 is a thread that is parked. */
     if (kind == EVENT_SWITCH && slice_find(text, SLICE("{ 64, \"x\" }")))
         format.dead_state = 64;
-    if (format.order == NATIVE && format.dead_state == 0)
+    if (is_usual && format.dead_state == 0)
         format.quick_as = kind_is(kind, CLASS_WAKE) ? EVENT_WAKING : kind;
     formats->of_kind[kind] = format;
     return true;
