@@ -94,11 +94,19 @@ void accounts_end_task(struct accounts *accounts, const struct task *task)
         APPEND(accounts->list) = account;
 }
 
-static int compare_accounts(const void *left, const void *right)
+/* The longest delay decides most comparisons, and a copy of it spares them a look at the account.
+ */
+struct ranked {
+    uint64_t max;
+    struct account *account;
+};
+
+static int compare_ranked(const void *left, const void *right)
 {
-    const struct account *a = *(struct account *const *)left, *b = *(struct account *const *)right;
-    if (a->delays.max != b->delays.max)
-        return a->delays.max > b->delays.max ? -1 : 1;
+    const struct ranked *one = left, *other = right;
+    const struct account *a = one->account, *b = other->account;
+    if (one->max != other->max)
+        return one->max > other->max ? -1 : 1;
     if (a->id.tid != b->id.tid)
         return a->id.tid < b->id.tid ? -1 : 1;
     if (a->id.birth != b->id.birth)
@@ -108,11 +116,16 @@ static int compare_accounts(const void *left, const void *right)
 
 void accounts_finish(struct accounts *accounts)
 {
-    if (accounts->list.len > 0)
-        qsort(accounts->list.at, accounts->list.len, sizeof(struct account *), compare_accounts);
-    for (size_t i = 0; i < accounts->list.len; i++)
-        accounts_add_runs(accounts, accounts->list.at[i], accounts->list.at[i]->leaps.count,
-                          accounts->list.at[i]->leaps.sum);
+    const size_t count = accounts->list.len;
+    struct ranked *ranked = allocate(count, sizeof *ranked);
+    for (size_t i = 0; i < count; i++)
+        ranked[i] = (struct ranked){accounts->list.at[i]->delays.max, accounts->list.at[i]};
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
+    for (size_t i = 0; i < count; i++) {
+        struct account *account = accounts->list.at[i] = ranked[i].account;
+        accounts_add_runs(accounts, account, account->leaps.count, account->leaps.sum);
+    }
+    free(ranked);
 }
 
 void accounts_free(struct accounts *accounts)

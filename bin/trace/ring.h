@@ -55,6 +55,8 @@ static inline enum ring_record ring_next(struct ring_page *page)
     const struct slice raw = {page->at + RING_WORD, (size_t)type * RING_WORD};
     if (type - 1 >= RING_TYPE_PADDING - 1 || slice_end(raw) > page->quick_end)
         return ring_next_any(page);
+    /* With many CPUs, that fetches the rest of the event while it waits for its turn. */
+    __builtin_prefetch(slice_end(raw));
     page->time += ring_delta(header, NATIVE);
     page->raw = raw;
     page->at = slice_end(raw);
