@@ -12,7 +12,7 @@
 static const char help[] =
     "usage: sched-record [-t TIME] [--irq] [--timers] [--buffer KIB] [command [argument ...]]\n"
     "Record the scheduler to standard output, until the time is up, the command ends or a signal\n"
-    "comes. sched-summary, sched-blame, sched-timeline and perf script read the result.\n\n"
+    "comes. The other scheduler programs read the result, and so does perf script.\n\n"
     "  -t TIME           stop after this long, such as 10s\n"
     "  --irq             record interrupts too, so that sched-blame can name them\n"
     "  --timers          record timers too, for sched-cycles\n"
