@@ -40,17 +40,6 @@ void picture_option(struct picture *picture, int option, const char *text)
         picture->terminal = read_terminal(text);
 }
 
-double decimal_to_double(struct decimal value)
-{
-    double number = (double)value.digits;
-    for (int left = abs(value.exponent), step; left > 0; left -= step) {
-        step = left < 19 ? left : 19;
-        number = value.exponent > 0 ? number * (double)power_of_ten[step]
-                                    : number / (double)power_of_ten[step];
-    }
-    return value.negative ? -number : number;
-}
-
 static double place_edge(struct edge edge, struct measure measure, double absent)
 {
     if (edge.form == EDGE_ABSENT)

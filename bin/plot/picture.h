@@ -2,6 +2,7 @@
 #ifndef PLOT_PICTURE_H
 #define PLOT_PICTURE_H
 
+#include "bin/table/inexact.h"
 #include "common/options.h"
 
 enum { OPTION_FROM = OPTION_OWN, OPTION_TO, OPTION_TITLE, OPTION_AFTER_PICTURE };
@@ -50,6 +51,5 @@ struct range picture_range(const struct picture *picture, struct measure measure
 
 /* By its name, which loses the _nsec or _usec at its end. */
 struct measure measure_column(struct slice *name);
-double decimal_to_double(struct decimal value);
 
 #endif

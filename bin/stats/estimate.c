@@ -1,27 +1,19 @@
 /* Figures in floating point, with a bound on their error. */
 #include "bin/stats/estimate.h"
 
+#include "bin/table/inexact.h"
+
 #include <math.h>
 
 /* With so few values, a figure errs by far less than this share of the largest, or of the sum. */
 enum { FEW = 32 };
 #define ERROR 1e-13
 
-double estimate_of(double digits, int exponent)
-{
-    for (; exponent > 19; exponent -= 19)
-        digits *= 1e19;
-    for (; exponent < -19; exponent += 19)
-        digits /= 1e19;
-    return exponent < 0 ? digits / (double)power_of_ten[-exponent]
-                        : digits * (double)power_of_ten[exponent];
-}
-
 static inline double value_at(const struct distribution *values, size_t rank)
 {
     int exponent = 0;
     const int64_t digits = ordinal_unpack(values->ordinals.at[rank], values->floating, &exponent);
-    return exponent == 0 ? (double)digits : estimate_of((double)digits, exponent);
+    return exponent == 0 ? (double)digits : times_power_of_ten((double)digits, exponent);
 }
 
 static double sum_of(const struct distribution *values)
@@ -46,7 +38,7 @@ static double percentile(const struct distribution *values, struct decimal perce
 {
     const size_t last = values->ordinals.len - 1;
     const double position =
-        estimate_of((double)percent.digits * (double)last, percent.exponent - 2);
+        times_power_of_ten((double)percent.digits * (double)last, percent.exponent - 2);
     const size_t rank = (size_t)position < last ? (size_t)position : last;
     const double low = value_at(values, rank);
     return rank == last ? low

@@ -8,8 +8,6 @@
 #include "bin/stats/distribution.h"
 #include "bin/stats/statistic.h"
 
-/* digits * 10^exponent */
-double estimate_of(double digits, int exponent);
 /* Writes what big_put would, and returns the end; or NULL if it cannot be sure. Not for a count. */
 char *estimate_put(char *to, struct distribution *values, double scale,
                    const struct statistic *statistic);

@@ -2,6 +2,7 @@
 #include "bin/stats/figures.h"
 
 #include "bin/stats/estimate.h"
+#include "bin/table/inexact.h"
 
 #include <ctype.h>
 
@@ -23,7 +24,7 @@ bool statistic_parse(const char *name, struct statistic *statistic)
 struct scale scale_of(struct decimal factor)
 {
     return (struct scale){factor, big_of_decimal(factor),
-                          estimate_of((double)factor.digits, factor.exponent)};
+                          times_power_of_ten((double)factor.digits, factor.exponent)};
 }
 
 static struct bignum scaled(const struct figures *figures, int64_t ordinal)
