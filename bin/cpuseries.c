@@ -21,23 +21,25 @@ static const char help[] =
     "  --state STATES    count these states of sched-timeline, such as delayed, instead of "
     "running\n";
 
-enum { MOST_RATE_ROWS = 10000000, KINDS = SLEEPING_UNINTERRUPTIBLY + 1 };
+enum { MOST_RATE_ROWS = 10000000 };
 
 /* The two tables that hold slices. */
 struct shape {
     const char *time, *duration, *kind;
-    const struct slice *kinds; /* KINDS of them, by state */
+    const struct slice *kinds; /* by state */
+    size_t kind_count;
     bool time_is_start;
 };
 
-static const struct slice ops[KINDS] = {[RUNNING] = SLICE_INIT("SCHED"),
-                                        SLICE_INIT("READ"),
-                                        SLICE_INIT("WRITE"),
-                                        SLICE_INIT("START"),
-                                        SLICE_INIT("EXIT")};
+static const struct slice ops[] = {[RUNNING] = SLICE_INIT("SCHED"),
+                                   SLICE_INIT("READ"),
+                                   SLICE_INIT("WRITE"),
+                                   SLICE_INIT("START"),
+                                   SLICE_INIT("EXIT")};
 
-static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, false};
-static const struct shape timeline = {"start_nsec", "duration_nsec", "state", state_names, true};
+static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, COUNT(ops), false};
+static const struct shape timeline = {"start_nsec", "duration_nsec",    "state",
+                                      state_names,  COUNT(state_names), true};
 
 struct columns {
     size_t time, duration, kind, by, file;
@@ -170,8 +172,8 @@ static enum state kind_of(const struct table_reader *table, size_t column,
                           const struct shape *shape)
 {
     const size_t kind =
-        RUNNING + table_keyword(table, column, shape->kinds + RUNNING, KINDS - RUNNING);
-    return kind < KINDS && shape->kinds[kind].len > 0 ? (enum state)kind : UNKNOWN;
+        RUNNING + table_keyword(table, column, shape->kinds + RUNNING, shape->kind_count - RUNNING);
+    return kind < shape->kind_count ? (enum state)kind : UNKNOWN;
 }
 
 static void note_no_slice(const struct job *job, const struct shape *shape)

@@ -29,6 +29,12 @@ series() { cpuseries --no-header "$@" table; }
     prints 0.0,7.0
 }
 
+@test "a row with an empty kind is a warning too" {
+    dtrace 0,SCHED,7,a 1,,5,a
+    warns 'table:3: .*unknown kind' series
+    prints 0.0,7.0
+}
+
 @test "a clock of 19 digits is exact" {
     dtrace 1519300491400000001,START,,a 1519300491450000000,SCHED,1,a 1519300491450000001,SCHED,2,a
     passes series
