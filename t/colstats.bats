@@ -318,6 +318,11 @@ seeded() {
     done
 }
 
+@test "an overflow is seen anywhere in a long table of commas" {
+    { echo us,n && seq -f %g,1 200 && lines Over:,3 201,1; } >table
+    warns 'table:202: .*overflow' colstats --weight n n table
+}
+
 @test "the limit of a million bins is for all groups together" {
     lines a,0 a,599999 b,0 b,399999 b,400000 | fails 'stdin:5: .*million bins' colstats --csv --no-header --hist --bin 1 --by 1 2
     [ "$(wc -l <out)" = 1000000 ]

@@ -11,6 +11,12 @@ struct histogram_marks {
     struct tally overflows; /* the lines that say that values were left out */
 };
 
+/* Of a table that does not call itself a histogram, only comments and these rows can be marks. */
+static inline bool histogram_may_be_overflow(const char *row)
+{
+    return row[strlen("over")] == ':' && (*row | 0x20) == 'o';
+}
+
 /* Takes note of any line of the table. */
 void histogram_marks_read(struct histogram_marks *marks, struct slice text, uint64_t line,
                           bool is_below_row);

@@ -77,10 +77,10 @@ static inline bool table_next(struct table_reader *table)
     const char *stop = row + len, *next = stop + 1;
     while (len > 0 && row[len - 1] == '\r')
         len--;
-    /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment or the
-     * header. */
+    /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment, an
+     * overflow or the header. */
     if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' ||
-        *row == table->cells.form.separator ||
+        *row == table->cells.form.separator || histogram_may_be_overflow(row) ||
         (len == table->layout.header.len && (*row | 0x20) == (*table->layout.header.at | 0x20)))
         return table_next_any(table);
     table->ahead = table_marks_at(table, next);
