@@ -5,6 +5,7 @@
 #include "bin/series/series.h"
 #include "bin/series/traces.h"
 #include "bin/table/name-sort.h"
+#include "bin/table/prefetch.h"
 #include "bin/table/reader.h"
 #include "common/options.h"
 
@@ -216,6 +217,7 @@ static void read_rows(struct job *job, struct table_reader *table, const struct 
     const uint64_t slice_word = load64(memcpy(keyword, shape->kinds[RUNNING].at, slice_len), LITTLE)
                                 << unused_bits;
     while (table_next(table)) {
+        prefetch_groups(table, column.by, &job->groups);
         const struct slice cell = table_raw_cell(table, column.kind);
         const bool is_plain_slice =
             cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;

@@ -11,7 +11,7 @@ static uint64_t mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-static uint64_t hash(const struct map *map, struct slice name)
+uint64_t map_hash(const struct map *map, struct slice name)
 {
     uint64_t sum = map->seed + name.len;
     size_t i = 0;
@@ -72,7 +72,7 @@ uint64_t *map_count(struct map *map, uint64_t key)
 
 void *map_find_named(const struct map *map, struct slice name)
 {
-    return map->count > 0 ? named_slot(map, hash(map, name), name)->value : NULL;
+    return map->count > 0 ? named_slot(map, map_hash(map, name), name)->value : NULL;
 }
 
 void *map_get(struct map *map, uint64_t key, size_t size)
@@ -84,7 +84,7 @@ void *map_get(struct map *map, uint64_t key, size_t size)
 void *map_get_named(struct map *map, struct slice name, size_t size)
 {
     make_room(map);
-    const uint64_t key = hash(map, name);
+    const uint64_t key = map_hash(map, name);
     struct map_slot *slot = named_slot(map, key, name);
     if (slot->value)
         return slot->value;
@@ -100,7 +100,7 @@ void *map_get_named(struct map *map, struct slice name, size_t size)
 void map_remove(struct map *map, uint64_t key, const struct slice *name)
 {
     const struct map_slot *slot =
-        name ? named_slot(map, hash(map, *name), *name) : map_slot(map, key);
+        name ? named_slot(map, map_hash(map, *name), *name) : map_slot(map, key);
     const size_t mask = map->capacity - 1;
     size_t freed = (size_t)(slot - map->slots);
     free(slot->value);

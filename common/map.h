@@ -25,6 +25,9 @@ struct map {
     uint64_t seed; /* differs from run to run, so that no input can be made to collide */
 };
 
+/* The key that stands for the name. */
+uint64_t map_hash(const struct map *map, struct slice name);
+
 /* The product's top bits spread neighbouring keys evenly. */
 static inline size_t map_home(const struct map *map, uint64_t key)
 {

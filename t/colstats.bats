@@ -354,6 +354,16 @@ seeded() {
     [ "$(wc -l <out)" = 40000 ]
 }
 
+@test "20,000 groups in no order get their own values, however their names are written" {
+    for name in 'g%d' '"g,%d"'; do
+        awk -v name="$name" 'BEGIN {
+            for (i = 0; i < 50000; i++) { group = i * 7919 % 20000; printf name ",%d\r\n", group, i; sum[group] += i }
+            for (group in sum) printf name ",%d\n", group, sum[group] >"sums" }' >table
+        passes colstats --csv --no-header --stats sum --by 1 2 table
+        diff <(sort sums) <(sort out)
+    done
+}
+
 @test "weights of any size give exact sums" {
     lines x,n 9000000000000000001,32768 3,32769 -7,131072 2.5e1,1 9000000000000000001,32768 9000000000000000001,32768 >table
     passes stats --weight n --stats count,sum

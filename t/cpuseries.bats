@@ -109,6 +109,15 @@ series() { cpuseries --no-header "$@" table; }
     prints wall,cpu,group 0.0,8.0,B 0.0,2.0,a 0.0,1.0,b 0.1,5.0,b
 }
 
+@test "20,000 series in no order get their own slices" {
+    awk 'BEGIN {
+        print "wall_nsec,op,cpu_nsec,pid"
+        for (i = 0; i < 50000; i++) { pid = i * 7919 % 20000; print "0,SCHED," i "," pid; sum[pid] += i }
+        for (pid in sum) print "0.0," sum[pid] ".0," pid >"sums" }' >table
+    passes cpuseries --no-header --by pid table
+    diff <(sort sums) <(sort out)
+}
+
 @test "--by with --rate has a zero row after each stretch" {
     timeline 0,2000000000,RUNNING,a 9000000000,500000000,RUNNING,a 0,0,RUNNING,b
     passes cpuseries --tsv --rate --by task --origin 0 --interval 1s table

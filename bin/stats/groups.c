@@ -2,6 +2,7 @@
 #include "bin/stats/groups.h"
 
 #include "bin/table/name-sort.h"
+#include "bin/table/prefetch.h"
 
 /* Weights may add up to this, which keeps every rank within the reach of big_floor. */
 #define MOST_VALUES UINT64_C(999999999999999999)
@@ -60,6 +61,8 @@ static uint64_t read_rows(struct groups *groups, struct table_reader *table,
         int64_t whole = 0;
         uint64_t weight = 1;
         struct decimal value;
+        if (groups->grouping.by_count == 1)
+            prefetch_groups(table, *columns->by, &groups->map);
         if (table_digits(table, columns->value, &whole)) {
             value = (struct decimal){.digits = (uint64_t)whole};
         } else if (!table_decimal(table, columns->value, &value) || !ordinal_admits(value)) {

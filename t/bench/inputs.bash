@@ -94,6 +94,11 @@ many_groups() {
         BEGIN { print "wall_nsec,op,cpu_nsec,pid" } { print $1 ",SCHED," $1 % 977 "," $1 % groups }'
 }
 
+scattered_groups() {
+    seq $((300000 * $1)) | awk -v groups=$((10000 * $1)) '
+        BEGIN { print "wall_nsec,op,cpu_nsec,pid" } { print $1 ",SCHED," $1 % 977 "," int(rand() * groups) }'
+}
+
 # Hundreds of tasks sleep through all of their waker's intervals.
 many_sleepers() {
     awk -v tasks=$((500 * $1)) 'BEGIN {
