@@ -110,9 +110,26 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
 }
 
 @test "a figure over ten times the old maximum is clear, unless the old run is small" {
-    runs 20x10 '39x10 101'
+    runs 20x10 '35x10 5x101'
     [ "$(verdict --stat p100)" = worse ]
-    for pair in '20x10:39x10 100' '20x10:40x10 101' '20x0:39x0 101'; do
+    for pair in '20x10:35x10 5x100' '20x10:35x10 6x101' '20x0:35x0 5x101'; do
+        runs "${pair%:*}" "${pair#*:}"
+        [ "$(verdict --stat p100)" = unsure ]
+    done
+}
+
+@test "ten times the old maximum is not clear if the old run may well have missed the tail" {
+    # That the highest five values are all new has a chance of 0.030, and the highest six of 0.015.
+    runs '1 120x10' '116x10 4x11 9000'
+    [ "$(verdict --stat p100)" = unsure ]
+    runs '1 120x10' '115x10 5x11 9000'
+    [ "$(verdict --stat p100)" = worse ]
+}
+
+@test "after a steady run, three values past its maximum make a tenfold rise clear" {
+    runs '5 120x10' '118x10 2x11 9000'
+    [ "$(verdict --stat p100)" = worse ]
+    for pair in '5 120x10:119x10 11 9000' '4.9 120x10:118x10 2x11 9000'; do
         runs "${pair%:*}" "${pair#*:}"
         [ "$(verdict --stat p100)" = unsure ]
     done
@@ -323,12 +340,10 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
 @test "of two draws from the same real delays, at most 2% are called worse" {
     sched-timeline --no-header --state delayed "$DATA/arm.dat" | cut -f2 >delays
     draws() { awk -v groups=400 -v count="$1" -v seed="$2" -f "$ROOT/t/gen/draws.awk" delays; }
-    for sizes in 10:10 10:300 300:10 30:60 100:100 100:200; do
+    for sizes in 10:10 10:20 10:300 300:10 30:60 100:100 100:200; do
         draws "${sizes%:*}" 1 >old
         draws "${sizes#*:}" 2 >new
         for stat in mean p50 p99; do
-            # A baseline of under 100 values may miss the tail, as the manual warns.
-            case "$sizes $stat" in '10:10 p99' | '30:60 p99') continue ;; esac
             compare --by g --stat $stat >out 2>err || [ $? = 3 ]
             [ "$(wc -l <out)" = 400 ]
             echo "$sizes $stat: $(grep -c worse out)"

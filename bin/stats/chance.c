@@ -4,12 +4,19 @@
  */
 #include "bin/stats/chance.h"
 
-/* A little over 0.003, so that rounding cannot decide a tie. */
-#define RARE (0.003 + 1e-12)
-/* The normal deviate of that. It takes over where every count is too high for the sums. */
-#define RARE_DEVIATE 2.7477813854
+/* Added to a chance, so that rounding cannot decide a tie. */
+#define LEEWAY 1e-12
 #define HIGH_COUNT 1e10
 #define NEGLIGIBLE 1e-18
+
+/* The normal deviate of a chance takes over where every count is too high for the sums. */
+static const struct {
+    double chance, deviate;
+} odds[] = {
+    [ONE_IN_8] = {0.125, 1.1503493804},
+    [ONE_IN_50] = {0.02, 2.0537489106},
+    [THREE_IN_1000] = {0.003, 2.7477813854},
+};
 
 /*
  * The weight of the tables that come of moving values out of the counts a and d, into b and c.
@@ -25,7 +32,7 @@ static double weight_beyond(double a, double d, double b, double c, double enoug
     return sum;
 }
 
-bool share_rose_beyond_chance(struct share from, struct share to)
+bool share_rose_beyond_chance(struct share from, struct share to, enum chance chance)
 {
     const double a = (double)from.some, c = (double)(from.all - from.some);
     const double b = (double)to.some, d = (double)(to.all - to.some);
@@ -34,8 +41,8 @@ bool share_rose_beyond_chance(struct share from, struct share to)
         return false;
     if (a > HIGH_COUNT && b > HIGH_COUNT && c > HIGH_COUNT && d > HIGH_COUNT)
         return excess * excess * (a + b + c + d) >=
-               RARE_DEVIATE * RARE_DEVIATE * (a + b) * (c + d) * (a + c) * (b + d);
+               odds[chance].deviate * odds[chance].deviate * (a + b) * (c + d) * (a + c) * (b + d);
     const double tail = 1 + weight_beyond(a, d, b, c, HIGH_COUNT);
-    const double needed = tail / RARE - tail;
+    const double needed = tail / (odds[chance].chance + LEEWAY) - tail;
     return weight_beyond(b, c, a, d, needed) >= needed;
 }

@@ -9,7 +9,9 @@ struct share {
     uint64_t some, all;
 };
 
-/* Whether Fisher's exact test, one-sided, gives 0.003 or less. */
-bool share_rose_beyond_chance(struct share from, struct share to);
+enum chance { ONE_IN_8, ONE_IN_50, THREE_IN_1000 };
+
+/* Whether Fisher's exact test, one-sided, gives that chance or less. */
+bool share_rose_beyond_chance(struct share from, struct share to, enum chance chance);
 
 #endif

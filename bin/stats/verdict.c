@@ -72,22 +72,38 @@ static bool are_three_errors_apart(struct run *from, struct run *to)
                        big_multiply(error, big_whole(9))) >= 0;
 }
 
-/* A small run has not seen its tail, so that its worst value shows nothing. */
-static bool is_tenfold(const struct rule *rule, struct run *from, const struct run *to)
+/* Whether all the values lie within a factor of two. */
+static bool is_steady(struct run *run)
+{
+    const struct bignum least = figure_of(run, STAT_MIN).over;
+    return big_compare(figure_of(run, STAT_MAX).over, big_add(least, least)) <= 0;
+}
+
+/*
+ * Delays have a long tail, which either run may miss, so one high value shows nothing. So many must
+ * pass the old worst that chance would seldom put them all in the new run. Fewer will do after a
+ * steady run, since few of those hide a tail.
+ */
+static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to)
 {
     const struct bignum worst = figure_of(from, rule->lower_is_worse ? STAT_MIN : STAT_MAX).over;
     const struct bignum bound = big_multiply(worst, big_of(1, rule->lower_is_worse ? -1 : 1));
     return big_compare(worst, big_whole(0)) > 0 && 2 * from->count >= to->count &&
-           rule_is_past(rule, to->figure, fraction_of(bound));
+           rule_is_past(rule, to->figure, fraction_of(bound)) &&
+           share_rose_beyond_chance((struct share){0, from->count},
+                                    share_past(rule, to, fraction_of(worst)),
+                                    is_steady(from) ? ONE_IN_8 : ONE_IN_50);
 }
 
-static bool is_clear(const struct rule *rule, struct run *from, struct run *to)
+/* Few groups get this far. */
+static COLD bool is_clear(const struct rule *rule, struct run *from, struct run *to)
 {
     const struct fraction limit = limit_of(rule, from->figure);
     return !statistic_varies_by_chance(&rule->statistic) ||
            (rule->statistic.kind == STAT_MEAN && are_three_errors_apart(from, to)) ||
            is_tenfold(rule, from, to) ||
-           share_rose_beyond_chance(share_past(rule, from, limit), share_past(rule, to, limit));
+           share_rose_beyond_chance(share_past(rule, from, limit), share_past(rule, to, limit),
+                                    THREE_IN_1000);
 }
 
 enum verdict rule_verdict(const struct rule *rule, struct run *before, struct run *after)
