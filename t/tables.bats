@@ -194,6 +194,12 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
     passes colstats 2 table
 }
 
+@test "that warning does not depend on where a read ends" {
+    { seq 200 | sed 's/$/,1/' && lines '#3,3000' 1st,7 1,1; } >table
+    warns 'may be a comment' colstats 2 <table
+    warns 'may be a comment' dribble 1 1 colstats 2 <table
+}
+
 @test "a megabyte of comments is passed over" {
     { yes '# a comment, of some length' | head -n 50000 && lines g,x a,1 b,2; } | is_clean
     never_says .

@@ -56,6 +56,16 @@ static bool is_comment(const struct table_reader *table, bool whole)
            !cells_is_number(&table->cells, *table->value_column);
 }
 
+/* After that many rows a cell's first byte will do, as it does in table_next. */
+enum { CLOSELY_SEEN = 100 };
+
+static bool starts_with_text(const struct table_reader *table)
+{
+    const struct slice word = cells_word(&table->cells, 0);
+    return table->rows_seen <= CLOSELY_SEEN ? !cells_is_number(&table->cells, 0)
+                                            : word.len == 0 || (uint8_t)*word.at > '9';
+}
+
 static void note_first_cell(struct table_reader *table)
 {
     if (*table->cells.row.at == '#') {
@@ -63,7 +73,7 @@ static void note_first_cell(struct table_reader *table)
         return;
     }
     table->rows_seen++;
-    table->starts_with_text = table->starts_with_text || !cells_is_number(&table->cells, 0);
+    table->starts_with_text = table->starts_with_text || starts_with_text(table);
 }
 
 /* Sorts out a row that is not plainly a good one. */
@@ -120,7 +130,6 @@ static bool take_line_breaks(struct table_reader *table)
 
 bool table_next_any(struct table_reader *table)
 {
-    enum { CLOSELY_SEEN = 100 }; /* rows; of later ones, the first byte will do */
     for (struct slice row; input_line(table->input, &row);) {
         const bool whole = cells_split(&table->cells, row) || take_line_breaks(table);
         const bool may_hurry = table->cells.form.separator != ' ' &&
