@@ -20,12 +20,14 @@ uint64_t map_hash(const struct map *map, struct slice name)
     return mix(sum) ^ pack_bytes(name.at + i, name.len - i);
 }
 
-/* The name's slot, or else the free one for it. */
+/* The name's slot, or else the free one for it. No two short names of one length share a hash. */
 static inline struct map_slot *named_slot(const struct map *map, uint64_t key, struct slice name)
 {
     for (size_t i = map_home(map, key);; i = (i + 1) & (map->capacity - 1)) {
         struct map_slot *slot = &map->slots[i];
-        if (!slot->count || (slot->key == key && slice_equal(name, *(struct slice *)slot->value)))
+        const struct slice *held = slot->value;
+        if (!slot->count || (slot->key == key && held->len == name.len &&
+                             (name.len <= 8 || slice_equal(name, *held))))
             return slot;
     }
 }

@@ -6,17 +6,20 @@
 
 struct series_page;
 
-/* All zeros is an empty one. Add slices in only one of the two ways. */
+/*
+ * All zeros is an empty one. Add slices in only one of the two ways. What every slice needs stands
+ * first, where it is fetched ahead.
+ */
 struct series {
     struct slice name;
-    struct map pages;
-    struct series_page *recent;
-    /* The caller's to set, for series_span: the times that slices reach. */
-    int64_t earliest, latest;
     /* The times to which one interval is nearest, and what it has got that is in no page yet. */
     int64_t current_from;
     uint64_t current_len, current_nsec;
     uint64_t total; /* the caller's to keep below 2^64, which then holds for every interval */
+    /* The caller's to set, for series_span: the times that slices reach. */
+    int64_t earliest, latest;
+    struct series_page *recent;
+    struct map pages;
 };
 
 /* The number of the interval that holds the time. */

@@ -1,8 +1,8 @@
 /* Asking early for the groups of the rows that come next. */
 #include "bin/table/prefetch.h"
 
-/* A group and the name behind it take about three cache lines. Asking for too much does no harm. */
-enum { CACHE_LINE = 64, GROUP_BYTES = 3 * CACHE_LINE };
+/* What every row needs of a group stands first in it, but may lie across two cache lines. */
+enum { NEEDED_BYTES = 48 };
 
 /* Returns how many of the rows were at hand, and had the column. */
 static size_t hash_cells(const struct table_reader *table, size_t column, const struct map *groups,
@@ -33,7 +33,9 @@ void prefetch_rows(const struct table_reader *table, size_t column, const struct
         __builtin_prefetch(&groups->slots[map_home(groups, keys[i])]);
     for (size_t i = 0; i < count; i++) {
         const char *group = map_find(groups, keys[i]);
-        for (size_t offset = 0; group && offset < GROUP_BYTES; offset += CACHE_LINE)
-            __builtin_prefetch(group + offset);
+        if (group) {
+            __builtin_prefetch(group);
+            __builtin_prefetch(group + NEEDED_BYTES - 1);
+        }
     }
 }
