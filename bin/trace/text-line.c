@@ -99,8 +99,7 @@ ALWAYS_INLINE bool read_time(struct reader *reader, const char *at, const char *
            !__builtin_add_overflow(*time, fraction, time);
 }
 
-static __attribute__((noinline)) bool search_prefix(struct reader *reader, const char *line,
-                                                    const char *colon)
+NEVER_INLINE bool search_prefix(struct reader *reader, const char *line, const char *colon)
 {
     enum { WIDEST = 64 };
     for (const char *start = colon - line > WIDEST ? colon - WIDEST : line;
