@@ -176,7 +176,7 @@ static void print_row(void *context, const struct ft_sample *sample)
     char *to = output_room(3 * (size_t)NUMBER_ROOM);
     to = put_bytes(put_clock(to, &job->clock, sample->start), ", ", 2);
     to = put_bytes(put_clock(to, &job->clock, sample->end), ", ", 2);
-    output_commit(put_bytes(put_duration(to, sample->duration), "\n", 1));
+    output_commit(put_bytes(put_duration(to, &job->clock, sample->duration), "\n", 1));
 }
 
 static void print_float(void *context, const struct ft_sample *sample)
@@ -219,9 +219,9 @@ static void print_table_row(void *context, const struct ft_sample *sample)
     *to++ = separator;
     to = sample->single ? to : put_clock(to, &job->clock, sample->end);
     *to++ = separator;
-    to = sample->single ? to : put_duration(to, sample->duration);
+    to = sample->single ? to : put_duration(to, &job->clock, sample->duration);
     *to++ = separator;
-    to = sample->single || job->millihertz > 0 ? put_duration(to, nsec) : to;
+    to = sample->single || job->millihertz > 0 ? put_duration(to, &job->clock, nsec) : to;
     if (job->parameter_cells.len > 0) {
         output_commit(to);
         output_text(buffer_slice(&job->parameter_cells));
@@ -236,7 +236,7 @@ static void print_header(const struct job *job)
         return;
     for (const char *at = columns; *at; at++)
         output_byte((char)(*at == ',' ? table_separator(&job->table) : *at));
-    table_empty(&job->table);
+    output_byte(table_separator(&job->table));
     for (size_t i = 0; i < job->parameters.len; i++)
         table_text(&job->table, slice_of(job->parameters.at[i]));
     table_end_row();

@@ -33,11 +33,6 @@ static inline void table_end_row(void)
     output.bytes[output.len - 1] = '\n';
 }
 
-static inline void table_empty(const struct table_writer *table)
-{
-    table_end_cell(table, output_room(1));
-}
-
 static inline void table_unsigned(const struct table_writer *table, uint64_t value)
 {
     table_end_cell(table, put_unsigned(output_room(NUMBER_ROOM), value));
@@ -54,7 +49,7 @@ static inline void table_unsigned_if(const struct table_writer *table, bool know
 static inline void table_plain(const struct table_writer *table, struct slice cell)
 {
     output_text(cell);
-    table_empty(table);
+    table_end_cell(table, output_room(1));
 }
 
 /* Any bytes at all. They stay one cell, and stay text in a spreadsheet. */

@@ -386,6 +386,14 @@ counts() { says "^$1 *: +$2\$"; }
     awk '{ print $3 }' out | diff - durations
 }
 
+@test "time stamps and durations are as right after thousands of rows, when a table gives their digits" {
+    awk 'BEGIN { for (n = 0; n < 22004; n++) {
+        start = n * 100010007 % 700000001 + (n % 3 ? 0 : 99999000); if (n % 5) start = last + 9973
+        last = start + n % 10002; printf "%d, %d, %d\n", start, last, last - start } }' >wanted
+    awk -F', ' 'BEGIN { print 1, 105 } { print $1, 104; print $2, 105 }' wanted | ft-records classic >trace
+    ft2csv -q --layout classic CXS trace 2>err | diff - wanted
+}
+
 @test "--all writes pairs and singles as one table" {
     records '10 104 cpu=2 pid=7' '25 105 cpu=2' '99 208 pid=8' '1 161' '30 160' '32 161'
     passes ft2csv --all -q trace

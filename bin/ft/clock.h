@@ -2,20 +2,37 @@
 #ifndef FT_CLOCK_H
 #define FT_CLOCK_H
 
+#include "common/memory.h"
 #include "common/number.h"
+
+enum { FOUR_DIGITS = 10000 };
 
 /* All zeros is a new one. */
 struct clock_column {
     uint64_t base; /* the last time, less its lower eight digits */
-    size_t len;
+    size_t len;    /* of its upper digits, or 0 if the next time must be written anew */
     char upper[NUMBER_ROOM];
+    uint64_t written_anew;
+    char *digits; /* 0000, 0001 and so on; NULL until enough times were written */
 };
+
+static char *make_digits(void)
+{
+    /* With room to read past the last. */
+    char *digits = allocate(FOUR_DIGITS + 1, 4);
+    for (size_t i = 0; i < FOUR_DIGITS; i++)
+        store64(digits + 4 * i, eight_digits((uint32_t)i) >> 32, LITTLE);
+    return digits;
+}
 
 static COLD char *put_clock_anew(char *to, struct clock_column *column, uint64_t value)
 {
+    enum { WORTH_A_TABLE = 2000 }; /* which would add a fifth to the time of a small file */
     char *end = put_unsigned(to, value);
+    if (++column->written_anew == WORTH_A_TABLE)
+        column->digits = make_digits();
     column->base = value - value % EIGHT_DIGITS;
-    column->len = column->base > 0 ? (size_t)(end - to) - 8 : 0;
+    column->len = column->base > 0 && column->digits ? (size_t)(end - to) - 8 : 0;
     memcpy(column->upper, to, 16);
     return end;
 }
@@ -25,23 +42,23 @@ ALWAYS_INLINE char *put_clock(char *to, struct clock_column *column, uint64_t va
 {
     const uint64_t lower = value - column->base;
     const size_t len = column->len;
+    const char *digits = column->digits;
     if (value < column->base || lower >= EIGHT_DIGITS || len == 0)
         return put_clock_anew(to, column, value);
+    const size_t high = (uint32_t)lower / FOUR_DIGITS, low = (size_t)lower - high * FOUR_DIGITS;
     memcpy(to, column->upper, 16);
-    store64(to + len, eight_digits((uint32_t)lower), LITTLE);
+    memcpy(to + len, digits + 4 * high, 4);
+    memcpy(to + len + 4, digits + 4 * low, 4);
     return to + len + 8;
 }
 
-/* The same as put_short. Most overheads have two to four digits, which take half the work. */
-ALWAYS_INLINE char *put_duration(char *to, uint64_t value)
+/* The same as put_short. Most overheads have up to four digits. */
+ALWAYS_INLINE char *put_duration(char *to, const struct clock_column *column, uint64_t value)
 {
-    if (value < 10 || value >= 10000)
+    if (value >= FOUR_DIGITS || !column->digits)
         return put_short(to, value);
-    const uint32_t whole = (uint32_t)value, len = 2U + (whole >= 100) + (whole >= 1000);
-    const uint32_t pairs = (whole << 16) - whole / 100 * ((100 << 16) - 1);
-    const uint32_t tens = (pairs * 103 >> 10) & 0x000f000f;
-    const uint32_t digits = ((pairs << 8) - tens * ((10 << 8) - 1)) | (uint32_t)EVERY_BYTE('0');
-    store64(to, digits >> (32 - 8 * len), LITTLE);
+    const size_t len = 1U + (value >= 10) + (value >= 100) + (value >= 1000);
+    memcpy(to, column->digits + 4 * value + 4 - len, 4);
     return to + len;
 }
 
