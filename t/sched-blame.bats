@@ -231,6 +231,13 @@ END
     prints 'a 6000 0 late' 'a 3000 0 c'
 }
 
+@test "a run of markers on a machine of 65,536 CPUs does not hang" {
+    trace '1 65535 switch a 5 R+ b 6' '4 65535 switch b 6 S a 5'
+    yes 'CPU:65535 [LOST 1 EVENTS]' | head -n 1000000 >>trace
+    (ulimit -t 60 && warns lost holders)
+    prints 'a 3 65535 b'
+}
+
 @test "past 65,536 stretches the oldest holder is empty, and memory stays flat" {
     needs_limits
     awk 'BEGIN { print 1, 0, "switch a 5 R+ b 6"
@@ -294,6 +301,14 @@ two_long_delays() {
         print 1002, 1, "switch i 0 R b 7"; print 700, 1, "migrate_task a 5 1"; print 1002, 0, "irq_handler_entry nic"
         print 1003, 0, "switch", leaving, "S i 0"; print 1004, 1, "switch b 7 S a 5" }' |
         sort -s -n -k1,1 | dialect tracefs >trace
+}
+
+@test "a holder's name is whole at 15 bytes, and at more" {
+    for name in fifteen-letters sixteen-letters- seventeen-letters; do
+        trace "1 0 switch a 5 R+ $name 6" "4 0 switch $name 6 S a 5"
+        passes holders
+        prints "a 3 0 $name"
+    done
 }
 
 @test "a holder that is renamed after one long delay was explained has its new name in the next" {

@@ -116,7 +116,7 @@ static void add_switch(struct history *history, struct cpu_history *cpu, const s
     }
     carry_softirq(history, cpu, &leaving, event->switched.next.tid);
     cpu->turn_in_doubt &= !was_in_doubt;
-    cpu->has_switched = true;
+    cpu->has_switched = history->has_grown = true;
     cpu->now.turn = cpu->now.end;
     cpu->now.task = cpu->turn_in_doubt ? UNKNOWN_HOLDER
                                        : holder_of_task(&history->names, &event->switched.next);
@@ -156,6 +156,7 @@ static void add_interrupt(struct history *history, struct cpu_history *cpu,
                           const struct event *event)
 {
     const uint64_t start = start_of(cpu, event);
+    history->has_grown = true;
     history->has_hard_exits |= event->kind == EVENT_HARD_EXIT;
     history->has_soft_exits |= event->kind == EVENT_SOFT_EXIT;
     cpu->hard = event->kind == EVENT_HARD_ENTRY && history->has_hard_exits
@@ -176,7 +177,8 @@ void history_add(struct history *history, const struct event *event)
         add_interrupt(history, ITEM(history->cpus, event->cpu), event);
     } else if (event->kind == EVENT_SET_PRIO) {
         set_prio(history, event);
-    } else if (kind_is(event->kind, CLASS_DAMAGE)) {
+    } else if (kind_is(event->kind, CLASS_DAMAGE) && history->has_grown) {
+        history->has_grown = false;
         map_clear(&history->preempted_softirqs);
         for (size_t i = 0; i < history->cpus.len; i++)
             reset(&history->cpus.at[i]);
@@ -252,8 +254,9 @@ static uint64_t stretch_after(const struct cpu_history *cpu, const struct histor
                               uint64_t time)
 {
     uint64_t low = first_kept(cpu, view), high = view->end;
-    while (low < high) {
-        const uint64_t middle = low + (high - low) / 2;
+    /* As a rule it is near the end, so the steps back from there start small. */
+    for (uint64_t step = 1; low < high; step *= 2) {
+        const uint64_t middle = step < (high - low) / 2 ? high - step : low + (high - low) / 2;
         if (stretch_at(cpu, middle)->start <= time)
             low = middle + 1;
         else

@@ -30,6 +30,7 @@ struct cpu_history {
 struct history {
     ARRAY(struct cpu_history) cpus;
     bool has_hard_exits, has_soft_exits;
+    bool has_grown; /* since the last damage, which may come once for each of thousands of CPUs */
     struct map preempted_softirqs; /* of struct holder, by the tid that left with it open */
     struct map names;
     struct buffer name;

@@ -19,14 +19,10 @@ static uint32_t keep_name(struct map *names, struct slice text, struct holder *h
     return name->number;
 }
 
-struct holder holder_of_task(struct map *names, const struct subject *task)
+struct holder holder_of_long_name(struct map *names, const struct subject *task)
 {
-    struct holder holder = {task->tid + 1, task->prio, (uint8_t)task->name.len, ""};
-    if (task->tid == IDLE_TID)
-        return (struct holder){IDLE_HOLDER, 0, sizeof "idle" - 1, "idle"};
-    memcpy(holder.text, task->name.at, sizeof holder.text);
-    if (task->name.len > sizeof holder.text)
-        keep_name(names, task->name, &holder);
+    struct holder holder = {.id = task->tid + 1, .prio = task->prio};
+    keep_name(names, task->name, &holder);
     return holder;
 }
 
