@@ -48,10 +48,20 @@ static COLD void report_overflow(const struct job *job)
                "a sum of times overflows 64 bits; look for a stray time stamp");
 }
 
+NEVER_INLINE void add_any_interval(struct job *job, const struct task *task,
+                                   const struct interval *interval)
+{
+    if (!accounts_add_interval(&job->accounts, task, interval))
+        report_overflow(job);
+}
+
+/* With room, the adding makes no call, and so has no registers to save. */
 static void add_interval(void *context, const struct task *task, const struct interval *interval)
 {
     struct job *job = context;
-    if (!accounts_add_interval(&job->accounts, task, interval))
+    if (!accounts_have_room(&job->accounts, task, interval))
+        add_any_interval(job, task, interval);
+    else if (!accounts_add_interval(&job->accounts, task, interval))
         report_overflow(job);
 }
 
@@ -59,7 +69,7 @@ static void filter_interval(void *context, const struct task *task, const struct
 {
     struct job *job = context;
     if (filter_matches(&job->settings.filter, &task->id, interval) && !is_sleep(interval->state))
-        add_interval(job, task, interval);
+        add_any_interval(job, task, interval);
 }
 
 static void on_change(void *context, const struct task *task, enum change change,

@@ -20,11 +20,16 @@ struct account {
     struct identity id;
 };
 
-/* As they are pending. */
+/* What each pending record begins with. */
 struct account_record {
     struct account *account;
-    struct delays figures;
-    bool is_leap;
+    enum state state; /* RUNNING for leaps */
+    bool is_sum;      /* of several that were recalled; else it begins an interval_record */
+};
+
+struct interval_record {
+    struct account_record head;
+    uint64_t start, duration;
 };
 
 typedef ARRAY(struct account *) account_list;
@@ -39,6 +44,7 @@ struct accounts {
     bool overflowed;            /* a sum passed 64 bits, and was left as it was */
 
     account_list of_slot, released;
+    account_list batches, spares; /* the first of each allocation, and those that are free */
     struct map names;
     /* Those with an heir. Records point to them until the pending has had more than `recalls`. */
     account_list bequeathed;
@@ -60,23 +66,33 @@ void accounts_free(struct accounts *accounts);
 
 static inline bool accounts_add_time(struct accounts *accounts, uint64_t *sum, uint64_t time)
 {
-    const bool fits = time <= UINT64_MAX - *sum;
-    accounts->overflowed |= !fits;
-    *sum += fits ? time : 0;
-    return fits;
+    uint64_t more = 0;
+    if (__builtin_add_overflow(*sum, time, &more)) {
+        accounts->overflowed = true;
+        return false;
+    }
+    *sum = more;
+    return true;
+}
+
+ALWAYS_INLINE bool accounts_know(const struct accounts *accounts, const struct task *task)
+{
+    return task->slot < accounts->of_slot.len && accounts->of_slot.at[task->slot];
 }
 
 static inline struct account *account_of(struct accounts *accounts, const struct task *task)
 {
-    struct account *account =
-        task->slot < accounts->of_slot.len ? accounts->of_slot.at[task->slot] : NULL;
-    return account ? account : accounts_open(accounts, task);
+    return accounts_know(accounts, task) ? accounts->of_slot.at[task->slot]
+                                         : accounts_open(accounts, task);
 }
 
-static inline void accounts_add_record(struct accounts *accounts, struct stamp stamp,
-                                       struct account_record record)
+/* Whether the interval can be added without asking for memory. */
+ALWAYS_INLINE bool accounts_have_room(const struct accounts *accounts, const struct task *task,
+                                      const struct interval *interval)
 {
-    *(struct account_record *)pending_add(accounts->pending, stamp, sizeof record) = record;
+    return accounts_know(accounts, task) &&
+           (interval->stamp.risk == RISK_NONE ||
+            pending_has_room(accounts->pending, sizeof(struct interval_record)));
 }
 
 static inline bool accounts_add_runs(struct accounts *accounts, struct account *account,
@@ -94,16 +110,13 @@ ALWAYS_INLINE bool accounts_add_interval(struct accounts *accounts, const struct
                                          const struct interval *interval)
 {
     struct account *account = account_of(accounts, task);
-    const uint64_t nsec = interval->duration;
-    if (interval->stamp.risk != RISK_NONE) {
-        accounts_add_record(accounts, interval->stamp,
-                            (struct account_record){account,
-                                                    {1, nsec, nsec, interval->start,
-                                                     interval->state == WOKEN ? nsec : 0},
-                                                    interval->state == RUNNING});
-        return true;
-    }
-    return accounts_add_runs(accounts, account, 1, nsec);
+    if (interval->stamp.risk == RISK_NONE)
+        return accounts_add_runs(accounts, account, 1, interval->duration);
+    struct interval_record *record =
+        pending_add(accounts->pending, interval->stamp, sizeof *record);
+    *record = (struct interval_record){
+        {account, interval->state, false}, interval->start, interval->duration};
+    return true;
 }
 
 static inline bool accounts_add_charge(struct accounts *accounts, const struct task *task,

@@ -119,9 +119,9 @@ static struct position recall_until(struct pending *pending, struct position sta
             continue;
         for (at = start; at.block && header_at(at)->moment <= last; advance(&at)) {
             const struct pending_header *header = header_at(at);
-            if (header->risk != risk)
+            if (SELDOM(header->risk != risk))
                 risks |= 1U << header->risk;
-            else if (!header->is_withdrawn)
+            else if (USUALLY(!header->is_withdrawn))
                 pending->release(pending->context, header + 1);
         }
         pending->recall(pending->context, (struct stamp){last, risk});

@@ -58,11 +58,22 @@ struct pending {
 
 void pending_add_block(struct pending *pending, size_t words) COLD;
 
+static inline size_t pending_words(size_t size)
+{
+    return (sizeof(struct pending_header) + size + 7) / 8;
+}
+
+ALWAYS_INLINE bool pending_has_room(const struct pending *pending, size_t size)
+{
+    return pending->newest &&
+           (size_t)(pending->newest->limit - pending->newest->end) >= pending_words(size);
+}
+
 /* Returns room for a record of that size. */
 static inline void *pending_add(struct pending *pending, struct stamp stamp, size_t size)
 {
-    const size_t words = (sizeof(struct pending_header) + size + 7) / 8;
-    if (!pending->newest || (size_t)(pending->newest->limit - pending->newest->end) < words)
+    const size_t words = pending_words(size);
+    if (!pending_has_room(pending, size))
         pending_add_block(pending, words);
     struct pending_header *header = (void *)pending->newest->end;
     pending->newest->end += words;
