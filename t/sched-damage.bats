@@ -145,6 +145,17 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     prints '102 2 RUNNING 0 5'
 }
 
+@test "a wake with a stray early time begins no interval for a task that is known" {
+    trace '1 1 switch c 7 S i 0' '100 0 switch i 0 R a 5' '2 0 waking c 7' '104 0 switch a 5 S c 7'
+    warns backwards intervals --state delayed
+    prints
+}
+
+@test "a wake that is earlier than the sleep that it ends is warned of, though no sleep is printed" {
+    trace '1 0 switch i 0 R b 6' '50 1 switch a 5 S i 0' '40 0 waking a 5 1' '60 1 switch i 0 R a 5'
+    warns 'trace:3:.*backwards' sched-summary trace
+}
+
 @test "a stray late time ends no delay" {
     trace '1 0 switch a 5 R+ b 6' '900000000 0 switch b 6 S a 5' '3 0 switch a 5 S i 0'
     warns backwards intervals --state delayed

@@ -29,6 +29,17 @@ busy() { awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) print 10 + i, 0, "switch
     done
 }
 
+@test "a task that is woken twice is noticed by a program that asks for no delays" {
+    trace "${SOUND[@]}" '3 0 waking a 5 1' '4 0 waking a 5 1' '5 0 waking b 6' '900 0 switch i 0 R b 6'
+    warns 'missing on CPU 1,' intervals --state running
+}
+
+@test "a known task whose wakes name no CPU is taken to wait on the waker's" {
+    trace "${SOUND[@]}" '3 1 waking c 7 0' '4 1 waking c 7 0' '5 0 waking b 6' '900 0 switch i 0 R b 6'
+    sed -i '/comm=c /s/target_cpu=000/target_cpu=?/' trace
+    warns 'missing on CPU 1,' delays
+}
+
 @test "a CPU is silent until its next switch, and what begins after that stands" {
     trace "${SOUND[@]}" '3 0 waking a 5 1' '4 0 waking a 5 1' '5 0 waking b 6' '7 1 switch i 0 R a 5' '8 0 switch i 0 R b 6' \
         '9 0 switch b 6 R+ i 0' '10 0 switch i 0 R b 6'
@@ -130,6 +141,11 @@ FOLLOWED=('1 0 switch a 5 R+ x 9' '2 0 switch y 8 S a 5')
         prints '1 1 PREEMPTED 0 7' '3 1001 WOKEN 0 5'
         passes delays --pinned
     done
+}
+
+@test "it is missing too if the task was seen before that sched_wakeup" {
+    trace "${SOUND[@]}" '3 0 wakeup c 7 3' '1004 0 switch i 0 R c 7'
+    warns 'missing on CPU 3,' delays
 }
 
 @test "it is not if the task arrives elsewhere or the trace ends within a millisecond, or for a sched_waking" {

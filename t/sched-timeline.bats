@@ -22,6 +22,18 @@ load helpers
     prints '1 2 RUNNING 1 5' '4 5 RUNNING 0 8' '3 6 RUNNING 1 6'
 }
 
+@test "the first and the last event may each be a wake" {
+    trace '1 1 waking x 9' '3 0 switch a 5 S b 6' '8 1 waking a 5'
+    exits 0 intervals --state running
+    prints '1 2 RUNNING 0 5' '3 5 RUNNING 0 6'
+}
+
+@test "a wake gives a task that is known its new name and priority" {
+    trace '1 0 switch a 5 S i 0' '4 0 waking b 5/9'
+    passes sched-timeline --csv --no-header trace
+    prints 1000,3000,SLEEPING,0,5,9,b
+}
+
 @test "a hog that never leaves its CPU has all of its time" {
     trace '0 0 switch i 0 R hog 5' '1 1 switch i 0 R b 6' '2 1 switch b 6 S i 0' '10000000 1 waking b 6'
     passes sched-summary --csv --no-header --tid 5 trace

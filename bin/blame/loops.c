@@ -50,7 +50,7 @@ static void follow_waker(struct loops *loops, const struct event *event)
     /* It stands for a timer that is due at once, and follows from the sleep and the waker's
      * arrival. */
     struct timer_wake wake = {task, event->time, event->time, event->time, task->since};
-    if (event->cpu < timeline->cpus.list.len && timeline->cpus.list.at[event->cpu].resets > 0 &&
+    if (cpus_have_switched(&timeline->cpus, event->cpu) &&
         timeline->cpus.list.at[event->cpu].switch_time < wake.basis)
         wake.basis = timeline->cpus.list.at[event->cpu].switch_time;
     cycles_begin(&loops->cycles, &wake, event);

@@ -23,7 +23,7 @@ static void end_silence(struct cpus *cpus, struct cpu *cpu)
 
 /* Time leaps ahead, or falls back. If it does the one and then the other, the leap was a stray
  * time. */
-bool cpus_jump(struct cpus *cpus, struct cpu *cpu, const struct event *event)
+static COLD bool jump(struct cpus *cpus, struct cpu *cpu, const struct event *event)
 {
     if (event->time > cpu->time) {
         /* A CPU's first event has the one before it in the input for a neighbour. */
@@ -40,6 +40,14 @@ bool cpus_jump(struct cpus *cpus, struct cpu *cpu, const struct event *event)
                  (struct gap){cpu->leap_moment, cpu->leap_moment, RISK_STRAY, cpu->leap_from});
     damage_note(&cpus->damage.reversals, event);
     return follows_stray && event->time >= cpu->leap_from;
+}
+
+bool cpus_take_any_time(struct cpus *cpus, const struct event *event)
+{
+    struct cpu *cpu = ITEM(cpus->list, event->cpu);
+    const bool in_order = cpus_expect_time(cpus, event) || jump(cpus, cpu, event);
+    cpus_take_time(cpus, event);
+    return in_order;
 }
 
 /* Gaps that nothing marks. */

@@ -16,7 +16,7 @@ struct guard {
     void (*on_gap)(void *context, const struct gap *gap);
     /* A CPU has fallen silent, so this gap is sure to come, though its kind is not yet known. */
     void (*on_silence)(void *context, const struct gap *gap);
-    /* Every few hundred events: the moments, in order, after which a gap may yet begin or end, but
+    /* Every few thousand events: the moments, in order, after which a gap may yet begin or end, but
      * for the start. */
     void (*on_batch)(void *context, const uint64_t *edges, size_t count);
 };
@@ -56,14 +56,28 @@ struct cpus {
 
 enum { LEAP = 1000000000 };
 
-bool cpus_jump(struct cpus *cpus, struct cpu *cpu, const struct event *event) COLD;
-
-/* False if the switch or wake is earlier than the last on its CPU, and so begins no interval. */
-static inline bool cpus_keep_time(struct cpus *cpus, struct cpu *cpu, const struct event *event)
+static inline bool cpus_have_switched(const struct cpus *cpus, uint32_t number)
 {
-    const bool in_order = event->time - cpu->time <= LEAP || cpus_jump(cpus, cpu, event);
+    return number < cpus->list.len && cpus->list.at[number].resets > 0;
+}
+
+/* Whether the event's CPU is known, and its time has neither leapt ahead nor fallen back. */
+static inline bool cpus_expect_time(const struct cpus *cpus, const struct event *event)
+{
+    return event->cpu < cpus->list.len && event->time - cpus->list.at[event->cpu].time <= LEAP;
+}
+
+/* Takes the time of a switch or a wake, and returns its CPU. */
+static inline struct cpu *cpus_take_time(struct cpus *cpus, const struct event *event)
+{
+    struct cpu *cpu = &cpus->list.at[event->cpu];
     cpus->now = cpu->time = event->time;
-    return in_order;
+    return cpu;
+}
+
+static inline bool cpu_expects_switch(const struct cpu *cpu, const struct event *event)
+{
+    return cpu->tid == event->switched.prev.tid && !cpu->is_silent;
 }
 
 static inline bool cpus_know_task_on(const struct cpus *cpus, const struct cpu *cpu)
@@ -71,6 +85,9 @@ static inline bool cpus_know_task_on(const struct cpus *cpus, const struct cpu *
     return cpu->resets >= cpus->roster->full_reset;
 }
 
+/* Takes any time, of any CPU. False if the switch or wake is earlier than the last on its CPU, and
+ * so begins no interval. */
+bool cpus_take_any_time(struct cpus *cpus, const struct event *event);
 /* Deals with a gap that the switch shows, if there is one, before the switch is acted on. */
 void cpus_check_switch(struct cpus *cpus, struct cpu *cpu, const struct event *event) COLD;
 /* The task is WOKEN, and is woken again. */

@@ -62,10 +62,11 @@ static void give_warnings(struct pass *pass, const char *file)
 
 bool pass_run(struct pass *pass, struct input *input)
 {
-    pass->sink = (struct sink){.classes = TIMELINE_CLASSES | pass->more_classes,
-                               .wants_flags = pass->listener.on_event != NULL,
-                               .context = &pass->timeline,
-                               .on_event = timeline_add};
+    pass->sink =
+        (struct sink){.classes = TIMELINE_CLASSES | pass->more_classes,
+                      .wants_flags = pass->listener.on_event != NULL,
+                      .context = &pass->timeline,
+                      .on_event = pass->listener.on_event ? timeline_show_and_add : timeline_add};
     input->on_pause = on_pause;
     input->context = &pass->timeline.cpus;
     timeline_start(

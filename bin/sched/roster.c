@@ -1,6 +1,13 @@
 /* Keeping the tasks that are alive. */
 #include "bin/sched/roster.h"
 
+void roster_start(struct roster *roster)
+{
+    *roster = (struct roster){.resets = 1, .full_reset = 1};
+    for (size_t i = 0; i < RECENT_TASKS; i++)
+        roster->recent[i] = &roster->nobody;
+}
+
 static struct task *catch_up(const struct roster *roster, struct task *task)
 {
     if (!task || task->resets == roster->resets)
@@ -37,7 +44,7 @@ struct task *roster_next(const struct roster *roster, size_t *index)
 void roster_remove(struct roster *roster, const struct task *task)
 {
     APPEND(roster->free_slots) = task->slot;
-    roster->recent[task->id.tid % RECENT_TASKS] = NULL;
+    roster->recent[task->id.tid % RECENT_TASKS] = &roster->nobody;
     map_remove(&roster->tasks, task->id.tid, NULL);
 }
 

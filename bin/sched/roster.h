@@ -28,17 +28,18 @@ struct task {
 
 enum { RECENT_TASKS = 1024 };
 
-/* Start both counts at 1, and leave the rest zero. */
 struct roster {
     /* Open intervals are forgotten at no cost, by counting: all resets, and the last that spared no
      * task. */
     uint64_t resets, full_reset;
     struct map tasks;
     struct task *recent[RECENT_TASKS]; /* by tid, to spare most lookups the map */
+    struct task nobody;                /* fills the free places there, and matches no lookup */
     ARRAY(uint32_t) free_slots;
     uint64_t births;
 };
 
+void roster_start(struct roster *roster);
 /* The task, or NULL if there is none. Its state is UNKNOWN if that has been forgotten. */
 struct task *roster_find(const struct roster *roster, uint32_t tid);
 /* The same, but a new one if there is none. */
@@ -59,14 +60,21 @@ static inline void roster_forget_all(struct roster *roster)
     roster->full_reset = ++roster->resets;
 }
 
+/* The task if it is at hand and needs no catching up, or else NULL. */
+static inline struct task *roster_recent(const struct roster *roster, uint32_t tid)
+{
+    struct task *task = roster->recent[tid % RECENT_TASKS];
+    return task->id.tid == tid && task->resets == roster->resets ? task : NULL;
+}
+
 /* The task, brought up to date with what an event says of it. NULL for the idle task. */
 ALWAYS_INLINE struct task *roster_update(struct roster *roster, const struct subject *subject,
                                          bool has_prio)
 {
-    if (subject->tid == IDLE_TID)
+    struct task *task = roster_recent(roster, subject->tid);
+    if (!task && subject->tid == IDLE_TID)
         return NULL;
-    struct task *task = roster->recent[subject->tid % RECENT_TASKS];
-    if (!task || task->id.tid != subject->tid || task->resets != roster->resets)
+    if (!task)
         task = roster_get(roster, subject->tid);
     identity_update(&task->id, subject, has_prio);
     return task;
@@ -74,7 +82,7 @@ ALWAYS_INLINE struct task *roster_update(struct roster *roster, const struct sub
 
 static inline bool task_runs_on(const struct task *task, uint32_t cpu)
 {
-    return task->state == RUNNING && task->cpu == cpu;
+    return USUALLY(task->state == RUNNING) && USUALLY(task->cpu == cpu);
 }
 
 /* It was woken early, and will prove to have waited if it arrives with no new sched_waking. */

@@ -1,16 +1,18 @@
 /*
  * The state machine. A false maximum is the worst fault it could have, so wherever the trace is
  * damaged it drops the intervals in doubt.
+ *
+ * Nearly every switch and wake is just what was expected, and goes straight to the machine. The
+ * others pass through add_any_switch or add_any_wake, which first deal with what is new or wrong.
  */
 #include "bin/sched/timeline.h"
 
-#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
 
 /* The state of a task that leaves its CPU in that one of the kernel's; UNKNOWN if it has ended. */
 static inline enum state state_after(uint64_t left)
 {
-    if (left <= LEFT_INTERRUPTIBLY)
+    if (USUALLY(left <= LEFT_INTERRUPTIBLY))
         return left == LEFT_RUNNABLE ? PREEMPTED : SLEEPING;
     if (left_preempted(left))
         return PREEMPTED;
@@ -25,14 +27,14 @@ void timeline_start(struct timeline *timeline, struct listener listener, struct 
     *timeline = (struct timeline){
         .listener = listener,
         .cpus = {.roster = &timeline->roster, .guard = guard, .are_pinned = pinned},
-        .roster = {.resets = 1, .full_reset = 1},
     };
+    roster_start(&timeline->roster);
 }
 
 static inline void tell(const struct timeline *timeline, const struct task *task,
                         enum change change, const struct event *event)
 {
-    if (timeline->listener.changes & change)
+    if (SELDOM(timeline->listener.changes & change))
         timeline->listener.on_change(timeline->listener.context, task, change, event);
 }
 
@@ -40,6 +42,14 @@ static COLD void end_task(struct timeline *timeline, const struct task *task)
 {
     tell(timeline, task, TASK_ENDED, NULL);
     roster_remove(&timeline->roster, task);
+}
+
+/* The first event is never one that was expected. */
+static void note_first_time(struct timeline *timeline, const struct event *event)
+{
+    if (!timeline->has_begun)
+        timeline->first_time = event->time;
+    timeline->has_begun = true;
 }
 
 /* Intervals. */
@@ -55,6 +65,10 @@ ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *ta
                                 enum state state, const struct event *event)
 {
     struct cpus *cpus = &timeline->cpus;
+    if (event->time < task->since) {
+        damage_note(&cpus->damage.reversals, event);
+        return;
+    }
     const struct interval interval = {
         .start = task->since,
         .duration = event->time - task->since,
@@ -62,16 +76,12 @@ ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *ta
         .cpu = is_sleep(state) ? task->cpu : event->cpu,
         .stamp = {cpus->moment, risk_of(cpus, task, state)},
     };
-    if (event->time < task->since) {
-        damage_note(&cpus->damage.reversals, event);
-        return;
-    }
     if (is_delay(state))
         census_add(&cpus->census, interval.stamp, interval.duration,
-                   !cpus->guard.is_kept || cpus->guard.is_kept(cpus->guard.context, task));
+                   USUALLY(!cpus->guard.is_kept) || cpus->guard.is_kept(cpus->guard.context, task));
     /* The gap of a silent CPU is sure to withdraw it. */
-    if (timeline->listener.states >> state & 1 &&
-        (interval.stamp.risk != RISK_ANY_GAP || cpus->silent == 0))
+    if (USUALLY(timeline->listener.states >> state & 1 &&
+                (cpus->silent == 0 || interval.stamp.risk != RISK_ANY_GAP)))
         timeline->listener.on_interval(timeline->listener.context, task, &interval);
 }
 
@@ -96,32 +106,39 @@ static bool trusts_ends(const struct timeline *timeline, const struct cpu *cpu)
 
 /* Switches. */
 
-static inline void leave(struct timeline *timeline, struct task *task, const struct event *event,
+ALWAYS_INLINE void leave(struct timeline *timeline, struct task *task, const struct event *event,
                          bool in_order)
 {
-    const enum state state = state_after(event->switched.state);
-    const bool ran = task_runs_on(task, event->cpu);
-    if (ran)
+    if (task_runs_on(task, event->cpu))
         end_interval(timeline, task, RUNNING, event);
+    else
+        task->waking = false;
+    const enum state state = state_after(event->switched.state);
     if (state == UNKNOWN) {
         end_task(timeline, task);
         return;
     }
     begin_interval(task, in_order ? state : UNKNOWN, event->time, event->cpu,
-                   state != PREEMPTED && ran && task->waking);
+                   state != PREEMPTED && task->waking);
     task->may_be_frozen = event->switched.state == LEFT_RUNNABLE;
     tell(timeline, task, TASK_LEFT, event);
 }
 
-static inline void arrive(struct timeline *timeline, struct task *task, const struct event *event,
+/* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
+NEVER_INLINE void end_sleep_by_arrival(struct timeline *timeline, const struct task *task,
+                                       const struct event *event)
+{
+    timeline->cpus.damage.sleeper_arrived |= !task_was_woken_early(task);
+    end_interval(timeline, task, task_was_woken_early(task) ? WOKEN : task->state, event);
+}
+
+ALWAYS_INLINE void arrive(struct timeline *timeline, struct task *task, const struct event *event,
                           bool in_order)
 {
-    /* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
-    const enum state state = task_was_woken_early(task) ? WOKEN : task->state;
-    if (is_sleep(state))
-        timeline->cpus.damage.sleeper_arrived = true;
-    if (state != UNKNOWN && state != RUNNING)
-        end_interval(timeline, task, state, event);
+    if (is_delay(task->state))
+        end_interval(timeline, task, task->state, event);
+    else if (is_sleep(task->state))
+        end_sleep_by_arrival(timeline, task, event);
     begin_interval(task, in_order ? RUNNING : UNKNOWN, event->time, event->cpu, false);
     if (task->has_doubtful_cpu)
         cpus_clear_doubt(&timeline->cpus, task);
@@ -140,16 +157,11 @@ static COLD void add_first_switch(struct timeline *timeline, const struct cpu *c
         begin_interval(task, RUNNING, timeline->first_time, event->cpu, false);
 }
 
-static void add_switch(struct timeline *timeline, const struct event *event)
+ALWAYS_INLINE void switch_tasks(struct timeline *timeline, struct cpu *cpu,
+                                const struct event *event, bool in_order)
 {
-    enum { BATCH = 512 }; /* and more with many CPUs, whose edges are sorted after each */
+    enum { BATCH = 2048 }; /* and more with many CPUs, whose edges are sorted after each */
     struct cpus *cpus = &timeline->cpus;
-    struct cpu *cpu = ITEM(cpus->list, event->cpu);
-    const bool in_order = cpus_keep_time(cpus, cpu, event);
-    if (cpu->resets == 0)
-        add_first_switch(timeline, cpu, event);
-    if (cpu->tid != event->switched.prev.tid || cpu->is_silent)
-        cpus_check_switch(cpus, cpu, event);
     cpu->resets = timeline->roster.resets;
     cpu->left_tid = event->switched.prev.tid;
     cpu->tid = event->switched.next.tid;
@@ -170,43 +182,94 @@ static void add_switch(struct timeline *timeline, const struct event *event)
     }
 }
 
+COLD NEVER_INLINE void add_any_switch(struct timeline *timeline, const struct event *event)
+{
+    struct cpus *cpus = &timeline->cpus;
+    const bool in_order = cpus_take_any_time(cpus, event);
+    struct cpu *cpu = &cpus->list.at[event->cpu];
+    note_first_time(timeline, event);
+    if (!cpus_have_switched(cpus, event->cpu))
+        add_first_switch(timeline, cpu, event);
+    if (!cpu_expects_switch(cpu, event))
+        cpus_check_switch(cpus, cpu, event);
+    switch_tasks(timeline, cpu, event, in_order);
+}
+
+NEVER_INLINE void add_switch(struct timeline *timeline, const struct event *event)
+{
+    struct cpus *cpus = &timeline->cpus;
+    if (cpus_have_switched(cpus, event->cpu) && cpus_expect_time(cpus, event) &&
+        cpu_expects_switch(&cpus->list.at[event->cpu], event))
+        switch_tasks(timeline, cpus_take_time(cpus, event), event, true);
+    else
+        add_any_switch(timeline, event);
+}
+
 /* Wakes. */
 
-static inline void wake(struct timeline *timeline, struct task *task, const struct event *event,
-                        bool in_order)
+struct wake {
+    const struct event *event;
+    uint32_t target;
+    bool waking; /* it is a sched_waking */
+    bool in_order;
+};
+
+static inline void begin_wait(struct timeline *timeline, struct task *task, struct wake wake)
 {
-    const bool waking = event->kind == EVENT_WAKING;
-    const uint32_t target = event->wake.target_cpu != NO_CPU ? event->wake.target_cpu : event->cpu;
+    begin_interval(task, wake.in_order ? WOKEN : UNKNOWN, wake.event->time, wake.target,
+                   wake.waking);
+    tell(timeline, task, TASK_WOKEN, wake.event);
+}
+
+NEVER_INLINE void end_interval_and_begin_wait(struct timeline *timeline, struct task *task,
+                                              struct wake wake)
+{
+    if (task->state == WOKEN)
+        cpus_note_unseen_run(&timeline->cpus, task, wake.event);
+    else if (is_sleep(task->state))
+        end_interval(timeline, task, task->state, wake.event);
+    begin_wait(timeline, task, wake);
+}
+
+/* Whether the task's open interval can end at that time with nothing to note or to tell. */
+static inline bool ends_unnoticed(const struct timeline *timeline, const struct task *task,
+                                  uint64_t time)
+{
+    return task->state != WOKEN && !(timeline->listener.states >> task->state & 1) &&
+           time >= task->since;
+}
+
+ALWAYS_INLINE void wake_task(struct timeline *timeline, struct task *task, struct wake wake)
+{
     /* Linux logs no sched_waking for a task that is truly runnable. */
-    if (task->state == PREEMPTED && task->may_be_frozen && waking)
+    if (task->state == PREEMPTED && task->may_be_frozen && wake.waking)
         task->state = SLEEPING;
     if (task->state == PREEMPTED)
         return;
     if (task->state == RUNNING) {
-        task->waking = waking;
-        tell(timeline, task, TASK_WOKEN_EARLY, event);
-    } else if (task->state == WOKEN && task->waking && !waking) {
+        task->waking = wake.waking;
+        tell(timeline, task, TASK_WOKEN_EARLY, wake.event);
+    } else if (!wake.waking && USUALLY(task->state == WOKEN && task->waking)) {
         task->waking = false;
-        task->cpu = target;
-        tell(timeline, task, TASK_WAKE_CONFIRMED, event);
-    } else if (task_was_woken_early(task) && !waking) {
+        task->cpu = wake.target;
+        tell(timeline, task, TASK_WAKE_CONFIRMED, wake.event);
+    } else if (!wake.waking && task_was_woken_early(task)) {
         task->is_confirmed = true;
-        tell(timeline, task, TASK_WAKE_CONFIRMED, event);
+        tell(timeline, task, TASK_WAKE_CONFIRMED, wake.event);
+    } else if (USUALLY(ends_unnoticed(timeline, task, wake.event->time))) {
+        begin_wait(timeline, task, wake);
     } else {
-        if (task->state == WOKEN)
-            cpus_note_unseen_run(&timeline->cpus, task, event);
-        else if (is_sleep(task->state))
-            end_interval(timeline, task, task->state, event);
-        begin_interval(task, in_order ? WOKEN : UNKNOWN, event->time, target, waking);
-        tell(timeline, task, TASK_WOKEN, event);
+        end_interval_and_begin_wait(timeline, task, wake);
     }
 }
 
-static void add_wake(struct timeline *timeline, const struct event *event)
+COLD NEVER_INLINE void add_any_wake(struct timeline *timeline, const struct event *event)
 {
     struct cpus *cpus = &timeline->cpus;
-    const bool in_order = cpus_keep_time(cpus, ITEM(cpus->list, event->cpu), event);
     const uint32_t target = event->wake.target_cpu;
+    const struct wake wake = {event, target != NO_CPU ? target : event->cpu,
+                              event->kind == EVENT_WAKING, cpus_take_any_time(cpus, event)};
+    note_first_time(timeline, event);
     if (event->kind != EVENT_WAKEUP_NEW)
         cpus->damage.has_wakes = true;
     else if (roster_find(&timeline->roster, event->wake.task.tid))
@@ -214,15 +277,32 @@ static void add_wake(struct timeline *timeline, const struct event *event)
     struct task *task = roster_update(&timeline->roster, &event->wake.task, true);
     if (!task)
         return;
-    if (event->kind != EVENT_WAKING &&
-        (target >= cpus->list.len || cpus->list.at[target].resets == 0))
+    if (!wake.waking && !cpus_have_switched(cpus, target))
         cpus_note_target(cpus, task, event);
-    wake(timeline, task, event, in_order);
+    wake_task(timeline, task, wake);
 }
 
-static void add_charge(struct timeline *timeline, const struct event *event)
+/* A sched_waking, or else a sched_wakeup. */
+ALWAYS_INLINE void add_wake(struct timeline *timeline, const struct event *event, bool waking)
+{
+    struct cpus *cpus = &timeline->cpus;
+    struct task *task = roster_recent(&timeline->roster, event->wake.task.tid);
+    const uint32_t target = event->wake.target_cpu;
+    if (!task || !cpus_expect_time(cpus, event) ||
+        (waking ? target == NO_CPU : !cpus_have_switched(cpus, target))) {
+        add_any_wake(timeline, event);
+        return;
+    }
+    cpus_take_time(cpus, event);
+    cpus->damage.has_wakes = true;
+    identity_update(&task->id, &event->wake.task, true);
+    wake_task(timeline, task, (struct wake){event, target, waking, true});
+}
+
+NEVER_INLINE void add_charge(struct timeline *timeline, const struct event *event)
 {
     const struct task *task = roster_update(&timeline->roster, &event->charge.task, false);
+    note_first_time(timeline, event);
     timeline->cpus.now = event->time;
     if (task)
         tell(timeline, task, TASK_CHARGED, event);
@@ -231,23 +311,28 @@ static void add_charge(struct timeline *timeline, const struct event *event)
 void timeline_add(void *context, const struct event *event)
 {
     struct timeline *timeline = context;
-    if (timeline->listener.on_event)
-        timeline->listener.on_event(timeline->listener.context, event);
-    if (!timeline->has_begun) {
-        timeline->has_begun = kind_is(event->kind, TIMELINE_CLASSES);
-        timeline->first_time = event->time;
-    }
     timeline->cpus.moment++;
     if (event->kind == EVENT_SWITCH)
         add_switch(timeline, event);
+    else if (event->kind == EVENT_WAKING)
+        add_wake(timeline, event, true);
+    else if (event->kind == EVENT_WAKEUP)
+        add_wake(timeline, event, false);
     else if (event->kind == EVENT_CHARGE)
         add_charge(timeline, event);
     else if (kind_is(event->kind, CLASS_WAKE))
-        add_wake(timeline, event);
+        add_any_wake(timeline, event);
     else if (event->kind == EVENT_MARKER)
         cpus_add_marker(&timeline->cpus, event);
     else if (event->kind == EVENT_SEAM)
         cpus_add_seam(&timeline->cpus, event);
+}
+
+void timeline_show_and_add(void *context, const struct event *event)
+{
+    const struct listener *listener = &((struct timeline *)context)->listener;
+    listener->on_event(listener->context, event);
+    timeline_add(context, event);
 }
 
 void timeline_finish(struct timeline *timeline)

@@ -19,6 +19,8 @@ void timeline_start(struct timeline *timeline, struct listener listener, struct 
 /* For a sink, with the timeline as its context. Only TIMELINE_CLASSES and CLASS_DAMAGE change
  * anything. */
 void timeline_add(void *context, const struct event *event);
+/* The same, but first shows the event to a listener that has on_event. */
+void timeline_show_and_add(void *context, const struct event *event);
 /* At the end of the input: deals with the last gaps, and ends the RUNNING intervals. */
 void timeline_finish(struct timeline *timeline);
 /* Ends every task. */
