@@ -255,6 +255,13 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     if grep -v "^$(((1 << 58) / 10 ** 10))" out; then false; fi
 }
 
+@test "a priority that does not follow its pid is read where the format puts it" {
+    small
+    sed -i '/prev_prio;/s/offset:28/offset:32/' trace.dat
+    passes rows trace.dat
+    columns 3,6 RUNNING,256 PREEMPTED,120
+}
+
 @test "of a pid of 8 bytes, the lower half is read" {
     small big
     sed -i '/prev_pid;/s/offset:24;\tsize:4/offset:20;\tsize:8/' trace.dat

@@ -22,10 +22,14 @@ struct format {
     enum event_kind quick_as; /* the frequent kind whose straight code reads it, or EVENT_OTHER */
 };
 
-/* Whether straight code expects a name of 16 bytes there. Newer kernels locate that of a charge. */
+/*
+ * Whether straight code expects the field where a task's usually are: a name of 16 bytes, and right
+ * after it a tid and a priority of 4 each. Newer kernels locate the name of a charge.
+ */
 static inline bool is_usually_fixed(enum event_kind kind, const struct field *field)
 {
-    return field->type == FIELD_COMM && kind != EVENT_CHARGE;
+    return kind != EVENT_CHARGE &&
+           (field->type == FIELD_COMM || field->type == FIELD_TID || field->type == FIELD_PRIO);
 }
 
 /* The name in a field of the kernel's usual size. */
@@ -62,10 +66,20 @@ ALWAYS_INLINE bool decode_field(const struct field *field, struct raw_field from
     if (field_is_text(field))
         return decode_text(from, raw, order, text) &&
                (field->type != FIELD_COMM || text->len <= TASK_NAME_MOST);
-    return field->type == FIELD_NONE ||
-           field_set(event, field,
-                     field_is_long(field) && from.size == 8 ? load64(raw.at + from.offset, order)
-                                                            : load32(raw.at + from.offset, order));
+    if (field->type == FIELD_NONE)
+        return true;
+    const char *at = raw.at + from.offset;
+    const bool is_wide = field_is_long(field) && USUALLY(from.size == 8);
+    return field_set(event, field, is_wide ? load64(at, order) : load32(at, order));
+}
+
+static inline bool decode_usual_subject(const char *at, struct subject *subject)
+{
+    _Static_assert(offsetof(struct subject, prio) == offsetof(struct subject, tid) + 4,
+                   "one copy takes both");
+    subject->name = comm_at(at);
+    memcpy((char *)subject + offsetof(struct subject, tid), at + COMM_MOST + 1, 8);
+    return subject->tid <= INT32_MAX;
 }
 
 ALWAYS_INLINE bool decode_as(enum event_kind kind, const struct format *format, struct slice raw,
@@ -73,9 +87,13 @@ ALWAYS_INLINE bool decode_as(enum event_kind kind, const struct format *format, 
 {
     FOR_EACH_FIELD (i) {
         const struct field *field = &tracepoints[kind].fields[i];
-        if (is_usually_fixed(kind, field))
-            *(struct slice *)field_in(event, field) = comm_at(raw.at + format->fields[i].offset);
-        else if (!decode_field(field, format->fields[i], raw, NATIVE, event))
+        const struct raw_field from = format->fields[i];
+        bool is_sound = true;
+        if (!is_usually_fixed(kind, field))
+            is_sound = decode_field(field, from, raw, NATIVE, event);
+        else if (field->type == FIELD_COMM) /* which takes the tid and the priority along */
+            is_sound = decode_usual_subject(raw.at + from.offset, field_in(event, field));
+        if (SELDOM(!is_sound))
             return false;
     }
     return true;
@@ -93,7 +111,7 @@ ALWAYS_INLINE bool fields_decode(const struct format *format, struct slice raw, 
         return false;
     if (format->quick_as == EVENT_SWITCH)
         return decode_as(EVENT_SWITCH, format, raw, event);
-    if (format->quick_as == EVENT_WAKING)
+    if (USUALLY(format->quick_as == EVENT_WAKING))
         return decode_as(EVENT_WAKING, format, raw, event);
     if (format->quick_as == EVENT_CHARGE)
         return decode_as(EVENT_CHARGE, format, raw, event);

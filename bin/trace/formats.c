@@ -60,6 +60,14 @@ bool formats_read_header_page(struct formats *formats, struct slice text)
     return true;
 }
 
+/* Of one of a task's three fields, which follow one another in a format's array. */
+static bool has_usual_place(const struct field *field, const struct raw_field *raw)
+{
+    return field->type == FIELD_COMM
+               ? !raw->located && raw->size == COMM_MOST + 1
+               : raw->size == 4 && raw->offset == raw[-1].offset + raw[-1].size;
+}
+
 bool formats_read_event(struct formats *formats, struct slice text)
 {
     const char *at = text.at;
@@ -75,7 +83,7 @@ bool formats_read_event(struct formats *formats, struct slice text)
         struct raw_field *raw = &format.fields[i];
         if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
             return false;
-        if (is_usually_fixed(kind, field) && (raw->located || raw->size != COMM_MOST + 1))
+        if (is_usually_fixed(kind, field) && !has_usual_place(field, raw))
             is_usual = false;
         if ((size_t)raw->offset + raw->size > format.size)
             format.size = (size_t)raw->offset + raw->size;
