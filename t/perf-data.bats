@@ -190,6 +190,23 @@ offset_of() { grep -abo -- "$1" perf.data | sed -n "${2:-1}s/:.*//p"; }
     done
 }
 
+@test "a damaged sample that follows whole ones is named by its own place" {
+    small >perf.data
+    first=$(word_at 40)
+    second=$((first + $(word_at $((first + 6)))))
+    patch_bytes perf.data $((second + 6)) '\20'
+    fails "byte $second: .*damaged in a record" rows perf.data
+}
+
+@test "an error of the analysis in the middle of a run of samples ends the reading" {
+    # Samples without a time are handed on at once.
+    { lines '0 0 switch i 0 R a 5' '0 0 stat_runtime a 5 18446744073709551615' &&
+        yes '0 0 stat_runtime a 5 1' | head -n 3000 && lines '0 0 switch a 5 S b 6'; } | perf-data >perf.data
+    fails overflows sched-summary --csv --no-header perf.data
+    [ "$(wc -l <err)" = 1 ]
+    columns 1,10 a,18446744073709551615
+}
+
 @test "a name or a format that passes the end of what holds it is damaged" {
     small located >perf.data
     patch_bytes perf.data $(($(word_at 40) + 68)) '\377'

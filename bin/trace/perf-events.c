@@ -126,11 +126,11 @@ static bool skip_to_raw(struct slice *rest, const struct perf_attr *attr, enum b
            (!(attr->sample_type & SAMPLE_CALLCHAIN) || skip_counted(rest, order, 0, WORD));
 }
 
-bool perf_read_sample(struct perf_events *events, struct slice body, struct event *event)
+/* Fills in the event, or only the time of one that is EVENT_OTHER. False if it is damaged. */
+ALWAYS_INLINE bool read_sample(struct perf_events *events, struct slice body, size_t id_at,
+                               enum byte_order order, struct event *event)
 {
-    const enum byte_order order = events->formats.order;
-    const struct perf_attr *attr =
-        events->attrs.len > 0 ? find_attr(events, body, events->attrs.at->id_at, order) : NULL;
+    const struct perf_attr *attr = find_attr(events, body, id_at, order);
     if (!attr || body.len < attr->fixed_size)
         return false;
     event->kind = EVENT_OTHER;
@@ -151,6 +151,25 @@ bool perf_read_sample(struct perf_events *events, struct slice body, struct even
     events->limit =
         event->cpu >= CPU_LIMIT ? CPU_LIMIT_PASSED : fields_passed_limit(attr->format, raw);
     return false;
+}
+
+size_t perf_read_samples(struct perf_events *events, struct slice records, struct perf_order *to,
+                         struct event *event)
+{
+    if (events->attrs.len == 0)
+        return 0;
+    const enum byte_order order = events->formats.order;
+    const size_t id_at = events->attrs.at->id_at;
+    const char *at = records.at, *end = slice_end(records);
+    while (end - at >= RECORD_HEADER_SIZE && load32(at, order) == RECORD_SAMPLE) {
+        const size_t size = perf_record_size(at, order);
+        if (size < RECORD_HEADER_SIZE || size > (size_t)(end - at) ||
+            !read_sample(events, perf_record_body(at, size), id_at, order, event))
+            break;
+        perf_order_add(to, event);
+        at += size;
+    }
+    return (size_t)(at - records.at);
 }
 
 void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,

@@ -4,6 +4,7 @@
 
 #include "bin/trace/formats.h"
 #include "bin/trace/perf-abi.h"
+#include "bin/trace/perf-order.h"
 #include "common/map.h"
 #include "common/memory.h"
 
@@ -38,9 +39,24 @@ void perf_add_id(struct perf_events *events, uint64_t id);
 const char *perf_match_formats(struct perf_events *events);
 void perf_free_events(struct perf_events *events);
 
-/* Fills in the event, or only the time of one that is EVENT_OTHER. False if it is damaged. */
-bool perf_read_sample(struct perf_events *events, struct slice body, struct event *event);
-/* The same for any other of the kernel's records. Its time is 0 if it has none. */
+/* With its header. */
+static inline size_t perf_record_size(const char *record, enum byte_order order)
+{
+    return load16(record + 6, order);
+}
+
+static inline struct slice perf_record_body(const char *record, size_t size)
+{
+    return slice_between(record + RECORD_HEADER_SIZE, record + size);
+}
+
+/*
+ * Adds the samples with which the records start, up to the first that is damaged or not whole, and
+ * returns their length. `event` is left as the last of them.
+ */
+size_t perf_read_samples(struct perf_events *events, struct slice records, struct perf_order *to,
+                         struct event *event);
+/* Makes an event of any other of the kernel's records. Its time is 0 if it has none. */
 void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,
                      struct event *event);
 

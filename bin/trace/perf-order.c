@@ -6,28 +6,19 @@
 /* In the merge, a run's number is that of its round, and below that its index in the round. */
 enum { INDEX_BITS = 32 };
 
-void perf_order_add(struct perf_order *order, struct event *event)
+static void end_run(struct perf_round *round)
+{
+    if (round->runs.len > 0)
+        round->runs.at[round->runs.len - 1].end = round->events.words.len;
+}
+
+void perf_order_begin_run(struct perf_order *order, uint64_t time)
 {
     struct perf_round *round = &order->rounds[order->rounds_ended % 2];
-    /* As in perf, a record without a time waits for nothing. */
-    const bool timed = event->time != 0 && event->time != UINT64_MAX;
-    if (timed && event->time > order->newest)
-        order->newest = event->time;
-    if (event->kind == EVENT_OTHER)
-        return;
-    if (!timed) {
-        event->line = 0;
-        sink_put(order->sink, event);
-        return;
-    }
-    if (round->runs.len == 0 || event->time < round->events.time) {
-        merge_add(
-            &order->heap,
-            (struct merge_entry){event->time, order->rounds_ended << INDEX_BITS | round->runs.len});
-        APPEND(round->runs).next = queue_end(&round->events);
-    }
-    queue_add(&round->events, event);
-    round->runs.at[round->runs.len - 1].end = round->events.words.len;
+    end_run(round);
+    merge_add(&order->heap,
+              (struct merge_entry){time, order->rounds_ended << INDEX_BITS | round->runs.len});
+    APPEND(round->runs).next = queue_end(&round->events);
 }
 
 static void mark_first_event(struct perf_order *order, const struct event *event)
@@ -59,6 +50,7 @@ static inline bool hand_on(void *context, uint64_t number, uint64_t *time)
 
 void perf_order_end_round(struct perf_order *order)
 {
+    end_run(&order->rounds[order->rounds_ended % 2]);
     merge_until(&order->heap, order->due, hand_on, order);
     order->due = order->newest;
     /* That was the last of the round before, so its memory can serve the next. */

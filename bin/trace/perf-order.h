@@ -13,7 +13,7 @@
 /* Events that are in order already: as a rule, one CPU's. */
 struct perf_run {
     struct queue_position next;
-    size_t end; /* the word after its last event */
+    size_t end; /* the word after its last event; set once the next run begins, or the round ends */
 };
 
 struct perf_round {
@@ -33,8 +33,28 @@ struct perf_order {
     bool drops_rest;
 };
 
+void perf_order_begin_run(struct perf_order *order, uint64_t time);
+
 /* Any record's time counts, though EVENT_OTHER is not kept. */
-void perf_order_add(struct perf_order *order, struct event *event);
+static inline void perf_order_add(struct perf_order *order, struct event *event)
+{
+    /* As in perf, a record without a time waits for nothing. */
+    const bool timed = event->time != 0 && event->time != UINT64_MAX;
+    if (timed && event->time > order->newest)
+        order->newest = event->time;
+    if (event->kind == EVENT_OTHER)
+        return;
+    if (!timed) {
+        event->line = 0;
+        sink_put(order->sink, event);
+        return;
+    }
+    struct perf_round *round = &order->rounds[order->rounds_ended % 2];
+    if (round->runs.len == 0 || event->time < round->events.time)
+        perf_order_begin_run(order, event->time);
+    queue_add(&round->events, event);
+}
+
 void perf_order_end_round(struct perf_order *order);
 /* If the last round is dropped, so is all that waited for it to be put in order, but for the
  * markers. */

@@ -39,43 +39,52 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     return !lack || perf_refuse(perf, lack);
 }
 
-static inline bool read_kernel_record(struct perf *perf, uint32_t type, struct slice body,
-                                      struct event *event)
+/* Reads the first record, which is whole, and perhaps more. Returns their length, or 0 if the first
+ * is damaged. */
+static size_t read_kernel_records(struct perf *perf, uint32_t type, struct slice records,
+                                  struct event *event)
 {
-    if (type == RECORD_SAMPLE && perf_read_sample(&perf->events, body, event))
-        perf->within_round = true;
-    else if (type == RECORD_SAMPLE || type == 0)
-        return perf_damaged(perf, "a record");
-    else
-        perf_read_other(&perf->events, type, body, event);
+    if (type == RECORD_SAMPLE || type == 0)
+        return perf_read_samples(&perf->events, records, &perf->order, event);
+    const size_t size = perf_record_size(records.at, perf->events.formats.order);
+    perf_read_other(&perf->events, type, perf_record_body(records.at, size), event);
     perf_order_add(&perf->order, event);
-    return true;
+    return size;
+}
+
+/* zstd's output lags behind its input, so the byte and the round at hand are not the record's. */
+static void refuse_unpacked(struct perf *perf)
+{
+    const char *limit = perf->events.limit;
+    if (perf->input->state != INPUT_STOPPED)
+        input_fail(perf->input, 0,
+                   "before byte %" PRIu64 ": this perf.data is damaged in a compressed record%s%s; "
+                   "copy or record it again",
+                   perf->offset, limit ? ", where " : "", limit ? limit : "");
 }
 
 static void add_unpacked(void *context, struct slice bytes)
 {
     struct perf *perf = context;
     const enum byte_order order = perf->events.formats.order;
-    const bool within_round = perf->within_round;
     buffer_add(&perf->unpacked, bytes);
     struct slice rest = buffer_slice(&perf->unpacked);
     for (size_t size;
-         rest.len >= RECORD_HEADER_SIZE && (size = load16(rest.at + 6, order)) <= rest.len;
+         rest.len >= RECORD_HEADER_SIZE && (size = perf_record_size(rest.at, order)) <= rest.len;
          rest = slice_between(rest.at + size, slice_end(rest))) {
         const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
         struct event event = {.kind = EVENT_OTHER};
         if (type < RECORD_FIRST_OF_PERF &&
-            !read_kernel_record(
-                perf, type, (struct slice){rest.at + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE},
-                &event))
+            read_kernel_records(perf, type, (struct slice){rest.at, size}, &event) == 0) {
+            refuse_unpacked(perf);
             break;
+        }
         if (event.kind != EVENT_OTHER && event.cpu != NO_CPU)
             perf->last_cpu = event.cpu;
         perf->highest_cpu = perf->last_cpu > perf->highest_cpu ? perf->last_cpu : perf->highest_cpu;
     }
     memmove(perf->unpacked.at, rest.at, rest.len);
     perf->unpacked.len = rest.len;
-    perf->within_round = within_round;
 }
 
 /* All payloads together are one frame. Its output does not show where rounds end. */
@@ -197,27 +206,44 @@ static bool is_at_text(const struct input *input)
     return len > 1 && (len == RECORD_HEADER_SIZE || len == input_len(input));
 }
 
+/* Of the bytes at hand, at most that many. */
+static bool take_kernel_records(struct perf *perf, uint32_t type, uint64_t most)
+{
+    struct input *input = perf->input;
+    struct event event;
+    const struct slice records = {input->at,
+                                  most < input_len(input) ? (size_t)most : input_len(input)};
+    const size_t len = read_kernel_records(perf, type, records, &event);
+    if (len == 0)
+        return perf_damaged(perf, "a record");
+    perf->within_round |= type == RECORD_SAMPLE;
+    /* The sink may have failed the input, which leaves no bytes to take. */
+    if (input->state == INPUT_FAILED)
+        return false;
+    input_take(input, len);
+    return true;
+}
+
 /* In pipe mode, text ends the records: perf's own messages, or the magic of the next recording. */
 static bool read_records(struct perf *perf, uint64_t end)
 {
     struct input *input = perf->input;
     const enum byte_order order = perf->events.formats.order;
-    struct event event;
     while ((perf->offset = input_offset(input)) < end) {
         if (!input_need(input, RECORD_HEADER_SIZE))
             return (end == UINT64_MAX && input->state == INPUT_ENDED &&
                     (input_len(input) == 0 || is_at_text(input))) ||
                    end_in_record(perf);
         const uint32_t type = load32(input->at, order);
-        const size_t size = load16(input->at + 6, order);
+        const size_t size = perf_record_size(input->at, order);
         if (type > UINT16_MAX && end == UINT64_MAX && is_at_text(input))
             return true;
         if (size < RECORD_HEADER_SIZE || size > end - perf->offset || !input_need(input, size))
             return end_in_record(perf);
-        const struct slice body = {input_take(input, size).at + RECORD_HEADER_SIZE,
-                                   size - RECORD_HEADER_SIZE};
-        if (!(type < RECORD_FIRST_OF_PERF ? read_kernel_record(perf, type, body, &event)
-                                          : read_own_record(perf, type, body)))
+        if (!(type < RECORD_FIRST_OF_PERF
+                  ? take_kernel_records(perf, type, end - perf->offset)
+                  : read_own_record(perf, type,
+                                    perf_record_body(input_take(input, size).at, size))))
             return false;
     }
     return true;

@@ -38,6 +38,11 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     columns 2 2000
 }
 
+@test "a damaged record in a compressed perf.data is called so, whenever zstd gives it" {
+    lines '1 0 switch a 5 R i 0' '3 0 waking b 6 70000' round | perf-data pipe zstd >stream
+    fails 'before byte [0-9]+: .* is damaged in a compressed record, where a CPU.* 65,535; copy' sched-summary stream
+}
+
 @test "a recording that stops within a block keeps its whole blocks, and no delay that the lost part may spoil" {
     lines '1 0 switch a 5 R+ i 0' '3 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round '4 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round \
         '5 1 switch i 0 R a 5' '8 1 switch a 5 R+ i 0' | perf-data pipe zstd half-block >stream
