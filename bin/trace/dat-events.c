@@ -72,7 +72,7 @@ static bool read_on(struct reader *reader, struct stream *stream, enum ring_reco
 }
 
 /* Moves to the next event that is wanted. False if there is none. */
-static inline bool advance(struct reader *reader, struct stream *stream)
+static bool advance(struct reader *reader, struct stream *stream)
 {
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);
@@ -84,9 +84,8 @@ static inline bool advance(struct reader *reader, struct stream *stream)
     }
 }
 
-static inline uint64_t time_of(const struct dat *dat, const struct stream *stream)
+static inline uint64_t time_of(const struct dat *dat, uint64_t time)
 {
-    uint64_t time = stream->page.time;
     /* In halves, as the product needs 96 bits. */
     if (dat->multiplier > 0)
         time = ((time >> 32) * dat->multiplier << (32 - dat->shift)) +
@@ -105,42 +104,78 @@ static COLD void put_loss(struct reader *reader, struct dat_loss loss)
                                                .marker.lost = loss.count});
 }
 
-static COLD void choose_source(struct reader *reader, const struct stream *stream)
+static COLD void choose_source(struct reader *reader, const struct stream *stream,
+                               enum event_kind kind)
 {
     const size_t count = reader->deferred.len;
-    reader->first_source[stream->format->kind] = stream->cpu;
+    reader->first_source[kind] = stream->cpu;
     reader->supplies[stream->cpu->buffer] = true;
     reader->deferred.len = 0;
     for (size_t i = 0; i < count; i++)
         put_loss(reader, reader->deferred.at[i]);
 }
 
-static bool is_first_source(struct reader *reader, const struct stream *stream)
+static bool is_first_source(struct reader *reader, const struct stream *stream,
+                            enum event_kind kind)
 {
-    if (!reader->first_source[stream->format->kind])
-        choose_source(reader, stream);
-    return reader->first_source[stream->format->kind]->buffer == stream->cpu->buffer;
+    if (!reader->first_source[kind])
+        choose_source(reader, stream, kind);
+    return reader->first_source[kind]->buffer == stream->cpu->buffer;
 }
 
-static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
+/*
+ * Hands on the stream's event, and the short ones that follow it before the time `until`, while its
+ * place is kept in registers. Then moves to the next that is wanted. False if there is none.
+ */
+ALWAYS_INLINE bool put_events(struct reader *reader, struct stream *stream, uint64_t until)
+{
+    struct ring_page *page = &stream->page;
+    const struct format *format = stream->format;
+    struct slice raw = page->raw;
+    const char *at = page->at;
+    uint64_t time = reader->event.time;
+    const uint64_t offset = time - page->time;
+    do {
+        if (format) {
+            reader->event.time = time;
+            if (!fields_decode(format, raw, &reader->event))
+                return damaged(reader, stream, fields_passed_limit(format, raw));
+            sink_put(reader->sink, &reader->event);
+        }
+        if (!ring_take_short(&at, page->quick_end, &time, &raw)) {
+            page->at = at;
+            page->time = time - offset;
+            return advance(reader, stream);
+        }
+        format = reader->formats[load16(raw.at, NATIVE)];
+    } while (time < until || !format);
+    /* With many CPUs, that fetches the rest of the event while it waits for its turn. */
+    __builtin_prefetch(at);
+    page->at = at;
+    page->time = time - offset;
+    page->raw = raw;
+    stream->format = format;
+    return true;
+}
+
+static inline bool hand_on(void *context, uint64_t run, uint64_t *time, uint64_t rival)
 {
     struct reader *reader = context;
     struct stream *stream = &reader->streams[run];
-    struct event *event = &reader->event;
+    /* Events go one by one if each must have its buffer checked, or its time multiplied. */
+    const uint64_t until = reader->has_instances || reader->dat.multiplier > 0 ? 0 : rival;
     /* Damage stops every CPU at once, since the others' delays would be false without that one. */
     if (reader->stopped)
         return false;
-    event->cpu = stream->cpu_number;
-    event->time = *time;
-    if (!stream->format) {
-        put_loss(reader, (struct dat_loss){event->cpu, stream->cpu->buffer, stream->page.lost});
-    } else if (!reader->has_instances || is_first_source(reader, stream)) {
-        if (!fields_decode(stream->format, stream->page.raw, event))
-            return damaged(reader, stream, fields_passed_limit(stream->format, stream->page.raw));
-        sink_put(reader->sink, event);
-    }
-    const bool has_more = advance(reader, stream);
-    *time = time_of(&reader->dat, stream);
+    reader->event.cpu = stream->cpu_number;
+    reader->event.time = *time;
+    if (!stream->format)
+        put_loss(reader,
+                 (struct dat_loss){stream->cpu_number, stream->cpu->buffer, stream->page.lost});
+    else if (reader->has_instances && !is_first_source(reader, stream, stream->format->kind))
+        stream->format = NULL;
+    const bool has_more = put_events(reader, stream, until);
+    *time = time_of(&reader->dat, stream->page.time);
     return has_more;
 }
 
@@ -158,7 +193,8 @@ static void merge_streams(struct reader *reader)
     merge_heap heap = {0};
     for (size_t i = 0; i < reader->dat.cpus.len && !reader->stopped; i++)
         if (start_stream(reader, &reader->streams[i], i))
-            merge_add(&heap, (struct merge_entry){time_of(&reader->dat, &reader->streams[i]), i});
+            merge_add(&heap,
+                      (struct merge_entry){time_of(&reader->dat, reader->streams[i].page.time), i});
     merge_until(&heap, UINT64_MAX, hand_on, reader);
     free(heap.at);
     for (size_t i = 0; i < reader->dat.drops.len; i++)

@@ -43,9 +43,11 @@ static inline void merge_advance(merge_heap *heap, bool has_more, uint64_t time)
     at[i] = entry;
 }
 
-/* Hands on the run's next event, which has that time, and sets the time of the one after. False if
- * there is none. */
-typedef bool merge_source(void *context, uint64_t run, uint64_t *time);
+/*
+ * Hands on the run's next event, which has that time, and sets the time of the one after. False if
+ * there is none. It may go on with more, while their times are below `rival`.
+ */
+typedef bool merge_source(void *context, uint64_t run, uint64_t *time, uint64_t rival);
 
 /* Has the events up to the time `last` handed on, in order. */
 ALWAYS_INLINE void merge_until(merge_heap *heap, uint64_t last, merge_source *hand_on,
@@ -59,7 +61,7 @@ ALWAYS_INLINE void merge_until(merge_heap *heap, uint64_t last, merge_source *ha
         struct merge_entry first = *heap->at;
         bool has_more;
         do
-            has_more = hand_on(context, first.run, &first.time);
+            has_more = hand_on(context, first.run, &first.time, rival);
         while (has_more && first.time < rival);
         merge_advance(heap, has_more, first.time);
     }

@@ -30,8 +30,9 @@ static void mark_first_event(struct perf_order *order, const struct event *event
     *has_started = true;
 }
 
-static inline bool hand_on(void *context, uint64_t number, uint64_t *time)
+static inline bool hand_on(void *context, uint64_t number, uint64_t *time, uint64_t rival)
 {
+    (void)rival;
     struct perf_order *order = context;
     const struct perf_round *round = &order->rounds[(number >> INDEX_BITS) % 2];
     struct perf_run *run = &round->runs.at[(uint32_t)number];

@@ -137,8 +137,9 @@ static inline void put_event(struct reader *reader, struct stream *stream, enum 
         set_name(stream, renamed->name);
 }
 
-static inline bool hand_on(void *context, uint64_t run, uint64_t *time)
+static inline bool hand_on(void *context, uint64_t run, uint64_t *time, uint64_t rival)
 {
+    (void)rival;
     struct reader *reader = context;
     const uint32_t cpu = (uint32_t)run;
     struct stream *stream = reader->streams.at[cpu];

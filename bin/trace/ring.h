@@ -48,19 +48,28 @@ static inline uint32_t ring_delta(uint32_t header, enum byte_order order)
     return order == LITTLE ? header >> 5 : header & RING_DELTA_MASK;
 }
 
-/* Nearly every record is a short event, in this machine's byte order. A page needs its slack. */
+/*
+ * Nearly every record is a short event, in this machine's byte order. If the one at *at is, and
+ * ends by the page's quick_end, this gives it, and moves *at and *time on. A page needs its slack.
+ */
+static inline bool ring_take_short(const char **at, const char *quick_end, uint64_t *time,
+                                   struct slice *raw)
+{
+    const uint32_t header = load32(*at, NATIVE), type = ring_type(header, NATIVE);
+    const struct slice data = {*at + RING_WORD, (size_t)type * RING_WORD};
+    if (type - 1 >= RING_TYPE_PADDING - 1 || slice_end(data) > quick_end)
+        return false;
+    *time += ring_delta(header, NATIVE);
+    *raw = data;
+    *at = slice_end(data);
+    return true;
+}
+
 static inline enum ring_record ring_next(struct ring_page *page)
 {
-    const uint32_t header = load32(page->at, NATIVE), type = ring_type(header, NATIVE);
-    const struct slice raw = {page->at + RING_WORD, (size_t)type * RING_WORD};
-    if (type - 1 >= RING_TYPE_PADDING - 1 || slice_end(raw) > page->quick_end)
-        return ring_next_any(page);
-    /* With many CPUs, that fetches the rest of the event while it waits for its turn. */
-    __builtin_prefetch(slice_end(raw));
-    page->time += ring_delta(header, NATIVE);
-    page->raw = raw;
-    page->at = slice_end(raw);
-    return RING_EVENT;
+    return ring_take_short(&page->at, page->quick_end, &page->time, &page->raw)
+               ? RING_EVENT
+               : ring_next_any(page);
 }
 
 static inline uint16_t ring_id(const struct ring_page *page)
