@@ -4,10 +4,10 @@
 load helpers
 
 # Starts a command on the FIFO ./in, which descriptor 5 then writes. Its id is in PID.
-# A shell has its background jobs ignore SIGINT, which env undoes.
+# A shell has its background jobs ignore SIGINT, and nohup SIGHUP. env undoes both.
 start() {
     mkfifo in
-    env --default-signal=INT "$@" <in >out 2>err 3>&- &
+    env --default-signal=INT,HUP "$@" <in >out 2>err 3>&- &
     PID=$!
     exec 5>in
 }
