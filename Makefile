@@ -1,7 +1,7 @@
 # tracefilters. README names the targets; tracefilters(7) describes the variables.
 
 VERSION = 1.2.0
-RELEASED = 2026-12-29
+RELEASED = 2026-12-31
 PROGRAMS = $(filter-out tracefilters,$(sort $(basename $(notdir $(wildcard bin/*.c)))))
 OVERVIEWS = $(notdir $(wildcard bin/*.7))
 TARGETS = x86_64-linux-musl aarch64-linux-musl arm-linux-musleabihf riscv64-linux-musl \
