@@ -49,10 +49,15 @@ static inline bool hand_on(void *context, uint64_t number, uint64_t *time, uint6
     return true;
 }
 
-void perf_order_end_round(struct perf_order *order)
+void perf_order_hand_on(struct perf_order *order, uint64_t last)
 {
     end_run(&order->rounds[order->rounds_ended % 2]);
-    merge_until(&order->heap, order->due, hand_on, order);
+    merge_until(&order->heap, last, hand_on, order);
+}
+
+void perf_order_end_round(struct perf_order *order)
+{
+    perf_order_hand_on(order, order->due);
     order->due = order->newest;
     /* That was the last of the round before, so its memory can serve the next. */
     struct perf_round *round = &order->rounds[++order->rounds_ended % 2];

@@ -55,6 +55,8 @@ static inline void perf_order_add(struct perf_order *order, struct event *event)
     queue_add(&round->events, event);
 }
 
+/* The events up to that time. No more may be added until the round has been ended. */
+void perf_order_hand_on(struct perf_order *order, uint64_t last);
 void perf_order_end_round(struct perf_order *order);
 /* If the last round is dropped, so is all that waited for it to be put in order, but for the
  * markers. */

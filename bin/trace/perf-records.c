@@ -63,6 +63,17 @@ static void refuse_unpacked(struct perf *perf)
                    perf->offset, limit ? ", where " : "", limit ? limit : "");
 }
 
+/* perf reads the CPUs in rising order, so a lower one shows that a round has ended. */
+static void note_unpacked_cpu(struct perf *perf, uint32_t cpu, uint64_t newest_before)
+{
+    if (cpu < perf->last_cpu) {
+        perf->settled = perf->round_newest;
+        perf->round_newest = newest_before;
+    }
+    perf->last_cpu = cpu;
+    perf->highest_cpu = cpu > perf->highest_cpu ? cpu : perf->highest_cpu;
+}
+
 static void add_unpacked(void *context, struct slice bytes)
 {
     struct perf *perf = context;
@@ -73,6 +84,7 @@ static void add_unpacked(void *context, struct slice bytes)
          rest.len >= RECORD_HEADER_SIZE && (size = perf_record_size(rest.at, order)) <= rest.len;
          rest = slice_between(rest.at + size, slice_end(rest))) {
         const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
+        const uint64_t newest = perf->order.newest;
         struct event event = {.kind = EVENT_OTHER};
         if (type < RECORD_FIRST_OF_PERF &&
             read_kernel_records(perf, type, (struct slice){rest.at, size}, &event) == 0) {
@@ -80,8 +92,7 @@ static void add_unpacked(void *context, struct slice bytes)
             break;
         }
         if (event.kind != EVENT_OTHER && event.cpu != NO_CPU)
-            perf->last_cpu = event.cpu;
-        perf->highest_cpu = perf->last_cpu > perf->highest_cpu ? perf->last_cpu : perf->highest_cpu;
+            note_unpacked_cpu(perf, event.cpu, newest);
     }
     memmove(perf->unpacked.at, rest.at, rest.len);
     perf->unpacked.len = rest.len;
@@ -163,8 +174,7 @@ static bool read_own_record(struct perf *perf, uint32_t type, struct slice body)
     }
 }
 
-/* perf reads the CPUs in rising order, so the one that it was at and those above have lost their
- * last events. */
+/* The CPU that perf was at, and those above, have lost their last events. */
 static void mark_lost_tail(struct perf *perf)
 {
     report_warning((struct place){perf->input->name, 0},
@@ -265,7 +275,9 @@ void perf_read_records(struct perf *perf, uint64_t end)
                        "recorder with Ctrl-C, and let it finish");
     if (perf->compressed && !perf->is_unpacked)
         end_frame(perf, drops_round);
-    /* The output of a zstd that was stopped may end within any round. */
+    /* The output of a zstd that failed or was stopped may end within any round. */
+    if (perf->compressed && !perf->is_unpacked)
+        perf_order_hand_on(&perf->order, perf->settled);
     perf_order_finish(&perf->order, perf->compressed ? !perf->is_unpacked : drops_round);
     free(perf->packed.at);
     free(perf->unpacked.at);

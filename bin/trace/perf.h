@@ -14,9 +14,11 @@ struct perf {
     struct perf_events events;
     struct perf_order order;
     bool has_rounds, within_round;
-    uint32_t last_cpu, highest_cpu; /* of the samples that were unpacked */
     /* Under perf record -z. */
     bool compressed, is_unpacked;
+    uint32_t last_cpu, highest_cpu; /* of the events that were unpacked */
+    uint64_t round_newest;          /* the newest time when their last round ended */
+    uint64_t settled;               /* the same of the round before: nothing older is to come */
     struct zstd zstd;
     struct zstd_blocks blocks;
     struct buffer packed;   /* the payloads that zstd has not had */

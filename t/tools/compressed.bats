@@ -43,6 +43,29 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     fails 'before byte [0-9]+: .* is damaged in a compressed record, where a CPU.* 65,535; copy' sched-summary stream
 }
 
+@test "such damage keeps the rounds before it, as it does where nothing is compressed" {
+    schedule seed=2 steps=300 | in_rounds 100 | awk 'NR == 550 { print $1, $2, "waking b 6 70000" } 1' >events
+    perf-data pipe <events >stream
+    fails damaged rows stream
+    mv out wanted
+    [ "$(wc -l <wanted)" -gt 100 ]
+    perf-data pipe zstd <events >stream
+    fails damaged rows stream
+    cmp wanted out
+}
+
+@test "a zstd that fails midway leaves the delays of the rounds before, and no false one" {
+    schedule seed=3 steps=1000 | in_rounds 100 | perf-data zstd >perf.data
+    sched-timeline --state delayed --no-header perf.data >whole
+    # shellcheck disable=SC2016
+    fake_zstd "$(command -v zstd)"' "$@" | head -c "$SIZE"' 'exit 1'
+    for size in $(seq 1000 3001 100000); do
+        SIZE=$size fails 'zstd failed' sched-timeline --state delayed --no-header perf.data
+        no_false_delay whole out
+    done
+    [ "$(wc -l <out)" -gt 100 ]
+}
+
 @test "a recording that stops within a block keeps its whole blocks, and no delay that the lost part may spoil" {
     lines '1 0 switch a 5 R+ i 0' '3 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round '4 0 switch a 5 R+ i 0' '9 0 switch i 0 R a 5' '3 1 switch i 0 R i 0' round \
         '5 1 switch i 0 R a 5' '8 1 switch a 5 R+ i 0' | perf-data pipe zstd half-block >stream
