@@ -110,9 +110,9 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
 }
 
 @test "a figure over ten times the old maximum is clear, unless the old run is small" {
-    runs 20x10 '35x10 5x101'
+    runs 20x10 '31x10 9x101'
     [ "$(verdict --stat p100)" = worse ]
-    for pair in '20x10:35x10 5x100' '20x10:35x10 6x101' '20x0:35x0 5x101'; do
+    for pair in '20x10:31x10 9x100' '20x10:31x10 10x101' '20x0:31x0 9x101'; do
         runs "${pair%:*}" "${pair#*:}"
         [ "$(verdict --stat p100)" = unsure ]
     done
@@ -124,6 +124,11 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     [ "$(verdict --stat p100)" = unsure ]
     runs '1 120x10' '115x10 5x11 9000'
     [ "$(verdict --stat p100)" = worse ]
+}
+
+@test "a steady run that is shorter than the new one needs as many values past its maximum as any" {
+    runs '5 120x10' '118x10 3x11 9000'
+    [ "$(verdict --stat p100)" = unsure ]
 }
 
 @test "after a steady run, three values past its maximum make a tenfold rise clear" {

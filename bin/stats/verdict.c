@@ -82,7 +82,7 @@ static bool is_steady(struct run *run)
 /*
  * Delays have a long tail, which either run may miss, so one high value shows nothing. So many must
  * pass the old worst that chance would seldom put them all in the new run. Fewer will do after a
- * steady run, since few of those hide a tail.
+ * steady run that is no shorter than the new one, since few of those hide a tail.
  */
 static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to)
 {
@@ -90,9 +90,9 @@ static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to
     const struct bignum bound = big_multiply(worst, big_of(1, rule->lower_is_worse ? -1 : 1));
     return big_compare(worst, big_whole(0)) > 0 && 2 * from->count >= to->count &&
            rule_is_past(rule, to->figure, fraction_of(bound)) &&
-           share_rose_beyond_chance((struct share){0, from->count},
-                                    share_past(rule, to, fraction_of(worst)),
-                                    is_steady(from) ? ONE_IN_8 : ONE_IN_50);
+           share_rose_beyond_chance(
+               (struct share){0, from->count}, share_past(rule, to, fraction_of(worst)),
+               from->count >= to->count && is_steady(from) ? ONE_IN_8 : ONE_IN_50);
 }
 
 /* Few groups get this far. */
