@@ -135,6 +135,15 @@ void distribution_free(struct distribution *values)
     free(values->ordinals.at);
 }
 
+/* A short array grows threefold: among many groups, each move of one has to wait for memory. */
+static void keep_ordinal(struct distribution *values, int64_t ordinal)
+{
+    const size_t len = values->ordinals.len;
+    if (len == values->ordinals.capacity && len < FEW)
+        RESERVE(values->ordinals, 2 * (len + 1));
+    APPEND(values->ordinals) = ordinal;
+}
+
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight)
 {
     uint64_t whole = value.digits;
@@ -148,7 +157,7 @@ bool distribution_add_any(struct distribution *values, struct decimal value, uin
     if (values->counted && values->ordinals.capacity == 0)
         count_ordinals(values, &ordinal, 1, weight);
     else
-        APPEND(values->ordinals) = ordinal;
+        keep_ordinal(values, ordinal);
     return exact;
 }
 
