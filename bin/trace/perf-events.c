@@ -153,8 +153,9 @@ ALWAYS_INLINE bool read_sample(struct perf_events *events, struct slice body, si
     return false;
 }
 
-size_t perf_read_samples(struct perf_events *events, struct slice records, struct perf_order *to,
-                         struct event *event)
+/* Up to the first that is damaged or not whole. */
+static size_t read_samples(struct perf_events *events, struct slice records, struct perf_order *to,
+                           struct event *event)
 {
     if (events->attrs.len == 0)
         return 0;
@@ -172,8 +173,9 @@ size_t perf_read_samples(struct perf_events *events, struct slice records, struc
     return (size_t)(at - records.at);
 }
 
-void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,
-                     struct event *event)
+/* Its time is 0 if it has none. */
+static void read_other(struct perf_events *events, uint32_t type, struct slice body,
+                       struct event *event)
 {
     const enum byte_order order = events->formats.order;
     *event =
@@ -189,4 +191,16 @@ void perf_read_other(struct perf_events *events, uint32_t type, struct slice bod
     event->time = load64(slice_end(body) - attr->time_from_end, order);
     if (attr->cpu_from_end > 0 && load32(slice_end(body) - attr->cpu_from_end, order) < CPU_LIMIT)
         event->cpu = load32(slice_end(body) - attr->cpu_from_end, order);
+}
+
+size_t perf_read_kernel_records(struct perf_events *events, struct slice records,
+                                struct perf_order *to, struct event *event)
+{
+    const uint32_t type = load32(records.at, events->formats.order);
+    if (type == RECORD_SAMPLE || type == 0)
+        return read_samples(events, records, to, event);
+    const size_t size = perf_record_size(records.at, events->formats.order);
+    read_other(events, type, perf_record_body(records.at, size), event);
+    perf_order_add(to, event);
+    return size;
 }

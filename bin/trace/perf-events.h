@@ -51,13 +51,10 @@ static inline struct slice perf_record_body(const char *record, size_t size)
 }
 
 /*
- * Adds the samples with which the records start, up to the first that is damaged or not whole, and
- * returns their length. `event` is left as the last of them.
+ * Adds the first record, which must be whole and the kernel's, and perhaps more. Returns their
+ * length, or 0 if the first is damaged. `event` is left as the last of them.
  */
-size_t perf_read_samples(struct perf_events *events, struct slice records, struct perf_order *to,
-                         struct event *event);
-/* Makes an event of any other of the kernel's records. Its time is 0 if it has none. */
-void perf_read_other(struct perf_events *events, uint32_t type, struct slice body,
-                     struct event *event);
+size_t perf_read_kernel_records(struct perf_events *events, struct slice records,
+                                struct perf_order *to, struct event *event);
 
 #endif

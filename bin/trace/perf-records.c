@@ -1,5 +1,5 @@
-/* The records of a perf.data, in rounds, compressed or not. */
-#include "bin/trace/perf.h"
+/* The records of a perf.data, in rounds. */
+#include "bin/trace/perf-unpack.h"
 #include "bin/trace/tracing-data.h"
 
 #include <inttypes.h>
@@ -39,66 +39,6 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     return !lack || perf_refuse(perf, lack);
 }
 
-/* Reads the first record, which is whole, and perhaps more. Returns their length, or 0 if the first
- * is damaged. */
-static size_t read_kernel_records(struct perf *perf, uint32_t type, struct slice records,
-                                  struct event *event)
-{
-    if (type == RECORD_SAMPLE || type == 0)
-        return perf_read_samples(&perf->events, records, &perf->order, event);
-    const size_t size = perf_record_size(records.at, perf->events.formats.order);
-    perf_read_other(&perf->events, type, perf_record_body(records.at, size), event);
-    perf_order_add(&perf->order, event);
-    return size;
-}
-
-/* zstd's output lags behind its input, so the byte and the round at hand are not the record's. */
-static void refuse_unpacked(struct perf *perf)
-{
-    const char *limit = perf->events.limit;
-    if (perf->input->state != INPUT_STOPPED)
-        input_fail(perf->input, 0,
-                   "before byte %" PRIu64 ": this perf.data is damaged in a compressed record%s%s; "
-                   "copy or record it again",
-                   perf->offset, limit ? ", where " : "", limit ? limit : "");
-}
-
-/* perf reads the CPUs in rising order, so a lower one shows that a round has ended. */
-static void note_unpacked_cpu(struct perf *perf, uint32_t cpu, uint64_t newest_before)
-{
-    if (cpu < perf->last_cpu) {
-        perf->settled = perf->round_newest;
-        perf->round_newest = newest_before;
-    }
-    perf->last_cpu = cpu;
-    perf->highest_cpu = cpu > perf->highest_cpu ? cpu : perf->highest_cpu;
-}
-
-static void add_unpacked(void *context, struct slice bytes)
-{
-    struct perf *perf = context;
-    const enum byte_order order = perf->events.formats.order;
-    buffer_add(&perf->unpacked, bytes);
-    struct slice rest = buffer_slice(&perf->unpacked);
-    for (size_t size;
-         rest.len >= RECORD_HEADER_SIZE && (size = perf_record_size(rest.at, order)) <= rest.len;
-         rest = slice_between(rest.at + size, slice_end(rest))) {
-        const uint32_t type = size >= RECORD_HEADER_SIZE ? load32(rest.at, order) : 0;
-        const uint64_t newest = perf->order.newest;
-        struct event event = {.kind = EVENT_OTHER};
-        if (type < RECORD_FIRST_OF_PERF &&
-            read_kernel_records(perf, type, (struct slice){rest.at, size}, &event) == 0) {
-            refuse_unpacked(perf);
-            break;
-        }
-        if (event.kind != EVENT_OTHER && event.cpu != NO_CPU)
-            note_unpacked_cpu(perf, event.cpu, newest);
-    }
-    memmove(perf->unpacked.at, rest.at, rest.len);
-    perf->unpacked.len = rest.len;
-}
-
-/* All payloads together are one frame. Its output does not show where rounds end. */
 static bool read_payload(struct perf *perf, uint32_t type, struct slice body)
 {
     if (type == RECORD_COMPRESSED_WITH_SIZE) {
@@ -106,26 +46,9 @@ static bool read_payload(struct perf *perf, uint32_t type, struct slice body)
             return perf_damaged(perf, "a record");
         body = (struct slice){body.at + 8, (size_t)load64(body.at, perf->events.formats.order)};
     }
-    if (!perf->compressed)
-        perf->zstd = (struct zstd){.input = perf->input,
-                                   .way_round = "record without -z",
-                                   .on_output = add_unpacked,
-                                   .context = perf};
-    perf->compressed = perf->within_round = true;
-    buffer_add(&perf->packed, body);
+    perf->within_round = true;
+    perf_unpack_add(perf, body);
     return true;
-}
-
-/* Only whole blocks, so that the frame can be ended wherever the recording does. */
-static bool feed_blocks(struct perf *perf)
-{
-    const struct slice packed = buffer_slice(&perf->packed);
-    const size_t whole = zstd_count_whole(&perf->blocks, packed);
-    const bool is_sound = whole == 0 || zstd_feed(&perf->zstd, (struct slice){packed.at, whole});
-    perf->round_start = perf->packed.len -= whole;
-    if (whole > 0)
-        memmove(perf->packed.at, packed.at + whole, perf->packed.len);
-    return is_sound;
 }
 
 static bool end_round(struct perf *perf)
@@ -133,7 +56,7 @@ static bool end_round(struct perf *perf)
     perf->has_rounds = true;
     perf->within_round = false;
     if (perf->compressed)
-        return feed_blocks(perf);
+        return perf_unpack_blocks(perf);
     perf_order_end_round(&perf->order);
     return true;
 }
@@ -174,35 +97,11 @@ static bool read_own_record(struct perf *perf, uint32_t type, struct slice body)
     }
 }
 
-/* The CPU that perf was at, and those above, have lost their last events. */
-static void mark_lost_tail(struct perf *perf)
-{
-    report_warning((struct place){perf->input->name, 0},
-                   "the compressed data is cut short within a block, as perf now and "
-                   "then leaves it; the whole blocks were read");
-    for (uint32_t cpu = perf->last_cpu; cpu <= perf->highest_cpu; cpu++)
-        perf_order_add(
-            &perf->order,
-            &(struct event){.kind = EVENT_MARKER, .cpu = cpu, .time = perf->order.newest});
-}
-
-/* perf never ends its frame. */
-static void end_frame(struct perf *perf, bool drops_round)
-{
-    if (drops_round)
-        perf->packed.len = perf->round_start;
-    if (feed_blocks(perf) && perf->blocks.in_frame)
-        zstd_feed(&perf->zstd, ZSTD_LAST_BLOCK);
-    perf->is_unpacked = zstd_finish(&perf->zstd, perf->offset);
-    if (perf->is_unpacked && perf->packed.len + perf->unpacked.len > 0)
-        mark_lost_tail(perf);
-}
-
 /* An error stops zstd, so the whole rounds are unpacked first. */
 static bool end_in_record(struct perf *perf)
 {
     if (perf->compressed)
-        end_frame(perf, true);
+        perf_unpack_rest(perf, true);
     return perf_damaged(perf, "a record");
 }
 
@@ -223,7 +122,7 @@ static bool take_kernel_records(struct perf *perf, uint32_t type, uint64_t most)
     struct event event;
     const struct slice records = {input->at,
                                   most < input_len(input) ? (size_t)most : input_len(input)};
-    const size_t len = read_kernel_records(perf, type, records, &event);
+    const size_t len = perf_read_kernel_records(&perf->events, records, &perf->order, &event);
     if (len == 0)
         return perf_damaged(perf, "a record");
     perf->within_round |= type == RECORD_SAMPLE;
@@ -274,7 +173,7 @@ void perf_read_records(struct perf *perf, uint64_t end)
                        "this perf.data is cut short within a round, which was dropped; end the "
                        "recorder with Ctrl-C, and let it finish");
     if (perf->compressed && !perf->is_unpacked)
-        end_frame(perf, drops_round);
+        perf_unpack_rest(perf, drops_round);
     /* The output of a zstd that failed or was stopped may end within any round. */
     if (perf->compressed && !perf->is_unpacked)
         perf_order_hand_on(&perf->order, perf->settled);
