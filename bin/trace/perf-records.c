@@ -39,11 +39,19 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     return !lack || perf_refuse(perf, lack);
 }
 
+/* An error stops zstd, so the whole rounds are unpacked first. */
+static bool end_in_record(struct perf *perf)
+{
+    if (perf->compressed)
+        perf_unpack_rest(perf, true);
+    return perf_damaged(perf, "a record");
+}
+
 static bool read_payload(struct perf *perf, uint32_t type, struct slice body)
 {
     if (type == RECORD_COMPRESSED_WITH_SIZE) {
         if (body.len < 8 || load64(body.at, perf->events.formats.order) > body.len - 8)
-            return perf_damaged(perf, "a record");
+            return end_in_record(perf);
         body = (struct slice){body.at + 8, (size_t)load64(body.at, perf->events.formats.order)};
     }
     perf->within_round = true;
@@ -97,14 +105,6 @@ static bool read_own_record(struct perf *perf, uint32_t type, struct slice body)
     }
 }
 
-/* An error stops zstd, so the whole rounds are unpacked first. */
-static bool end_in_record(struct perf *perf)
-{
-    if (perf->compressed)
-        perf_unpack_rest(perf, true);
-    return perf_damaged(perf, "a record");
-}
-
 /* No record's header is text, as its type is a small number. */
 static bool is_at_text(const struct input *input)
 {
@@ -124,7 +124,7 @@ static bool take_kernel_records(struct perf *perf, uint32_t type, uint64_t most)
                                   most < input_len(input) ? (size_t)most : input_len(input)};
     const size_t len = perf_read_kernel_records(&perf->events, records, &perf->order, &event);
     if (len == 0)
-        return perf_damaged(perf, "a record");
+        return end_in_record(perf);
     perf->within_round |= type == RECORD_SAMPLE;
     /* The sink may have failed the input, which leaves no bytes to take. */
     if (input->state == INPUT_FAILED)

@@ -54,6 +54,18 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     cmp wanted out
 }
 
+@test "damage outside the compressed data keeps the rounds before it" {
+    lines '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' round '9 0 switch a 5 R i 0' round | perf-data pipe sized-zstd >sound
+    last=$(grep -aboP 'S\x00{3}\x01\x00' sound | tail -n 1 | cut -d: -f1)
+    # The record's type, and the size of its payload.
+    for patch in '0 \0' '9 \377'; do
+        cp sound stream
+        patch_bytes stream $((last + ${patch% *})) "${patch#* }"
+        fails "byte $last: .*damaged in a record" rows stream
+        columns 2 2000
+    done
+}
+
 @test "a zstd that fails midway leaves the delays of the rounds before, and no false one" {
     schedule seed=3 steps=1000 | in_rounds 100 | perf-data zstd >perf.data
     sched-timeline --state delayed --no-header perf.data >whole
