@@ -43,7 +43,7 @@ fake_zstd() { mkdir -p fake && lines '#!/bin/sh' "$@" >fake/zstd && chmod +x fak
     fails 'before byte [0-9]+: .* is damaged in a compressed record, where a CPU.* 65,535; copy' sched-summary stream
 }
 
-@test "such damage keeps the rounds before it, as it does where nothing is compressed" {
+@test "damage inside the compressed data keeps the rounds that it keeps in plain data" {
     schedule seed=2 steps=300 | in_rounds 100 | awk 'NR == 550 { print $1, $2, "waking b 6 70000" } 1' >events
     perf-data pipe <events >stream
     fails damaged rows stream
