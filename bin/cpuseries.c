@@ -1,10 +1,12 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
+#include "bin/sched/state.h"
+#include "bin/series/clock.h"
 #include "bin/series/series-rows.h"
 #include "bin/series/series.h"
-#include "bin/series/source.h"
 #include "bin/series/traces.h"
 #include "bin/table/name-sort.h"
 #include "bin/table/prefetch.h"
+#include "bin/table/reader.h"
 #include "common/options.h"
 
 #include <inttypes.h>
@@ -21,6 +23,28 @@ static const char help[] =
     "running\n";
 
 enum { MOST_RATE_ROWS = 10000000 };
+
+/* The two tables that hold slices. */
+struct shape {
+    const char *time, *duration, *kind;
+    const struct slice *kinds; /* by state */
+    size_t kind_count;
+    bool time_is_start;
+};
+
+static const struct slice ops[] = {[RUNNING] = SLICE_INIT("SCHED"),
+                                   SLICE_INIT("READ"),
+                                   SLICE_INIT("WRITE"),
+                                   SLICE_INIT("START"),
+                                   SLICE_INIT("EXIT")};
+
+static const struct shape dtrace = {"wall_nsec", "cpu_nsec", "op", ops, COUNT(ops), false};
+static const struct shape timeline = {"start_nsec", "duration_nsec",    "state",
+                                      state_names,  COUNT(state_names), true};
+
+struct columns {
+    size_t time, duration, kind, by, file;
+};
 
 struct job {
     int64_t interval, origin;
@@ -114,43 +138,136 @@ static inline void add_slice(struct job *job, struct series *series, int64_t clo
         series_share(series, start, end, job->interval);
 }
 
-static void read_rows(struct job *job, struct source *source)
+/* "12.0" will do, but "12.000" may be twelve thousand. */
+static bool read_any_nsec(struct table_reader *table, size_t column, int64_t *nsec)
 {
-    struct table_reader *table = &source->table;
-    size_t by = 0, file = 0;
-    if (job->by && !table_column(table, job->by, &by))
+    struct decimal value;
+    if (!parse_decimal(table_word(table, column), &value) || value.exponent != 0 || value.rounded ||
+        value.digits > INT64_MAX || slice_ends(table_word(table, column), SLICE(".000")))
+        return table_reject(table, column);
+    *nsec = value.negative ? -(int64_t)value.digits : (int64_t)value.digits;
+    return true;
+}
+
+static inline bool read_nsec(struct table_reader *table, size_t column, int64_t *nsec)
+{
+    int64_t other = 0;
+    if (table_digits(table, column, nsec))
+        return true;
+    const bool read = read_any_nsec(table, column, &other);
+    *nsec = other;
+    return read;
+}
+
+static inline bool read_time(struct table_reader *table, size_t column, struct clock_reader *clock,
+                             int64_t *nsec)
+{
+    uint64_t digits = 0;
+    if (!clock_parse(clock, table_raw_cell(table, column), &digits) || digits > INT64_MAX)
+        return read_nsec(table, column, nsec);
+    *nsec = (int64_t)digits;
+    return true;
+}
+
+static enum state kind_of(const struct table_reader *table, size_t column,
+                          const struct shape *shape)
+{
+    const size_t kind =
+        RUNNING + table_keyword(table, column, shape->kinds + RUNNING, shape->kind_count - RUNNING);
+    return kind < shape->kind_count ? (enum state)kind : UNKNOWN;
+}
+
+static void note_no_slice(const struct job *job, const struct shape *shape)
+{
+    struct buffer names = {0};
+    for (enum state state = RUNNING; state <= SLEEPING_UNINTERRUPTIBLY; state++) {
+        if (job->states >> state & 1) {
+            buffer_add(&names, names.len > 0 ? SLICE(" or ") : SLICE(""));
+            buffer_add(&names, shape->kinds[state]);
+        }
+    }
+    report_note((struct place){job->input->name, 0}, "there is no slice, as no row's %s is %s%s",
+                shape->kind, names.at, shape == &timeline ? "; choose others with --state" : "");
+    free(names.at);
+}
+
+static void read_rows(struct job *job, struct table_reader *table, const struct shape *shape)
+{
+    struct columns column = {0};
+    if (!table_column(table, shape->time, &column.time) ||
+        !table_column(table, shape->kind, &column.kind) ||
+        !table_column(table, shape->duration, &column.duration) ||
+        (job->by && !table_column(table, job->by, &column.by)))
         return;
+    if (shape == &dtrace && job->states != 1U << RUNNING) {
+        input_fail(job->input, 0,
+                   "this table has no states; --state is for the rows of sched-timeline");
+        return;
+    }
     const bool has_traces = job->rate && table_has_column(table, "file") &&
-                            table_column(table, "file", &file) && !(job->by && by == file);
+                            table_column(table, "file", &column.file) &&
+                            !(job->by && column.by == column.file);
+    table->value_column = &column.duration;
     struct series *series = NULL;
+    struct clock_reader clock = {0};
+    struct tally unknown = {0};
+    /* The keyword of a running task fits in a word. */
+    const size_t slice_len = shape->kinds[RUNNING].len, unused_bits = 64 - 8 * slice_len;
+    char keyword[8] = "";
+    const uint64_t slice_word = load64(memcpy(keyword, shape->kinds[RUNNING].at, slice_len), LITTLE)
+                                << unused_bits;
     while (table_next(table)) {
-        struct source_row row;
-        int64_t start = 0;
-        prefetch_groups(table, by, &job->groups);
-        if (!source_read(source, &row))
+        prefetch_groups(table, column.by, &job->groups);
+        const struct slice cell = table_raw_cell(table, column.kind);
+        const bool is_plain_slice =
+            cell.len == slice_len && load64(cell.at, LITTLE) << unused_bits == slice_word;
+        const enum state kind = is_plain_slice ? RUNNING : kind_of(table, column.kind, shape);
+        const bool is_slice = job->states >> kind & 1;
+        int64_t start = 0, end = 0, duration = 0;
+        if (!read_time(table, column.time, &clock, &end) ||
+            ((is_slice || shape->time_is_start) && !read_nsec(table, column.duration, &duration)))
             continue;
+        if (duration < 0 || (shape->time_is_start && __builtin_add_overflow(end, duration, &end))) {
+            table_reject(table, column.duration);
+            continue;
+        }
         if (!job->has_origin)
-            job->origin = row.end;
+            job->origin = end;
         job->has_origin = true;
-        if (!row.is_slice)
+        if (kind == UNKNOWN)
+            tally_add(&unknown, job->input->line, table_word(table, column.kind));
+        if (!is_slice)
             continue;
         if (job->by || !series)
-            series = map_get_named(&job->groups, job->by ? table_read_text(table, by) : SLICE(""),
-                                   sizeof *series);
-        if (has_traces && row.duration > 0 &&
-            !__builtin_sub_overflow(row.end, row.duration, &start))
-            traces_add(&job->traces, table_read_text(table, file), start, row.end);
-        add_slice(job, series, row.end, row.duration);
+            series =
+                map_get_named(&job->groups, job->by ? table_read_text(table, column.by) : SLICE(""),
+                              sizeof *series);
+        if (has_traces && duration > 0 && !__builtin_sub_overflow(end, duration, &start))
+            traces_add(&job->traces, table_read_text(table, column.file), start, end);
+        add_slice(job, series, end, duration);
     }
+    report_tally(job->input->name, &unknown,
+                 "a row of an unknown kind was not counted; slices are SCHED or RUNNING");
+    if (table->rows_seen > 0 && !series && table_unread(table) == 0 &&
+        job->input->state != INPUT_FAILED)
+        note_no_slice(job, shape);
 }
 
 /* False if this is no table of slices. */
 static bool read_table(struct job *job)
 {
-    struct source source;
-    if (source_open(&source, job->input, job->states))
-        read_rows(job, &source);
-    source_close(&source, job->groups.count > 0);
+    const char *const names[] = {dtrace.time,   dtrace.duration,   dtrace.kind,
+                                 timeline.time, timeline.duration, timeline.kind};
+    struct table_reader table;
+    if (table_open(&table, job->input, (struct wanted){names, COUNT(names), NULL})) {
+        const bool is_timeline =
+            table_has_column(&table, timeline.time) ||
+            (table_has_column(&table, timeline.kind) && !table_has_column(&table, dtrace.time));
+        read_rows(job, &table, is_timeline ? &timeline : &dtrace);
+    } else if (job->input->state == INPUT_ENDED) {
+        report_note((struct place){job->input->name, 0}, "the input is empty");
+    }
+    table_close(&table);
     return job->input->state != INPUT_FAILED || job->groups.count > 0;
 }
 
