@@ -47,7 +47,7 @@ all: $(PROGRAMS:%=$(BIN)/%)
 box: $(BIN)/tracefilters
 
 # Who links what: a program, the folders that it uses, and common/. What it never calls is dropped.
-objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1:%=%/*.c))))
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c))))
 COMMON = $(call objects,common)
 TRACE = $(call objects,bin/trace)
 RECORD = $(call objects,bin/record) $(TRACE)
@@ -88,7 +88,7 @@ $(OBJ)/flags: $(if $(filter-out install,$(or $(MAKECMDGOALS),all)),FORCE)
 	@flags=$(call quote,$(COMPILE) $(LINK)); \
 	[ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$flags" >$@
 
--include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d)
+-include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d $(OBJ)/*/*/*/*.d)
 
 install: all
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man7"

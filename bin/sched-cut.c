@@ -2,7 +2,7 @@
 #include "bin/trace/item.h"
 #include "bin/trace/read.h"
 #include "bin/trace/span.h"
-#include "bin/trace/text-writer.h"
+#include "bin/trace/text/writer.h"
 #include "common/options.h"
 
 static const char help[] =

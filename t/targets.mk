@@ -2,9 +2,9 @@
 
 BATS ?= bats
 HOST_CC ?= $(if $(shell command -v musl-gcc),musl-gcc,cc)
-SOURCES = $(wildcard bin/*.c bin/*/*.c common/*.c)
+SOURCES = $(wildcard bin/*.c bin/*/*.c bin/*/*/*.c common/*.c)
 TEST_SOURCES = $(wildcard t/*/*.c)
-HEADERS = $(wildcard bin/*.h bin/*/*.h common/*.h t/*/*.h)
+HEADERS = $(wildcard bin/*.h bin/*/*.h bin/*/*/*.h common/*.h t/*/*.h)
 SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/bench/inputs.bash t/fuzz/run \
 	t/guest/boot t/guest/fetch-kernel t/guest/bench $(wildcard t/*/*.sh)
 

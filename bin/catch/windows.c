@@ -2,7 +2,7 @@
 #include "bin/catch/windows.h"
 
 #include "bin/catch/draft.h"
-#include "bin/trace/text-writer.h"
+#include "bin/trace/text/writer.h"
 #include "common/output.h"
 
 #include <errno.h>

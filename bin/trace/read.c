@@ -1,7 +1,7 @@
 /* Choosing the reader of a trace, or refusing it by name. */
 #include "bin/trace/read.h"
 
-#include "bin/trace/perfetto-packets.h"
+#include "bin/trace/perfetto/packets.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/spool.h"
 #include "bin/trace/tracing-data.h"

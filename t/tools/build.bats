@@ -115,8 +115,8 @@ bare_path() {
 list_uses() {
     copy source
     make -s -j4 -C source CFLAGS=-O0
-    (cd source && grep -H '^#include "' common/* bin/*.c bin/*/*.[ch]) | sed 's/\.[ch]:#include "/ /; s/\.h"//' >uses
-    (cd source/build/native/obj && nm -A -g common/*.o bin/*.o bin/*/*.o) | sed 's/\.o:[0-9a-f]*//' |
+    (cd source && grep -H '^#include "' common/* bin/*.c bin/*/*.[ch] bin/*/*/*.[ch]) | sed 's/\.[ch]:#include "/ /; s/\.h"//' >uses
+    (cd source/build/native/obj && nm -A -g common/*.o bin/*.o bin/*/*.o bin/*/*/*.o) | sed 's/\.o:[0-9a-f]*//' |
         awk '$2 == "U" { users[++count] = $1; wanted[count] = $3; next } { home[$3] = $1 }
             END { for (i = 1; i <= count; i++) if (wanted[i] in home) print users[i], home[wanted[i]] }' >calls
     grep -qx 'bin/sched/pass bin/sched/timeline' calls

@@ -1,0 +1,178 @@
+/* The body of an event in the kernel's spelling, name=value. */
+#include "bin/trace/text/body.h"
+
+#include "bin/trace/text/plugin.h"
+#include "bin/trace/tracepoints.h"
+
+/* Whether a priority at the end of the input could be the start of a longer one. */
+static bool may_be_partial(int32_t prio)
+{
+    enum { LOWEST = 139 };
+    return (prio > 0 && prio <= LOWEST / 10) || prio == 42 || prio > LOWEST;
+}
+
+/* The frequent classes. */
+
+ALWAYS_INLINE bool prev_fields(const char **at, struct text_body *body, struct event *event)
+{
+    return take_literal(at, " prev_pid=") && take_tid(at, &event->switched.prev.tid) &&
+           take_literal(at, " prev_prio=") && take_prio(at, &event->switched.prev.prio) &&
+           take_literal(at, " prev_state=") && take_state(at, body->end, &event->switched.state) &&
+           (take_literal(at, " ==> next_comm=") || take_literal(at, " next_comm="));
+}
+
+ALWAYS_INLINE bool next_fields(const char **at, struct text_body *body, struct event *event)
+{
+    return take_literal(at, " next_pid=") && take_tid(at, &event->switched.next.tid) &&
+           take_literal(at, " next_prio=") && take_prio(at, &event->switched.next.prio) &&
+           ends(body, *at) &&
+           !(body->may_be_cut && *at == body->end && may_be_partial(event->switched.next.prio));
+}
+
+ALWAYS_INLINE bool wake_fields(const char **at, struct text_body *body, struct event *event)
+{
+    return take_literal(at, " pid=") && take_tid(at, &event->wake.task.tid) &&
+           take_literal(at, " prio=") && take_prio(at, &event->wake.task.prio) &&
+           target_field(at, body, event, " target_cpu=");
+}
+
+/* An interrupt's name may hold spaces, so it runs to the line's end or to perf's address. */
+static struct slice interrupt_name(const char *name, const char *end)
+{
+    for (const char *stop = name; (stop = scan_near(stop, end, ' ')) < end; stop++) {
+        const char *word = scan_past_blanks(stop);
+        uint64_t address = 0;
+        if (take_hex(&word, 16, &address) >= 8 && address >> 31 != 0 &&
+            (word == end || *word == ' '))
+            return slice_between(name, stop);
+    }
+    return slice_between(name, end);
+}
+
+/* Any other tracepoint, by its row. */
+
+ALWAYS_INLINE bool take_value(const char **at, struct text_body *body, struct event *event,
+                              const struct field *field)
+{
+    uint64_t value = 0;
+    switch (field->type) {
+    case FIELD_TID:
+        return take_tid(at, field_in(event, field));
+    case FIELD_PRIO:
+    case FIELD_SIGNED:
+        return take_prio(at, field_in(event, field));
+    case FIELD_TEXT:
+        if (*at > body->end)
+            return false;
+        *(struct slice *)field_in(event, field) = interrupt_name(*at, body->end);
+        *at = body->end;
+        return true;
+    case FIELD_HANDLED:
+        field_set(event, field, **at != 'u' && **at != '0');
+        *at = scan_near(*at, body->end, ' ');
+        return true;
+    case FIELD_POINTER:
+        take_literal(at, "0x");
+        if (!take_pointer(at, &value) && !take_literal(at, HIDDEN_POINTER) &&
+            !take_literal(at, "(ptrval)"))
+            return false;
+        return field_set(event, field, value);
+    default:
+        if (!take_number(at, &value))
+            return field->type == FIELD_CPU && take_unknown_cpu(at, field_in(event, field));
+        if (!field_set(event, field, value))
+            return pass_limit(body, CPU_LIMIT_PASSED);
+        if (body->may_be_cut && field->type == FIELD_CPU)
+            field_set(event, field, NO_CPU);
+        /* trace-cmd report -R leaves the unit out. */
+        return field->type != FIELD_LONG || take_literal(at, " [ns]") || !body->may_be_cut ||
+               *at < body->end;
+    }
+}
+
+ALWAYS_INLINE bool take_field(const struct field *field, const char **at, struct text_body *body,
+                              struct event *event)
+{
+    return take_slice(at, field->label) && take_value(at, body, event, field);
+}
+
+static bool take_any_value(const char **at, struct text_body *body, struct event *event,
+                           const struct field *field)
+{
+    return take_value(at, body, event, field);
+}
+
+ALWAYS_INLINE bool charge_fields(const char **at, struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoints[EVENT_CHARGE].fields;
+    return take_field(&fields[1], at, body, event) && take_field(&fields[2], at, body, event) &&
+           ends(body, *at);
+}
+
+/* All of the fields, but for a task's name, which comes first if there is one. */
+static bool row_fields(const char **at, struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoint_rows[event->kind].fields;
+    for (size_t i = fields->type == FIELD_COMM; fields[i].type != FIELD_NONE; i++)
+        if (!take_slice(at,
+                        slice_between(fields[i].label.at + (i == 0), slice_end(fields[i].label))) ||
+            !take_any_value(at, body, event, &fields[i]))
+            return false;
+    return ends(body, *at);
+}
+
+/* The fields of a timer come in any order, and among others. */
+static bool parse_by_keys(struct text_body *body, struct event *event)
+{
+    const struct field *fields = tracepoint_rows[event->kind].fields;
+    const char *at = body->at;
+    unsigned missing = 0;
+    for (size_t i = 0; fields[i].type != FIELD_NONE; i++)
+        missing |= 1U << i;
+    for (; at < body->end; at = scan_near(at, body->end, ' ') + 1) {
+        for (size_t i = 0; missing >> i; i++) {
+            const struct slice key =
+                slice_between(fields[i].label.at + 1, slice_end(fields[i].label));
+            if (*at != *key.at || !slice_starts(slice_between(at, body->end), key))
+                continue;
+            /* A 32-bit kernel pads a hidden pointer. */
+            at = scan_past_blanks(at + key.len);
+            if (!take_any_value(&at, body, event, &fields[i]) || (at < body->end && *at != ' '))
+                return false;
+            if ((missing &= ~(1U << i)) == 0)
+                return ends(body, at);
+            break;
+        }
+    }
+    return false;
+}
+
+static bool parse_by_row(struct text_body *body, struct event *event)
+{
+    const struct field *first = tracepoint_rows[event->kind].fields;
+    const char *at = body->at;
+    if (first->type == FIELD_POINTER)
+        return parse_by_keys(body, event);
+    if (first->type != FIELD_COMM)
+        return row_fields(&at, body, event);
+    return take_literal(&at, "comm=") &&
+           take_named(&at, body, event, field_in(event, first), ' ', row_fields);
+}
+
+bool text_parse_body(struct text_body *body, struct event *event)
+{
+    const char *at = body->at;
+    if (event->kind == EVENT_CHARGE)
+        return take_literal(&at, "comm=") &&
+               take_named(&at, body, event, &event->charge.task.name, ' ', charge_fields);
+    if (!kind_is(event->kind, CLASS_SWITCH | CLASS_WAKE))
+        return parse_by_row(body, event);
+    if (event->kind == EVENT_SWITCH)
+        return (take_literal(&at, "prev_comm=") &&
+                take_named(&at, body, event, &event->switched.prev.name, ' ', prev_fields) &&
+                take_named(&at, body, event, &event->switched.next.name, ' ', next_fields)) ||
+               text_parse_plugin(body, event);
+    return (take_literal(&at, "comm=") &&
+            take_named(&at, body, event, &event->wake.task.name, ' ', wake_fields)) ||
+           text_parse_plugin(body, event);
+}

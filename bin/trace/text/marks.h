@@ -1,0 +1,26 @@
+/* The lines of a text trace that are no events, but tell of damage. */
+#ifndef TEXT_MARKS_H
+#define TEXT_MARKS_H
+
+#include "bin/trace/tracepoints.h"
+
+#define CONSOLE_MARK " printk messages dropped **"
+/* What is written for a run of zero bytes, and for two values that are not known. */
+#define ZEROS_MARK "# a run of zero bytes stood here"
+#define HIDDEN_POINTER "(____ptrval____)"
+#define UNKNOWN_CPU "?"
+
+/*
+ * Makes the event a marker, or a seam if the line is the heading of a trace or the ZEROS_MARK.
+ * False if it is neither.
+ */
+bool text_read_mark(struct slice line, struct event *event);
+/* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
+bool text_read_console_mark(struct slice *line, struct event *event);
+/* A power cut leaves runs of NULs. Makes the event a seam if the line has one, and leaves what
+ * follows the last. */
+bool text_read_zeros(struct slice *line, struct event *event);
+/* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
+enum event_kind text_kind_named(struct slice line, unsigned classes);
+
+#endif

@@ -1,0 +1,27 @@
+/* Writing events as the kernel's own text, which the suite, grep and timeline viewers all read. */
+#ifndef TEXT_WRITER_H
+#define TEXT_WRITER_H
+
+#include "bin/trace/event.h"
+#include "common/memory.h"
+
+/* The first line, by which viewers know the format. */
+#define TEXT_HEADING "# tracer: nop\n"
+
+/* The most that text_put_event writes. */
+enum { TEXT_LINE_ROOM = 2048 };
+
+struct text_prefix;
+
+/* All zeros is a new one. */
+struct text_writer {
+    ARRAY(struct text_prefix) of_cpu;
+};
+
+/* Learns who runs where from an event that is not written. */
+void text_pass_over(struct text_writer *writer, const struct event *event);
+/* Writes the event's line, and returns its end. */
+char *text_put_event(struct text_writer *writer, char *to, const struct event *event);
+void text_writer_free(struct text_writer *writer);
+
+#endif
