@@ -1,6 +1,6 @@
 /* colcompare: says whether a column got worse between two runs, or is past a limit. */
 #include "bin/stats/verdict-rows.h"
-#include "bin/table/name-sort.h"
+#include "common/map.h"
 
 #include <inttypes.h>
 
@@ -274,7 +274,7 @@ int main(int argc, char **argv)
     /* A gate must not pass, or fail a change, on the part of a run that came before an error. */
     if (program.worst >= SEVERITY_ERROR)
         program_finish();
-    void **groups = sort_by_name(&job.groups.map);
+    void **groups = map_sorted_by_name(&job.groups.map);
     for (size_t i = 0; i < job.groups.map.count; i++)
         (job.has_limit ? hold_to_limit : compare_runs)(&job, groups[i]);
     free(groups);

@@ -2,7 +2,7 @@
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
 #include "bin/stats/sampling.h"
-#include "bin/table/name-sort.h"
+#include "common/map.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
@@ -258,7 +258,7 @@ static void print_header(struct job *job)
 
 static void print_groups(struct job *job)
 {
-    void **groups = sort_by_name(&job->groups.map);
+    void **groups = map_sorted_by_name(&job->groups.map);
     for (size_t i = 0; job->sample && i < job->groups.map.count; i++) {
         const struct group *group = groups[i];
         sampling_note(&job->sampling, group->key, &group->values);

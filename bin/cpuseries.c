@@ -4,9 +4,9 @@
 #include "bin/series/series-rows.h"
 #include "bin/series/series.h"
 #include "bin/series/traces.h"
-#include "bin/table/name-sort.h"
 #include "bin/table/prefetch.h"
 #include "bin/table/reader.h"
+#include "common/map.h"
 #include "common/options.h"
 
 #include <inttypes.h>
@@ -296,7 +296,7 @@ static void make_series(void *context, struct input *input)
     job->input = input;
     if (!read_table(job) || !traces_are_apart(&job->traces, input))
         return;
-    void **groups = sort_by_name(&job->groups);
+    void **groups = map_sorted_by_name(&job->groups);
     const struct series_view view = {.table = job->table,
                                      .interval = job->interval,
                                      .rate = job->rate,

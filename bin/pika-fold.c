@@ -251,7 +251,7 @@ static void print_folded(struct job *job)
             map_get_named(&job->folded, buffer_slice(&job->text), sizeof *folded);
         folded->count += weigh(job, stack);
     }
-    void **sorted = map_sorted(&job->folded, map_by_name);
+    void **sorted = map_sorted_by_name(&job->folded);
     for (size_t i = 0; i < job->folded.count; i++) {
         const struct folded *folded = sorted[i];
         output_text(folded->text);

@@ -2,7 +2,7 @@
 #include "bin/blame/loops.h"
 #include "bin/catch/windows.h"
 #include "bin/sched/settings.h"
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 static const char help[] =
     "usage: sched-catch --over TIME [filter ...] [--cycles | --waker TEXT] [--around TIME] [-m N]\n"

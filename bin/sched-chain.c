@@ -4,7 +4,7 @@
 #include "bin/blame/selection.h"
 #include "bin/blame/tracer.h"
 #include "bin/sched/settings.h"
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 static const char help[] =
     "usage: sched-chain [filter ...] [--cycles | --waker TEXT] [--top N] [--over TIME] [--pinned]\n"

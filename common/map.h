@@ -64,6 +64,7 @@ void map_clear(struct map *map);
 void *map_next(const struct map *map, size_t *index);
 /* The map->count values, for the caller to free. `compare` is given pointers to the pointers. */
 void **map_sorted(const struct map *map, int (*compare)(const void *, const void *));
-int map_by_name(const void *a, const void *b);
+/* The same for named values, in the bytewise order of their names. */
+void **map_sorted_by_name(const struct map *map);
 
 #endif

@@ -21,6 +21,12 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size)
     return checked(wanted < SIZE_MAX / 4 / size ? realloc(array, *capacity * size) : NULL);
 }
 
+void zero_up_to(void *array, size_t *len, size_t wanted, size_t size)
+{
+    memset((char *)array + *len * size, 0, (wanted - *len) * size);
+    *len = wanted;
+}
+
 void buffer_add(struct buffer *buffer, struct slice text)
 {
     char *to = RESERVE(*buffer, buffer->len + text.len + SLACK) + buffer->len;

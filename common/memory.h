@@ -10,6 +10,8 @@
 void *allocate(size_t count, size_t size) NEVER_NULL;
 /* The array with room for at least `wanted` items. The new room is not zeroed. */
 void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size) COLD NEVER_NULL;
+/* Zeroes the items from *len up to `wanted`, which becomes the length. */
+void zero_up_to(void *array, size_t *len, size_t wanted, size_t size) COLD;
 
 /* An array that grows. All zeros is an empty one. */
 #define ARRAY(type) \
@@ -24,6 +26,12 @@ void *enlarge(void *array, size_t *capacity, size_t wanted, size_t size) COLD NE
                       : enlarge((array).at, &(array).capacity, wanted, sizeof *(array).at))
 /* The new last item, to be assigned. */
 #define APPEND(array) (*(RESERVE(array, (array).len + 1), &(array).at[(array).len++]))
+/* The address of that item. An array that is too short first grows by items that are all zeros. */
+#define ITEM(array, index) \
+    ((index) < (array).len \
+         ? (void)0 \
+         : zero_up_to(RESERVE(array, (index) + 1), &(array).len, (index) + 1, sizeof *(array).at), \
+     &(array).at[index])
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* Bytes, followed by a NUL and the slack. All zeros is an empty one. */

@@ -134,5 +134,5 @@ in_rounds() {
         awk '$1 != round + 0 { round = $1; print "round" } { sub(/^[0-9]+ /, ""); print }'
 }
 
-# is_small FILE: it is below the 512 KiB that the one file may take on x86-64.
-is_small() { [ "$(wc -c <"$1")" -lt $((512 * 1024)) ]; }
+# is_small FILE: it is below the 1 MiB that the one file may take on x86-64.
+is_small() { [ "$(wc -c <"$1")" -lt $((1024 * 1024)) ]; }

@@ -1,8 +1,8 @@
 /* The history of each CPU, as stretches of time that each have one holder. */
 #include "bin/blame/history.h"
 
-#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
+#include "common/memory.h"
 
 enum { BLOCK = 128, FEW_HOLDERS = BLOCK / 4 };
 

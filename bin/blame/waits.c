@@ -1,8 +1,8 @@
 /* Where each task waits. */
 #include "bin/blame/waits.h"
 
-#include "bin/trace/item.h"
 #include "bin/trace/tracepoints.h"
+#include "common/memory.h"
 
 #include <inttypes.h>
 

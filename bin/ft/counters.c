@@ -88,7 +88,7 @@ void ft_add_counters(struct map *sums, const struct ft_pairing *pairing)
 
 void ft_print_sums(const struct map *sums)
 {
-    void **sorted = map_sorted(sums, map_by_name);
+    void **sorted = map_sorted_by_name(sums);
     for (size_t i = 0; i < sums->count; i++) {
         const struct sum *sum = sorted[i];
         char line[LINE_ROOM];

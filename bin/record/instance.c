@@ -1,7 +1,7 @@
 /* Making, reading and removing a tracefs instance. */
 #include "bin/record/instance.h"
 
-#include "bin/trace/item.h"
+#include "common/memory.h"
 #include "common/output.h"
 #include "common/program.h"
 

@@ -1,7 +1,7 @@
 /* Adding up each task's times. */
 #include "bin/sched/accounts.h"
 
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 struct sum_record {
     struct account_record head;

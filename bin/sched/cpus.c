@@ -1,7 +1,7 @@
 /* Finding the gaps in a trace: those with a marker, those without, and stray times. */
 #include "bin/sched/cpus.h"
 
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 static struct gap gap_of(const struct cpus *cpus, const struct cpu *cpu, enum risk risk)
 {

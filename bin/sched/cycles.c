@@ -1,7 +1,7 @@
 /* Adding up each task's intervals from one wake that begins a cycle to the next. */
 #include "bin/sched/cycles.h"
 
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 struct open_cycle {
     struct cycle cycle;

@@ -1,8 +1,8 @@
 /* Reading a column into groups. */
 #include "bin/stats/groups.h"
 
-#include "bin/table/name-sort.h"
 #include "bin/table/prefetch.h"
+#include "common/map.h"
 
 /* Weights may add up to this, which keeps every rank within the reach of big_floor. */
 #define MOST_VALUES UINT64_C(999999999999999999)
@@ -161,7 +161,7 @@ struct reading groups_read(struct groups *groups, struct input *input)
 void groups_report_empty(struct groups *groups, bool warns_if_most)
 {
     enum { MOST_NAMED = 5 };
-    void **keys = sort_by_name(&groups->empty);
+    void **keys = map_sorted_by_name(&groups->empty);
     struct buffer names = {0};
     size_t count = 0;
     for (size_t i = 0; i < groups->empty.count; i++) {

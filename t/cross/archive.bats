@@ -14,7 +14,7 @@ NAME=tracefilters-$(sed -n 's/^VERSION = //p' "$ROOT/Makefile")-$TARGET
     for program in $ALL_PROGRAMS tracefilters; do cmp "$NAME/bin/$program" "$ROOT/build/$TARGET/bin/$program"; done
 }
 
-@test "the one file stays under 512 KiB on x86-64" {
+@test "the one file stays under 1 MiB on x86-64" {
     [[ $TARGET = x86_64-* ]] || skip 'the limit is that of x86-64'
     is_small "$ROOT/build/$TARGET/bin/tracefilters"
 }

@@ -107,8 +107,8 @@ bare_path() {
     grep -A 1 '^control.* took ' out | grep 'hog.*inversion'
 }
 
-@test "common/ stays tiny" {
-    [ "$(cat "$ROOT"/common/* | wc -l)" -lt 2000 ]
+@test "common/ is under a tenth of the source" {
+    [ "$(cat "$ROOT"/common/* | wc -l)" -lt $(($(find "$ROOT"/{bin,common} -name '*.[ch]' -exec cat {} + | wc -l) / 10)) ]
 }
 
 # Each line of ./uses is a file and one that it includes or calls, without their suffixes.

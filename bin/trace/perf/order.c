@@ -1,7 +1,7 @@
 /* Putting a perf.data's events in time order, by merging the runs that are in order already. */
 #include "bin/trace/perf/order.h"
 
-#include "bin/trace/item.h"
+#include "common/memory.h"
 
 /* In the merge, a run's number is that of its round, and below that its index in the round. */
 enum { INDEX_BITS = 32 };

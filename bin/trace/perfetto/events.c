@@ -1,10 +1,10 @@
 /* The events of a Perfetto trace: each CPU's bundles, merged by time, and their losses. */
 #include "bin/trace/input-file.h"
-#include "bin/trace/item.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/perfetto/bundle.h"
 #include "bin/trace/perfetto/index.h"
 #include "bin/trace/readers.h"
+#include "common/memory.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #include "bin/trace/perfetto/index.h"
 
 #include "bin/trace/input-file.h"
-#include "bin/trace/item.h"
 #include "bin/trace/perfetto/protobuf.h"
+#include "common/memory.h"
 
 enum { QUEUED = 128 };
 

@@ -2,8 +2,8 @@
 #include "bin/trace/perfetto/survey.h"
 
 #include "bin/trace/input-file.h"
-#include "bin/trace/item.h"
 #include "bin/trace/perfetto/bundle.h"
+#include "common/memory.h"
 
 struct cpu_notes {
     uint64_t round;     /* of its last bundle, from 1; 0 if it has had none */

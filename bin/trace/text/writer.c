@@ -1,8 +1,8 @@
 /* Writing an event's line, by its row in the table of tracepoints. */
 #include "bin/trace/text/writer.h"
 
-#include "bin/trace/item.h"
 #include "bin/trace/text/marks.h"
+#include "common/memory.h"
 #include "common/scan.h"
 
 enum { LONGEST_TEXT = TEXT_LINE_ROOM / 2, NAME_WIDTH = COMM_MOST + 1, TID_WIDTH = 7 };
