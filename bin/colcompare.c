@@ -14,7 +14,8 @@ static const char help[] =
     "                    allow a rise of this share (10%) or amount; of both, the larger\n"
     "  --sample          first cut the larger run of each group to the other's count\n"
     "  --limit AMOUNT    hold the maximum, or --stat, of one table to this deadline\n"
-    "  --lower-is-worse  look for a fall, as in throughput\n";
+    "  --lower-is-worse  look for a fall, as in throughput\n"
+    "\nexample: colcompare --by task --stat p99 duration_nsec baseline.tsv tonight.tsv\n";
 
 enum { STATUS_WORSE = 3 };
 enum side { OLD, NEW, SIDES };
@@ -74,41 +75,19 @@ static void choose_statistic(struct rule *rule, const char *name)
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum {
-        OPTION_STAT = OPTION_AFTER_GROUPS,
-        OPTION_TOLERANCE,
-        OPTION_SAMPLE,
-        OPTION_LIMIT,
-        OPTION_LOWER
-    };
-    static const struct option options[] = {
-        {"stat", required_argument, NULL, OPTION_STAT},
-        {"tolerance", required_argument, NULL, OPTION_TOLERANCE},
-        {"sample", no_argument, NULL, OPTION_SAMPLE},
-        {"limit", required_argument, NULL, OPTION_LIMIT},
-        {"lower-is-worse", no_argument, NULL, OPTION_LOWER},
-        GROUP_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "colcompare --by task --stat p99 duration_nsec baseline.tsv tonight.tsv",
-        .table = &job->results.table,
-    };
+    struct command command;
+    command_start(&command, argc, argv, help, &job->results.table);
     struct rule *rule = &job->rule;
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_STAT)
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--stat"))
             choose_statistic(rule, optarg);
-        else if (option == OPTION_TOLERANCE)
+        else if (option_is(option, "--tolerance"))
             option_tolerance(job);
-        else if (option == OPTION_SAMPLE)
+        else if (option_is(option, "--sample"))
             job->sample = true;
-        else if (option == OPTION_LIMIT)
+        else if (option_is(option, "--limit"))
             option_limit(job);
-        else if (option == OPTION_LOWER)
+        else if (option_is(option, "--lower-is-worse"))
             rule->lower_is_worse = true;
         else
             grouping_option(&job->groups.grouping, option);

@@ -8,7 +8,9 @@ static const char help[] =
     "--cdf and --hist, cpuseries and sched-cycles need no option.\n\n"
     "  -x COLUMN, -y COLUMNS\n"
     "                    draw a line for each of the one over the other\n"
-    "  --by COLUMNS      draw a curve for each of their values\n" PICTURE_HELP;
+    "  --by COLUMNS      draw a curve for each of their values\n" PICTURE_HELP
+    "\nexample: sched-cycles run.data | colstats --cdf latency_nsec | colplot | gnuplot "
+    ">tail.svg\n";
 
 #define REMEDY "choose what to draw with -x and -y"
 
@@ -60,25 +62,15 @@ static void read_columns(const char **columns, size_t most, const char *option, 
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_BY = OPTION_AFTER_PICTURE };
-    static const struct option options[] = {{"by", required_argument, NULL, OPTION_BY},
-                                            PICTURE_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = PICTURE_LETTERS "x:y:",
-        .options = options,
-        .help = help,
-        .example =
-            "sched-cycles run.data | colstats --cdf latency_nsec | colplot | gnuplot >tail.svg",
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == 'x')
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "-x"))
             job->recipe.x = optarg;
-        else if (option == 'y')
-            read_columns(job->recipe.ys, MOST_MEASURES, "-y", optarg);
-        else if (option == OPTION_BY)
-            read_columns(job->recipe.by, MOST_BY, "--by", optarg);
+        else if (option_is(option, "-y"))
+            read_columns(job->recipe.ys, MOST_MEASURES, option, optarg);
+        else if (option_is(option, "--by"))
+            read_columns(job->recipe.by, MOST_BY, option, optarg);
         else
             picture_option(&job->picture, option, optarg);
     }

@@ -16,7 +16,8 @@ static const char help[] =
     "  --stats LIST      choose from count, min, max, sum, mean, stddev and pN, such as p99.99\n"
     "  --hist            draw a histogram\n"
     "  --bin WIDTH       give it even bins, instead of edges at 1, 2, 5, 10 and so on\n"
-    "  --cdf             write each value with the fraction that is no higher, as CSV\n";
+    "  --cdf             write each value with the fraction that is no higher, as CSV\n"
+    "\nexample: ft2csv --all --mhz 2600 *.bin | colstats --by event duration_nsec\n";
 
 #define USUAL_STATISTICS "count,min,mean,stddev,p50,p95,p99,p99.9,max"
 
@@ -62,37 +63,21 @@ static void choose_statistics(struct job *job, char *list)
     }
 }
 
-enum {
-    OPTION_DIGITS = OPTION_AFTER_GROUPS,
-    OPTION_SAMPLE,
-    OPTION_STATS,
-    OPTION_HIST,
-    OPTION_BIN,
-    OPTION_CDF
-};
-
-static void read_option(struct job *job, int option)
+static void read_option(struct job *job, const char *option)
 {
-    switch (option) {
-    case OPTION_DIGITS:
+    if (option_is(option, "--digits")) {
         if (strlen(optarg) != 1 || (job->digits = *optarg - '0') < 1 || job->digits > 6)
             report_usage("--digits takes a number from 1 to 6, not \"%s\"", optarg);
-        break;
-    case OPTION_SAMPLE:
+    } else if (option_is(option, "--sample")) {
         job->sample = optarg;
-        break;
-    case OPTION_STATS:
+    } else if (option_is(option, "--stats")) {
         choose_statistics(job, optarg);
-        break;
-    case OPTION_BIN:
-        if (!ordinal_admits(job->binning.width = option_positive("--bin", optarg)))
+    } else if (option_is(option, "--bin")) {
+        if (!ordinal_admits(job->binning.width = option_positive(option, optarg)))
             report_usage("--bin takes a width from 1e-40 to below 1e20, not \"%s\"", optarg);
-        break;
-    case OPTION_HIST:
-    case OPTION_CDF:
-        choose_view(job, option == OPTION_HIST ? VIEW_HISTOGRAM : VIEW_CDF);
-        break;
-    default:
+    } else if (option_is(option, "--hist") || option_is(option, "--cdf")) {
+        choose_view(job, option_is(option, "--hist") ? VIEW_HISTOGRAM : VIEW_CDF);
+    } else {
         grouping_option(&job->groups.grouping, option);
     }
 }
@@ -100,26 +85,10 @@ static void read_option(struct job *job, int option)
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"digits", required_argument, NULL, OPTION_DIGITS},
-        {"sample", required_argument, NULL, OPTION_SAMPLE},
-        {"stats", required_argument, NULL, OPTION_STATS},
-        {"hist", no_argument, NULL, OPTION_HIST},
-        {"bin", required_argument, NULL, OPTION_BIN},
-        {"cdf", no_argument, NULL, OPTION_CDF},
-        GROUP_OPTIONS,
-    };
     static char usual[sizeof USUAL_STATISTICS];
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "ft2csv --all --mhz 2600 *.bin | colstats --by event duration_nsec",
-        .table = &job->results.table,
-    };
-    for (int option; (option = command_option(&command)) != -1;)
+    struct command command;
+    command_start(&command, argc, argv, help, &job->results.table);
+    for (const char *option; (option = command_option(&command)) != NULL;)
         read_option(job, option);
     if (job->binning.width.digits > 0 && job->view != VIEW_HISTOGRAM)
         report_usage("--bin goes with --hist");

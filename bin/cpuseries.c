@@ -20,7 +20,8 @@ static const char help[] =
     "  --rate            write how many CPUs were busy, instead of the running total\n"
     "  --by COLUMN       make one series for each value of this column\n"
     "  --state STATES    count these states of sched-timeline, such as delayed, instead of "
-    "running\n";
+    "running\n"
+    "\nexample: sched-timeline perf.data | cpuseries --rate --by task\n";
 
 enum { MOST_RATE_ROWS = 10000000 };
 
@@ -63,36 +64,19 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_INTERVAL = OPTION_OWN, OPTION_ORIGIN, OPTION_RATE, OPTION_BY, OPTION_STATE };
-    static const struct option options[] = {
-        {"interval", required_argument, NULL, OPTION_INTERVAL},
-        {"origin", required_argument, NULL, OPTION_ORIGIN},
-        {"rate", no_argument, NULL, OPTION_RATE},
-        {"by", required_argument, NULL, OPTION_BY},
-        {"state", required_argument, NULL, OPTION_STATE},
-        TABLE_OPTIONS,
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "sched-timeline perf.data | cpuseries --rate --by task",
-        .table = &job->table,
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_INTERVAL)
-            job->interval = (int64_t)option_time("--interval", optarg, 1);
-        else if (option == OPTION_ORIGIN)
-            job->origin = (int64_t)option_whole("--origin", optarg, 0, INT64_MAX);
-        else if (option == OPTION_BY)
+    struct command command;
+    command_start(&command, argc, argv, help, &job->table);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--interval"))
+            job->interval = (int64_t)option_time(option, optarg, 1);
+        else if (option_is(option, "--origin"))
+            job->origin = (int64_t)option_whole(option, optarg, 0, INT64_MAX);
+        else if (option_is(option, "--by"))
             job->by = optarg;
-        else if (option == OPTION_STATE)
+        else if (option_is(option, "--state"))
             job->states |= option_states(optarg);
-        job->has_origin |= option == OPTION_ORIGIN;
-        job->rate |= option == OPTION_RATE;
+        job->has_origin |= option_is(option, "--origin");
+        job->rate |= option_is(option, "--rate");
     }
     if (job->states == 0)
         job->states = 1U << RUNNING;

@@ -25,7 +25,8 @@ static const char help[] =
     "  -r                write the durations alone, as native float32\n"
     "  -q                leave out the counters\n"
     "  --byte-order little|big, --layout classic|current\n"
-    "                    override what the first records tell\n";
+    "                    override what the first records tell\n"
+    "\nexample: ft2csv CXS trace.bin | colstats 3\n";
 
 static const char columns[] =
     "file,event,cpu,pid,start_cycles,end_cycles,duration_cycles,duration_nsec";
@@ -60,70 +61,44 @@ static bool option_either(const char *option, const char *first, const char *sec
     return strcmp(optarg, second) == 0;
 }
 
-enum {
-    OPTION_ALL = OPTION_OWN,
-    OPTION_MHZ,
-    OPTION_KEYS,
-    OPTION_MAX,
-    OPTION_BYTE_ORDER,
-    OPTION_LAYOUT
-};
-
-static void read_option(struct job *job, int option)
+static void choose_mode(struct job *job, enum mode mode)
 {
-    switch (option) {
-    case 'l':
-    case OPTION_ALL:
-        if (job->mode == (option == 'l' ? ALL_EVENTS : LIST))
-            report_usage("-l and --all do not go together");
-        job->mode = option == 'l' ? LIST : ALL_EVENTS;
-        break;
-    case OPTION_MHZ:
-        if (!decimal_to_whole(option_positive("--mhz", optarg), 9, &job->millihertz))
+    if (job->mode != ONE_EVENT && job->mode != mode)
+        report_usage("-l and --all do not go together");
+    job->mode = mode;
+}
+
+static void read_option(struct job *job, const char *option)
+{
+    struct ft_rules *rules = &job->rules;
+    rules->best_effort |= option_is(option, "-b");
+    rules->no_interleaving |= option_is(option, "-i");
+    rules->ignore_irqs |= option_is(option, "-x");
+    job->raw |= option_is(option, "-r");
+    job->quiet |= option_is(option, "-q");
+    if (option_is(option, "-l") || option_is(option, "--all")) {
+        choose_mode(job, option_is(option, "-l") ? LIST : ALL_EVENTS);
+    } else if (option_is(option, "--mhz")) {
+        if (!decimal_to_whole(option_positive(option, optarg), 9, &job->millihertz))
             report_usage("--mhz takes a clock such as 2600 or 19.2, not \"%s\"", optarg);
-        break;
-    case OPTION_KEYS:
+    } else if (option_is(option, "--keys")) {
         ft_parameters_read(&job->parameters, columns);
-        break;
-    case 'b':
-        job->rules.best_effort = true;
-        break;
-    case 'i':
-        job->rules.no_interleaving = true;
-        break;
-    case 'x':
-        job->rules.ignore_irqs = true;
-        break;
-    case 'e':
-    case 'p':
-        job->rules.follow = option == 'e' ? FT_BY_CPU : FT_BY_PID;
-        break;
-    case 's':
-        job->rules.window = option_whole("-s", optarg, 0, UINT64_MAX);
-        break;
-    case 'a':
-        job->rules.avoided_cpu = (int)option_whole("-a", optarg, 0, FT_CPUS - 1);
-        break;
-    case 'o':
-        job->rules.only_cpu = (int)option_whole("-o", optarg, 0, FT_CPUS - 1);
-        break;
-    case OPTION_MAX:
-        job->rules.bound = option_whole("--max", optarg, 0, UINT64_MAX);
-        job->rules.bound_given = true;
-        break;
-    case 'r':
-        job->raw = true;
-        break;
-    case 'q':
-        job->quiet = true;
-        break;
-    case OPTION_BYTE_ORDER:
-        job->format.order = option_either("--byte-order", "little", "big") ? BIG : LITTLE;
+    } else if (option_is(option, "-e") || option_is(option, "-p")) {
+        rules->follow = option_is(option, "-e") ? FT_BY_CPU : FT_BY_PID;
+    } else if (option_is(option, "-s")) {
+        rules->window = option_whole(option, optarg, 0, UINT64_MAX);
+    } else if (option_is(option, "-a")) {
+        rules->avoided_cpu = (int)option_whole(option, optarg, 0, FT_CPUS - 1);
+    } else if (option_is(option, "-o")) {
+        rules->only_cpu = (int)option_whole(option, optarg, 0, FT_CPUS - 1);
+    } else if (option_is(option, "--max")) {
+        rules->bound = option_whole(option, optarg, 0, UINT64_MAX);
+        rules->bound_given = true;
+    } else if (option_is(option, "--byte-order")) {
+        job->format.order = option_either(option, "little", "big") ? BIG : LITTLE;
         job->format.order_given = true;
-        break;
-    default:
-        job->format.layout =
-            option_either("--layout", "classic", "current") ? FT_CURRENT : FT_CLASSIC;
+    } else if (option_is(option, "--layout")) {
+        job->format.layout = option_either(option, "classic", "current") ? FT_CURRENT : FT_CLASSIC;
         job->format.layout_given = true;
     }
 }
@@ -131,27 +106,10 @@ static void read_option(struct job *job, int option)
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"all", no_argument, NULL, OPTION_ALL},
-        {"mhz", required_argument, NULL, OPTION_MHZ},
-        {"keys", required_argument, NULL, OPTION_KEYS},
-        {"max", required_argument, NULL, OPTION_MAX},
-        {"byte-order", required_argument, NULL, OPTION_BYTE_ORDER},
-        {"layout", required_argument, NULL, OPTION_LAYOUT},
-        TABLE_OPTIONS,
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":hlbixeps:a:o:rq",
-        .options = options,
-        .help = help,
-        .example = "ft2csv CXS trace.bin | colstats 3",
-        .table = &job->table,
-    };
+    struct command command;
+    command_start(&command, argc, argv, help, &job->table);
     job->rules.avoided_cpu = job->rules.only_cpu = -1;
-    for (int option; (option = command_option(&command)) != -1;)
+    for (const char *option; (option = command_option(&command)) != NULL;)
         read_option(job, option);
     if (job->mode != ONE_EVENT && job->raw)
         report_usage("-r goes with one EVENT");

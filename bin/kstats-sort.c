@@ -8,7 +8,8 @@
 static const char help[] =
     "usage: kstats-sort [--merge] [--csv|--tsv] [file ...]\n"
     "Rank the timers in DynamoRIO's -kstats logs by self time and by total time.\n\n"
-    "  --merge           make one report of all files: one run's, or several runs' process logs\n";
+    "  --merge           make one report of all files: one run's, or several runs' process logs\n"
+    "\nexample: kstats-sort --merge logs/*.html\n";
 
 struct job {
     bool merge;
@@ -16,25 +17,6 @@ struct job {
     struct kstats_log log;
     bool has_printed;
 };
-
-/* Returns the files. */
-static const char *const *read_options(struct job *job, int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"merge", no_argument, NULL, OPTION_OWN}, TABLE_OPTIONS, COMMON_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "kstats-sort --merge logs/*.html",
-        .table = &job->table,
-    };
-    while (command_option(&command) != -1)
-        job->merge = true;
-    return command_files(&command, true);
-}
 
 static int compare_nodes(const void *left, const void *right, enum kstats_figure figure)
 {
@@ -195,8 +177,12 @@ static void read_file(void *context, struct input *input)
 int main(int argc, char **argv)
 {
     struct job job = {0};
+    struct command command;
     program_start("kstats-sort");
-    input_each(read_options(&job, argc, argv), read_file, &job);
+    command_start(&command, argc, argv, help, &job.table);
+    while (command_option(&command))
+        job.merge = true;
+    input_each(command_files(&command, true), read_file, &job);
     if (job.merge && job.log.nodes == 0)
         report_error(NOWHERE, "no kstats node in any file; run DynamoRIO with -kstats");
     if (job.merge)

@@ -7,7 +7,8 @@
 static const char help[] =
     "usage: pika-expand [file]\n"
     "Decode a PIKA or GIMP performance log, so that every sample is complete. Progressive logs\n"
-    "and those that a crash cut short are put in order too.\n\n";
+    "and those that a crash cut short are put in order too.\n\n"
+    "\nexample: pika-expand performance.log | pika2csv\n";
 
 struct job {
     struct xml xml;
@@ -17,22 +18,6 @@ struct job {
     struct buffer record;    /* kept until it is complete, as the log may be cut within it */
     struct buffer addresses; /* of a progressive log, kept until its end */
 };
-
-/* Returns the file. */
-static const char *const *read_options(int argc, char **argv)
-{
-    static const struct option options[] = {COMMON_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "pika-expand performance.log | pika2csv",
-    };
-    command_option(&command);
-    return command_files(&command, false);
-}
 
 /* Copies the text up to the element's next child, and tells whether there is one. */
 static bool next_child(struct xml *xml, struct element *element)
@@ -207,8 +192,11 @@ static void expand_log(void *context, struct input *input)
 int main(int argc, char **argv)
 {
     struct job job = {0};
+    struct command command;
     program_start("pika-expand");
+    command_start(&command, argc, argv, help, NULL);
+    command_option(&command);
     output.is_raw = true; /* a sample must not wait for the newline after it */
-    input_each(read_options(argc, argv), expand_log, &job);
+    input_each(command_files(&command, false), expand_log, &job);
     program_finish();
 }

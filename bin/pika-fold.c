@@ -14,7 +14,8 @@ static const char help[] =
     "  --addresses       show a frame that has no symbol as an address, not as its library\n"
     "  --from WHEN, --to WHEN\n"
     "                    keep the samples from a time or a marker, such as 2.5s or '#2', to "
-    "another\n";
+    "another\n"
+    "\nexample: pika-expand performance.log | pika-fold | flamegraph.pl >flame.svg\n";
 
 /* How often something was seen asleep, and running. */
 struct states {
@@ -70,38 +71,17 @@ static struct bound option_bound(const char *option)
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum {
-        OPTION_ALL_STATES = OPTION_OWN,
-        OPTION_BY_THREAD,
-        OPTION_ADDRESSES,
-        OPTION_FROM,
-        OPTION_TO
-    };
-    static const struct option options[] = {
-        {"all-states", no_argument, NULL, OPTION_ALL_STATES},
-        {"by-thread", no_argument, NULL, OPTION_BY_THREAD},
-        {"addresses", no_argument, NULL, OPTION_ADDRESSES},
-        {"from", required_argument, NULL, OPTION_FROM},
-        {"to", required_argument, NULL, OPTION_TO},
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "pika-expand performance.log | pika-fold | flamegraph.pl >flame.svg",
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        job->all_states |= option == OPTION_ALL_STATES;
-        job->by_thread |= option == OPTION_BY_THREAD;
-        job->addresses |= option == OPTION_ADDRESSES;
-        job->is_bounded |= option == OPTION_FROM || option == OPTION_TO;
-        if (option == OPTION_FROM)
-            job->from = option_bound("--from");
-        else if (option == OPTION_TO)
-            job->to = option_bound("--to");
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        job->all_states |= option_is(option, "--all-states");
+        job->by_thread |= option_is(option, "--by-thread");
+        job->addresses |= option_is(option, "--addresses");
+        job->is_bounded |= option_is(option, "--from") || option_is(option, "--to");
+        if (option_is(option, "--from"))
+            job->from = option_bound(option);
+        else if (option_is(option, "--to"))
+            job->to = option_bound(option);
     }
     return command_files(&command, false);
 }

@@ -7,7 +7,8 @@
 static const char help[] =
     "usage: pika2csv [--stacks] [--csv|--tsv] [file]\n"
     "Write a row for each sample of a log from pika-expand, with a column for each variable.\n\n"
-    "  --stacks          write a row for each frame of each thread instead\n";
+    "  --stacks          write a row for each frame of each thread instead\n"
+    "\nexample: pika-expand performance.log | pika2csv | colstats memory-used\n";
 
 struct variable {
     struct buffer name;
@@ -26,25 +27,6 @@ struct job {
     size_t known_values;
     struct tally undefined, bad_ratios;
 };
-
-/* Returns the file. */
-static const char *const *read_options(struct job *job, int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"stacks", no_argument, NULL, OPTION_OWN}, TABLE_OPTIONS, COMMON_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "pika-expand performance.log | pika2csv | colstats memory-used",
-        .table = &job->table,
-    };
-    while (command_option(&command) != -1)
-        job->stacks = true;
-    return command_files(&command, false);
-}
 
 static void add_variable(struct job *job)
 {
@@ -193,7 +175,11 @@ static void read_log(void *context, struct input *input)
 int main(int argc, char **argv)
 {
     struct job job = {.table.style = STYLE_CSV};
+    struct command command;
     program_start("pika2csv");
-    input_each(read_options(&job, argc, argv), read_log, &job);
+    command_start(&command, argc, argv, help, &job.table);
+    while (command_option(&command))
+        job.stacks = true;
+    input_each(command_files(&command, false), read_log, &job);
     program_finish();
 }

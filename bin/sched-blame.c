@@ -11,7 +11,7 @@ static const char help[] =
     "Explain the longest waits for a CPU: who held it meanwhile, and who woke the task.\n\n"
     "  --top N           explain the N longest delays; the default is 10\n"
     "  --over TIME       explain every delay at least this long, such as 2ms or 0, as it "
-    "ends\n" SETTINGS_HELP;
+    "ends\n" SETTINGS_HELP "\nexample: sched-record | sched-blame --proc control --over 2ms\n";
 
 struct job {
     struct settings settings;
@@ -34,25 +34,12 @@ struct blame {
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_TOP = OPTION_AFTER_SETTINGS, OPTION_OVER };
-    static const struct option options[] = {
-        {"top", required_argument, NULL, OPTION_TOP},
-        {"over", required_argument, NULL, OPTION_OVER},
-        SETTINGS_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = SETTINGS_LETTERS,
-        .options = options,
-        .help = help,
-        .example = "sched-record | sched-blame --proc control --over 2ms",
-        .table = &job->settings.view.table,
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_TOP)
+    struct command command;
+    command_start(&command, argc, argv, help, &job->settings.view.table);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--top"))
             wish_top(&job->wish, optarg);
-        else if (option == OPTION_OVER)
+        else if (option_is(option, "--over"))
             wish_over(&job->wish, optarg);
         else
             settings_option(&job->settings, option, optarg);

@@ -13,7 +13,8 @@ static const char help[] =
     "  --cycles          catch the cycles of sched-cycles instead of delays\n" WAKER_HELP
     "  --around TIME     keep this much before and after each; the default is 100ms\n"
     "  -m N              end after N files; the default is 100, and 0 is no limit\n"
-    "  --prefix TEXT     begin the files' names with this instead of incident-\n" FILTER_HELP;
+    "  --prefix TEXT     begin the files' names with this instead of incident-\n" FILTER_HELP
+    "\nexample: sched-record --timers | sched-catch --cycles --name control --over 10ms\n";
 
 struct job {
     struct settings settings;
@@ -28,42 +29,20 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum {
-        OPTION_OVER = OPTION_AFTER_SETTINGS,
-        OPTION_CYCLES,
-        OPTION_WAKER,
-        OPTION_AROUND,
-        OPTION_PREFIX
-    };
-    static const struct option options[] = {
-        {"over", required_argument, NULL, OPTION_OVER},
-        {"cycles", no_argument, NULL, OPTION_CYCLES},
-        {"waker", required_argument, NULL, OPTION_WAKER},
-        {"around", required_argument, NULL, OPTION_AROUND},
-        {"prefix", required_argument, NULL, OPTION_PREFIX},
-        FILTER_OPTIONS,
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":hC:m:",
-        .options = options,
-        .help = help,
-        .example = "sched-record --timers | sched-catch --cycles --name control --over 10ms",
-    };
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
     job->over = UINT64_MAX;
     job->windows = (struct windows){.prefix = "incident-", .around = 100000000, .most = 100};
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_OVER)
-            job->over = option_time("--over", optarg, 0);
-        else if (option == OPTION_CYCLES || option == OPTION_WAKER)
-            cadence_option(&job->cadence, option == OPTION_WAKER ? optarg : NULL);
-        else if (option == OPTION_AROUND)
-            job->windows.around = option_time("--around", optarg, 0);
-        else if (option == 'm')
-            job->windows.most = option_whole("-m", optarg, 0, UINT32_MAX);
-        else if (option == OPTION_PREFIX)
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--over"))
+            job->over = option_time(option, optarg, 0);
+        else if (option_is(option, "--cycles") || option_is(option, "--waker"))
+            cadence_option(&job->cadence, option_is(option, "--waker") ? optarg : NULL);
+        else if (option_is(option, "--around"))
+            job->windows.around = option_time(option, optarg, 0);
+        else if (option_is(option, "-m"))
+            job->windows.most = option_whole(option, optarg, 0, UINT32_MAX);
+        else if (option_is(option, "--prefix"))
             job->windows.prefix = optarg;
         else
             settings_option(&job->settings, option, optarg);

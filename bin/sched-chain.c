@@ -14,7 +14,8 @@ static const char help[] =
     "  --cycles          explain the cycles of sched-cycles instead of sleeps\n" WAKER_HELP
     "  --top N           explain the N longest; the default is 10\n"
     "  --over TIME       explain every one at least this long, such as 2ms or 0, as it ends\n"
-    "  --folded          write stacks for flamegraph.pl\n" SETTINGS_HELP;
+    "  --folded          write stacks for flamegraph.pl\n" SETTINGS_HELP
+    "\nexample: sched-record --timers | sched-chain --cycles --name control --over 10ms\n";
 
 struct job {
     struct settings settings;
@@ -50,38 +51,16 @@ struct work {
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum {
-        OPTION_CYCLES = OPTION_AFTER_SETTINGS,
-        OPTION_WAKER,
-        OPTION_TOP,
-        OPTION_OVER,
-        OPTION_FOLDED
-    };
-    static const struct option options[] = {
-        {"cycles", no_argument, NULL, OPTION_CYCLES},
-        {"waker", required_argument, NULL, OPTION_WAKER},
-        {"top", required_argument, NULL, OPTION_TOP},
-        {"over", required_argument, NULL, OPTION_OVER},
-        {"folded", no_argument, NULL, OPTION_FOLDED},
-        SETTINGS_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = SETTINGS_LETTERS,
-        .options = options,
-        .help = help,
-        .example = "sched-record --timers | sched-chain --cycles --name control --over 10ms",
-        .table = &job->settings.view.table,
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_CYCLES || option == OPTION_WAKER)
-            cadence_option(&job->cadence, option == OPTION_WAKER ? optarg : NULL);
-        else if (option == OPTION_TOP)
+    struct command command;
+    command_start(&command, argc, argv, help, &job->settings.view.table);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--cycles") || option_is(option, "--waker"))
+            cadence_option(&job->cadence, option_is(option, "--waker") ? optarg : NULL);
+        else if (option_is(option, "--top"))
             wish_top(&job->wish, optarg);
-        else if (option == OPTION_OVER)
+        else if (option_is(option, "--over"))
             wish_over(&job->wish, optarg);
-        else if (option == OPTION_FOLDED)
+        else if (option_is(option, "--folded"))
             job->folded = true;
         else
             settings_option(&job->settings, option, optarg);

@@ -9,7 +9,8 @@ static const char help[] =
     "usage: sched-cut [--from SECONDS] [--to SECONDS] [file]\n"
     "Write a recording of the scheduler, or a stretch of it, as the kernel's text.\n\n"
     "  --from SECONDS    write the events at or after this time of the trace's clock\n"
-    "  --to SECONDS      write those before this time\n";
+    "  --to SECONDS      write those before this time\n"
+    "\nexample: sched-cut --from 102.9 --to 103.1 trace.dat >spike.txt\n";
 
 struct job {
     struct span span;
@@ -24,22 +25,10 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_FROM = OPTION_OWN, OPTION_TO };
-    static const struct option options[] = {
-        {"from", required_argument, NULL, OPTION_FROM},
-        {"to", required_argument, NULL, OPTION_TO},
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = ":h",
-        .options = options,
-        .help = help,
-        .example = "sched-cut --from 102.9 --to 103.1 trace.dat >spike.txt",
-    };
-    for (int option; (option = command_option(&command)) != -1;)
-        (option == OPTION_FROM ? span_set_from : span_set_to)(&job->span, optarg);
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
+    for (const char *option; (option = command_option(&command)) != NULL;)
+        (option_is(option, "--from") ? span_set_from : span_set_to)(&job->span, optarg);
     span_check(&job->span);
     return command_files(&command, false);
 }

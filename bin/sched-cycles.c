@@ -5,8 +5,10 @@
 static const char help[] =
     "usage: sched-cycles [filter ...] [--waker TEXT] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
     "Write a row for each period of a task that sleeps on a timer: how long it took, and how much\n"
-    "of that its timer was late and it waited, ran and was blocked. The default is "
-    "TSV.\n\n" WAKER_HELP SETTINGS_HELP;
+    "of that its timer was late and it waited, ran and was blocked. The default is TSV.\n"
+    "\n" WAKER_HELP SETTINGS_HELP
+    "\nexample: sched-record --timers -t 1m | sched-cycles --name control | "
+    "colstats response_nsec\n";
 
 static const char columns[] = "due_nsec,response_nsec,latency_nsec,late_nsec,waited_nsec,ran_nsec,"
                               "blocked_nsec,cpu,tid,prio,task";
@@ -26,22 +28,11 @@ struct work {
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_WAKER = OPTION_AFTER_SETTINGS };
-    static const struct option options[] = {{"waker", required_argument, NULL, OPTION_WAKER},
-                                            SETTINGS_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = SETTINGS_LETTERS,
-        .options = options,
-        .help = help,
-        .example =
-            "sched-record --timers -t 1m | sched-cycles --name control | colstats response_nsec",
-        .table = &job->settings.view.table,
-    };
+    struct command command;
+    command_start(&command, argc, argv, help, &job->settings.view.table);
     job->settings.view.table.style = STYLE_TSV;
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option != OPTION_WAKER)
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (!option_is(option, "--waker"))
             settings_option(&job->settings, option, optarg);
         else
             cadence_option(&job->cadence, optarg);

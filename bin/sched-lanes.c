@@ -9,7 +9,9 @@
 static const char help[] =
     "usage: sched-lanes [option ...] [file]\n"
     "Write a gnuplot script, with the data inside, that draws the rows of sched-timeline: a lane\n"
-    "for each CPU, and one for each of the 12 tasks with the longest delays.\n\n" PICTURE_HELP;
+    "for each CPU, and one for each of the 12 tasks with the longest delays.\n\n" PICTURE_HELP
+    "\nexample: sched-timeline incident-102.956209.txt | sched-lanes -T png | gnuplot "
+    ">incident.png\n";
 
 /* The stripes of all CPUs, and those of all tasks, may each be this many. */
 enum { MOST_STRIPES = 300000, MOST_COLUMNS = 1024, CPU_LIMIT = 1 << 16 };
@@ -41,17 +43,9 @@ struct job {
 /* Returns the file. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    static const struct option options[] = {PICTURE_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = PICTURE_LETTERS,
-        .options = options,
-        .help = help,
-        .example =
-            "sched-timeline incident-102.956209.txt | sched-lanes -T png | gnuplot >incident.png",
-    };
-    for (int option; (option = command_option(&command)) != -1;)
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
+    for (const char *option; (option = command_option(&command)) != NULL;)
         picture_option(&job->picture, option, optarg);
     job->wanted = picture_range(&job->picture, (struct measure){1, true});
     return command_files(&command, false);

@@ -16,7 +16,8 @@ static const char help[] =
     "  -t TIME           stop after this long, such as 10s\n"
     "  --irq             record interrupts too, so that sched-blame can name them\n"
     "  --timers          record timers too, for sched-cycles\n"
-    "  --buffer KIB      the size of each CPU's ring; the default is 2048\n";
+    "  --buffer KIB      the size of each CPU's ring; the default is 2048\n"
+    "\nexample: sched-record -t 10s | sched-summary\n";
 
 /* Nanoseconds. Without a full ring, passes are this far apart at the least and at the most. */
 enum {
@@ -38,27 +39,16 @@ static struct recorder {
 
 static void read_options(int argc, char **argv)
 {
-    enum { OPTION_IRQ = OPTION_OWN, OPTION_TIMERS, OPTION_BUFFER, LEAST_KIB = 4 };
-    static const struct option options[] = {
-        {"irq", no_argument, NULL, OPTION_IRQ},
-        {"timers", no_argument, NULL, OPTION_TIMERS},
-        {"buffer", required_argument, NULL, OPTION_BUFFER},
-        COMMON_OPTIONS,
-    };
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = "+:ht:",
-        .options = options,
-        .help = help,
-        .example = "sched-record -t 10s | sched-summary",
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == 't')
-            recorder.duration = option_time("-t", optarg, 1);
-        else if (option == OPTION_IRQ)
+    enum { LEAST_KIB = 4 };
+    struct command command;
+    command_start(&command, argc, argv, help, NULL);
+    command.ends_at_operand = true;
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "-t"))
+            recorder.duration = option_time(option, optarg, 1);
+        else if (option_is(option, "--irq"))
             recorder.classes |= CLASS_INTERRUPT;
-        else if (option == OPTION_TIMERS)
+        else if (option_is(option, "--timers"))
             recorder.classes |= CLASS_TIMER;
         else
             recorder.kib = option_whole("--buffer", optarg, LEAST_KIB, 1 << 22);

@@ -8,7 +8,8 @@
 static const char help[] =
     "usage: sched-summary [filter ...] [--by-name] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
     "Rank tasks by their longest wait for a CPU, from any recording of the scheduler.\n\n"
-    "  --by-name         make one row of all the tasks that end with one name\n" SETTINGS_HELP;
+    "  --by-name         make one row of all the tasks that end with one name\n" SETTINGS_HELP
+    "\nexample: sched-record -t 10s | sched-summary\n";
 
 struct job {
     struct settings settings;
@@ -21,20 +22,10 @@ struct job {
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_BY_NAME = OPTION_AFTER_SETTINGS };
-    static const struct option options[] = {{"by-name", no_argument, NULL, OPTION_BY_NAME},
-                                            SETTINGS_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = SETTINGS_LETTERS,
-        .options = options,
-        .help = help,
-        .example = "sched-record -t 10s | sched-summary",
-        .table = &job->settings.view.table,
-    };
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_BY_NAME)
+    struct command command;
+    command_start(&command, argc, argv, help, &job->settings.view.table);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--by-name"))
             job->by_name = true;
         else
             settings_option(&job->settings, option, optarg);

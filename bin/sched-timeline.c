@@ -8,7 +8,8 @@ static const char help[] =
     "usage: sched-timeline [filter ...] [--state STATES] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
     "Write a row for each interval in which a task ran, waited or slept. The default is TSV.\n\n"
     "  --state STATES    keep these of running, woken, preempted, delayed (both of those),\n"
-    "                    sleeping (both kinds) and sleeping_uninterruptibly\n" SETTINGS_HELP;
+    "                    sleeping (both kinds) and sleeping_uninterruptibly\n" SETTINGS_HELP
+    "\nexample: sched-timeline --state delayed perf.data | colstats --by task duration_nsec\n";
 
 static const char columns[] = "start_nsec,duration_nsec,state,cpu,tid,prio,task";
 
@@ -31,21 +32,11 @@ struct row {
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
-    enum { OPTION_STATE = OPTION_AFTER_SETTINGS };
-    static const struct option options[] = {{"state", required_argument, NULL, OPTION_STATE},
-                                            SETTINGS_OPTIONS};
-    const struct command command = {
-        .argc = argc,
-        .argv = argv,
-        .letters = SETTINGS_LETTERS,
-        .options = options,
-        .help = help,
-        .example = "sched-timeline --state delayed perf.data | colstats --by task duration_nsec",
-        .table = &job->settings.view.table,
-    };
+    struct command command;
+    command_start(&command, argc, argv, help, &job->settings.view.table);
     job->settings.view.table.style = STYLE_TSV;
-    for (int option; (option = command_option(&command)) != -1;) {
-        if (option == OPTION_STATE)
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (option_is(option, "--state"))
             job->states = option_states(optarg);
         else
             settings_option(&job->settings, option, optarg);

@@ -1,56 +1,95 @@
 /* The command line. */
 #include "common/options.h"
 
-#include "common/program.h"
-
 #include <inttypes.h>
+
+static const char table_help[] = "  --csv, --tsv      write a table with commas, or with tabs\n"
+                                 "  --no-header       leave the header out\n";
+static const char shared_help[] = "  --strict          make any warning status 1\n"
+                                  "  -h, --help        print this help\n"
+                                  "  --version         print the version\n";
+
+/* What getopt_long returns for the first of the names, if that is a long one. */
+enum { FIRST_LONG = 256 };
+
+/* Declares the option that is spelled there, and returns the end of its name and its value. */
+static const char *declare(struct command *command, const char *at)
+{
+    const size_t len = strcspn(at, " ,\n");
+    const bool has_value = at[len] == ' ' && at[len + 1] != ' ';
+    const char *name = memcpy(command->names[command->count], at, len);
+    if (name[1] == '-')
+        command->long_options[command->long_count++] =
+            (struct option){name + 2, has_value, NULL, FIRST_LONG + (int)command->count};
+    else
+        put_bytes(strchr(command->letters, '\0'), (const char[]){name[1], ':'}, 1U + has_value);
+    command->count++;
+    return has_value ? at + len + 1 + strcspn(at + len + 1, " ,\n") : at + len;
+}
+
+static void declare_all(struct command *command, const char *help)
+{
+    for (const char *at = help; *at; at = strchr(at, '\n') + 1)
+        if (strncmp(at, "  -", 3) == 0)
+            do
+                at = declare(command, at + 2);
+            while (*at == ',');
+}
+
+void command_start(struct command *command, int argc, char **argv, const char *help,
+                   struct table_writer *table)
+{
+    *command = (struct command){argc, argv, help, table, .letters = "+:"};
+    declare_all(command, help);
+    declare_all(command, table ? table_help : "");
+    declare_all(command, shared_help);
+}
 
 static _Noreturn void print_help(const struct command *command)
 {
-    output_text(slice_of(command->help));
-    if (command->table)
-        output_text(SLICE("  --csv, --tsv      write a table with commas, or with tabs\n"
-                          "  --no-header       leave the header out\n"));
-    output_format("  --strict          make any warning status 1\n"
-                  "  -h, --help        print this help\n"
-                  "  --version         print the version\n"
-                  "\nexample: %s\n",
-                  command->example);
+    const char *example = strstr(command->help, "\nexample: ");
+    output_text(slice_between(command->help, example));
+    output_format("%s%s%s", command->table ? table_help : "", shared_help, example);
     program_finish();
 }
 
-int command_option(const struct command *command)
+static const char *next_name(const struct command *command)
 {
-    for (opterr = 0;;) {
-        optopt = 0;
-        const int option =
-            getopt_long(command->argc, command->argv, command->letters, command->options, NULL);
-        switch (option) {
-        case 'h':
+    opterr = optopt = 0;
+    const int option =
+        getopt_long(command->argc, command->argv, command->letters + !command->ends_at_operand,
+                    command->long_options, NULL);
+    if (option == ':')
+        report_usage("the last option needs a value");
+    if (option == '?' && optopt > 0 && optopt < FIRST_LONG)
+        report_usage("unknown option -%c", optopt);
+    if (option == '?')
+        report_usage("unknown option %s", command->argv[optind - 1]);
+    for (size_t i = 0; i < command->count; i++)
+        if (option == FIRST_LONG + (int)i || option == command->names[i][1])
+            return command->names[i];
+    return NULL;
+}
+
+const char *command_option(const struct command *command)
+{
+    for (const char *option; (option = next_name(command)) != NULL;) {
+        if (option_is(option, "-h") || option_is(option, "--help")) {
             print_help(command);
-        case OPTION_VERSION:
+        } else if (option_is(option, "--version")) {
             output_format("%s (tracefilters) %s\n", program.name, VERSION);
             program_finish();
-        case OPTION_STRICT:
+        } else if (option_is(option, "--strict")) {
             program.strict = true;
-            break;
-        case OPTION_CSV:
-        case OPTION_TSV:
-            command->table->style = option == OPTION_CSV ? STYLE_CSV : STYLE_TSV;
-            break;
-        case OPTION_NO_HEADER:
+        } else if (option_is(option, "--csv") || option_is(option, "--tsv")) {
+            command->table->style = option_is(option, "--csv") ? STYLE_CSV : STYLE_TSV;
+        } else if (option_is(option, "--no-header")) {
             command->table->no_header = true;
-            break;
-        case ':':
-            report_usage("the last option needs a value");
-        case '?':
-            if (optopt > 0 && optopt < OPTION_VERSION)
-                report_usage("unknown option -%c", optopt);
-            report_usage("unknown option %s", command->argv[optind - 1]);
-        default:
+        } else {
             return option;
         }
     }
+    return NULL;
 }
 
 const char *const *command_files(const struct command *command, bool many)

@@ -2,45 +2,45 @@
 #ifndef COMMON_OPTIONS_H
 #define COMMON_OPTIONS_H
 
+#include "common/program.h"
 #include "common/table-writer.h"
 
 #include <getopt.h>
 
-enum shared_option {
-    OPTION_VERSION = 256,
-    OPTION_STRICT,
-    OPTION_CSV,
-    OPTION_TSV,
-    OPTION_NO_HEADER,
-    OPTION_OWN, /* a program numbers its own long options from here */
-};
+enum { MOST_OPTIONS = 32, OPTION_NAME_ROOM = 24 };
 
-/* clang-format off */
-#define TABLE_OPTIONS \
-    {"csv", no_argument, NULL, OPTION_CSV}, \
-    {"tsv", no_argument, NULL, OPTION_TSV}, \
-    {"no-header", no_argument, NULL, OPTION_NO_HEADER}
-/* Ends every list of long options. */
-#define COMMON_OPTIONS \
-    {"help", no_argument, NULL, 'h'}, \
-    {"version", no_argument, NULL, OPTION_VERSION}, \
-    {"strict", no_argument, NULL, OPTION_STRICT}, \
-    {NULL, 0, NULL, 0}
-/* clang-format on */
-
+/*
+ * A program's help is also the list of its options. Each line of it that starts with two spaces and
+ * a dash declares some, as "  -q, --top N   what they do" declares -q, and --top with a value. Its
+ * last line is the example, before which the options of all programs are printed.
+ */
 struct command {
     int argc;
     char **argv;
-    const char *letters; /* for getopt; starts with ":h" */
-    const struct option *options;
-    const char *help, *example;
-    struct table_writer *table; /* set by TABLE_OPTIONS; NULL without them */
+    const char *help;
+    struct table_writer *table; /* which --csv, --tsv and --no-header set; NULL without them */
+    bool ends_at_operand;       /* the words from the first operand on are another command's */
+
+    char names[MOST_OPTIONS][OPTION_NAME_ROOM];
+    size_t count, long_count;
+    char letters[2 * MOST_OPTIONS];
+    struct option long_options[MOST_OPTIONS];
 };
 
-/* The next of the program's own options, or -1. The shared ones are dealt with here. */
-int command_option(const struct command *command);
+void command_start(struct command *command, int argc, char **argv, const char *help,
+                   struct table_writer *table);
+/*
+ * The full name of the next of the program's own options, such as "--top", or NULL after the last.
+ * Its value is in optarg. The options that all programs share are dealt with here.
+ */
+const char *command_option(const struct command *command);
 /* The files, ended by NULL: "-" if there is none. A second is a usage error unless `many`. */
 const char *const *command_files(const struct command *command, bool many);
+
+static inline bool option_is(const char *option, const char *name)
+{
+    return strcmp(option, name) == 0;
+}
 
 /* Cuts the next item off a list with commas between. *rest is NULL after the last. */
 char *option_next_item(char **rest);

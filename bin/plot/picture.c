@@ -28,13 +28,13 @@ static enum terminal read_terminal(const char *text)
     report_usage("-T takes svg, png, pdf or text, not \"%s\"", text);
 }
 
-void picture_option(struct picture *picture, int option, const char *text)
+void picture_option(struct picture *picture, const char *option, const char *text)
 {
-    if (option == OPTION_FROM)
-        picture->from = read_edge("--from", text);
-    else if (option == OPTION_TO)
-        picture->to = read_edge("--to", text);
-    else if (option == OPTION_TITLE)
+    if (option_is(option, "--from"))
+        picture->from = read_edge(option, text);
+    else if (option_is(option, "--to"))
+        picture->to = read_edge(option, text);
+    else if (option_is(option, "--title"))
         picture->title = text;
     else
         picture->terminal = read_terminal(text);

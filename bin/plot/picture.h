@@ -5,16 +5,6 @@
 #include "bin/table/inexact.h"
 #include "common/options.h"
 
-enum { OPTION_FROM = OPTION_OWN, OPTION_TO, OPTION_TITLE, OPTION_AFTER_PICTURE };
-
-/* clang-format off */
-#define PICTURE_OPTIONS \
-    {"from", required_argument, NULL, OPTION_FROM}, \
-    {"to", required_argument, NULL, OPTION_TO}, \
-    {"title", required_argument, NULL, OPTION_TITLE}, \
-    COMMON_OPTIONS
-/* clang-format on */
-#define PICTURE_LETTERS ":hT:"
 #define PICTURE_HELP \
     "  --from X, --to X  draw this part of the x axis, in seconds if that is a trace's clock\n" \
     "  --title TEXT      head the picture with this\n" \
@@ -45,7 +35,7 @@ struct range {
     double low, high;
 };
 
-void picture_option(struct picture *picture, int option, const char *text);
+void picture_option(struct picture *picture, const char *option, const char *text);
 /* --from and --to in the column's own unit, and infinite where absent; or a usage error. */
 struct range picture_range(const struct picture *picture, struct measure measure);
 

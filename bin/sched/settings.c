@@ -25,25 +25,25 @@ static void read_ranges(filter_list *list, const char *option, char *text, uint6
     }
 }
 
-void settings_option(struct settings *settings, int option, char *text)
+void settings_option(struct settings *settings, const char *option, char *text)
 {
     struct filter *filter = &settings->filter;
-    settings->view.names_files |= option == 'H';
-    settings->pinned |= option == OPTION_PINNED;
-    filter->is_set |= option != 'H' && option != OPTION_PINNED;
-    if (option == 'C')
-        read_ranges(&filter->cpus, "-C", text, CPU_LIMIT - 1);
-    else if (option == OPTION_TID)
-        read_ranges(&filter->tids, "--tid", text, INT32_MAX);
-    else if (option == OPTION_NAME)
+    settings->view.names_files |= option_is(option, "-H");
+    settings->pinned |= option_is(option, "--pinned");
+    filter->is_set |= !option_is(option, "-H") && !option_is(option, "--pinned");
+    if (option_is(option, "-C"))
+        read_ranges(&filter->cpus, option, text, CPU_LIMIT - 1);
+    else if (option_is(option, "--tid"))
+        read_ranges(&filter->tids, option, text, INT32_MAX);
+    else if (option_is(option, "--name"))
         read_names(&filter->names, text);
-    else if (option == OPTION_RT)
+    else if (option_is(option, "--rt"))
         filter->real_time = true;
-    else if (option == OPTION_PROC)
+    else if (option_is(option, "--proc"))
         filter->proc = slice_of(text);
-    else if (option == OPTION_FROM)
+    else if (option_is(option, "--from"))
         span_set_from(&filter->span, text);
-    else if (option == OPTION_TO)
+    else if (option_is(option, "--to"))
         span_set_to(&filter->span, text);
 }
 

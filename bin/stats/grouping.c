@@ -3,13 +3,13 @@
 
 #include "common/program.h"
 
-void grouping_option(struct grouping *grouping, int option)
+void grouping_option(struct grouping *grouping, const char *option)
 {
-    if (option == OPTION_WEIGHT) {
+    if (option_is(option, "--weight")) {
         grouping->weight_column = optarg;
         return;
     }
-    if (option == OPTION_SCALE) {
+    if (option_is(option, "--scale")) {
         grouping->scale = scale_of(option_positive("--scale", optarg));
         if (!ordinal_admits(grouping->scale.factor))
             report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);

@@ -6,16 +6,7 @@
 #include "common/options.h"
 
 enum { MOST_BY = 16 };
-enum { OPTION_BY = OPTION_OWN, OPTION_SCALE, OPTION_WEIGHT, OPTION_AFTER_GROUPS };
 
-/* clang-format off */
-#define GROUP_OPTIONS \
-    {"by", required_argument, NULL, OPTION_BY}, \
-    {"scale", required_argument, NULL, OPTION_SCALE}, \
-    {"weight", required_argument, NULL, OPTION_WEIGHT}, \
-    TABLE_OPTIONS, \
-    COMMON_OPTIONS
-/* clang-format on */
 #define GROUP_HELP \
     "  --by COLUMNS      make a row for each group that has the same text in these columns\n" \
     "  --scale FACTOR    multiply the values, for instance by 1e-6 from ns to ms\n" \
@@ -29,7 +20,7 @@ struct grouping {
     struct scale scale;
 };
 
-void grouping_option(struct grouping *grouping, int option);
+void grouping_option(struct grouping *grouping, const char *option);
 /* Reads the COLUMN operand, after the options. */
 void grouping_read_column(struct grouping *grouping, int argc, char **argv);
 
