@@ -216,11 +216,11 @@ static void read_rows(struct job *job, struct table_reader *table)
 
 static void draw(struct job *job, struct input *input)
 {
-    struct entrant *groups[MOST_DRAWN];
-    const size_t count = contest_winners(&job->chart.contest, groups);
+    struct candidate *groups[MOST_DRAWN];
+    const size_t count = shortlist_drawn(&job->chart.shortlist, groups);
     if (count == 0) {
         input_fail(input, 0, "there is no row to draw%s",
-                   job->chart.contest.entered > 0 &&
+                   job->chart.shortlist.entered > 0 &&
                            (job->picture.from.form || job->picture.to.form)
                        ? " between --from and --to"
                        : "");
@@ -229,8 +229,8 @@ static void draw(struct job *job, struct input *input)
     if (count > MOST_DRAWN)
         report_note((struct place){input->name, 0},
                     "of %s%zu groups, only the 12 with the greatest maximum are drawn%s",
-                    job->chart.contest.has_dropped ? "over " : "", count,
-                    job->chart.contest.has_dropped ? ", perhaps without their earlier rows" : "");
+                    job->chart.shortlist.has_dropped ? "over " : "", count,
+                    job->chart.shortlist.has_dropped ? ", perhaps without their earlier rows" : "");
     chart_print(&job->chart, groups, count < MOST_DRAWN ? count : MOST_DRAWN);
 }
 

@@ -15,7 +15,7 @@ static const char help[] =
 
 struct job {
     struct settings settings;
-    struct wish wish;
+    struct choice choice;
 };
 
 /* The work on one file. */
@@ -38,9 +38,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     command_start(&command, argc, argv, help, &job->settings.view.table);
     for (const char *option; (option = command_option(&command)) != NULL;) {
         if (option_is(option, "--top"))
-            wish_top(&job->wish, optarg);
+            choice_top(&job->choice, optarg);
         else if (option_is(option, "--over"))
-            wish_over(&job->wish, optarg);
+            choice_over(&job->choice, optarg);
         else
             settings_option(&job->settings, option, optarg);
     }
@@ -128,7 +128,7 @@ static void explain_trace(void *context, struct input *input)
     struct job *job = context;
     struct blame blame = {.job = job};
     blame.selection =
-        (struct selection){job->wish, &blame.pass, &blame, size_of, print, .renew = renew};
+        (struct selection){job->choice, &blame.pass, &blame, size_of, print, .renew = renew};
     blame.pass = (struct pass){
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
@@ -140,7 +140,8 @@ static void explain_trace(void *context, struct input *input)
     blame.waits = (struct waits){.timeline = &blame.pass.timeline, .history = &blame.history};
     blame.explainer = (struct explainer){
         .history = &blame.history,
-        .most_shares = job->settings.view.table.style == STYLE_REPORT ? PARAGRAPH_LINES : SIZE_MAX};
+        .most_holdings =
+            job->settings.view.table.style == STYLE_REPORT ? PARAGRAPH_LINES : SIZE_MAX};
     job->settings.view.path = input->path;
     const bool has_result = pass_run(&blame.pass, input);
     waits_finish(&blame.waits, input->name);
@@ -149,7 +150,7 @@ static void explain_trace(void *context, struct input *input)
         view_header(&job->settings.view, EXPLANATION_COLUMNS);
     else if (has_result && !blame.has_printed)
         report_note((struct place){input->name, 0}, "there is no delay%s to explain",
-                    job->wish.over > 0 ? " that long" : "");
+                    job->choice.over > 0 ? " that long" : "");
     explainer_free(&blame.explainer);
     history_free(&blame.history);
 }

@@ -19,7 +19,7 @@ static const char help[] =
 
 struct job {
     struct settings settings;
-    struct wish wish;
+    struct choice choice;
     struct cadence cadence;
     bool folded;
 };
@@ -57,9 +57,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
         if (option_is(option, "--cycles") || option_is(option, "--waker"))
             cadence_option(&job->cadence, option_is(option, "--waker") ? optarg : NULL);
         else if (option_is(option, "--top"))
-            wish_top(&job->wish, optarg);
+            choice_top(&job->choice, optarg);
         else if (option_is(option, "--over"))
-            wish_over(&job->wish, optarg);
+            choice_over(&job->choice, optarg);
         else if (option_is(option, "--folded"))
             job->folded = true;
         else
@@ -197,13 +197,13 @@ static void conclude(struct work *work, struct place file)
     else if (!work->has_printed && (!job->cadence.wants_cycles || work->pass.standing.count > 0))
         report_note(file, "there is no %s%s to explain",
                     job->cadence.wants_cycles ? "cycle" : "sleep",
-                    job->wish.over > 0 ? " that long" : "");
+                    job->choice.over > 0 ? " that long" : "");
 }
 
 static void join_stages(struct work *work, struct input *input)
 {
     struct job *job = work->job;
-    work->selection = (struct selection){job->wish, &work->pass, work, size_of, .print = print};
+    work->selection = (struct selection){job->choice, &work->pass, work, size_of, .print = print};
     work->pass = (struct pass){
         .filter = &job->settings.filter,
         .pinned = job->settings.pinned,
@@ -219,7 +219,7 @@ static void join_stages(struct work *work, struct input *input)
     loops_start(&work->loops);
     work->past.waits = &work->waits;
     work->tracer =
-        (struct tracer){&work->past, .explainer = {.history = &work->history, .most_shares = 1}};
+        (struct tracer){&work->past, .explainer = {.history = &work->history, .most_holdings = 1}};
 }
 
 static void explain_trace(void *context, struct input *input)

@@ -18,7 +18,7 @@ struct job {
     bool has_heading;
     /* Events are numbered from 1. These are of the last that was read, and that was in the span. */
     uint64_t count, last_inside;
-    ARRAY(uint64_t) sound_until; /* by CPU, its last switch or marker: a gap would begin after it */
+    ARRAY(uint64_t) sound_until; /* by CPU, its last switch or loss: a gap would begin after it */
     struct event seam;           /* that is due if the span goes on, unless it is EVENT_OTHER */
 };
 
@@ -54,10 +54,10 @@ static bool is_inside(const struct job *job, const struct event *event)
     return job->count > 1 ? job->last_inside == job->count - 1 : job->span.from == 0;
 }
 
-/* A marker stands at the end of its gap, which may be long after the span. */
-static bool reaches_inside(struct job *job, const struct event *marker)
+/* A loss stands at the end of its gap, which may be long after the span. */
+static bool reaches_inside(struct job *job, const struct event *loss)
 {
-    return (marker->cpu != NO_CPU ? *ITEM(job->sound_until, marker->cpu) : 0) < job->last_inside;
+    return (loss->cpu != NO_CPU ? *ITEM(job->sound_until, loss->cpu) : 0) < job->last_inside;
 }
 
 static void on_event(void *context, const struct event *event)
@@ -70,14 +70,14 @@ static void on_event(void *context, const struct event *event)
         job->seam.kind = EVENT_OTHER;
         job->last_inside = job->count;
         print_event(job, event);
-    } else if (event->kind == EVENT_MARKER && reaches_inside(job, event)) {
+    } else if (event->kind == EVENT_LOSS && reaches_inside(job, event)) {
         print_event(job, event);
     } else {
         text_pass_over(&job->writer, event);
         if (event->kind == EVENT_SEAM && job->last_inside > 0)
             job->seam = *event;
     }
-    if (event->kind == EVENT_SWITCH || (event->kind == EVENT_MARKER && event->cpu != NO_CPU))
+    if (event->kind == EVENT_SWITCH || (event->kind == EVENT_LOSS && event->cpu != NO_CPU))
         *ITEM(job->sound_until, event->cpu) = job->count;
 }
 

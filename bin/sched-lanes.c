@@ -1,6 +1,6 @@
 /* sched-lanes: writes a gnuplot script that draws a timeline as lanes. */
-#include "bin/plot/contest.h"
 #include "bin/plot/lanes-script.h"
+#include "bin/plot/shortlist.h"
 #include "bin/sched/state.h"
 #include "bin/table/reader.h"
 
@@ -26,7 +26,7 @@ static const enum paint paints[] = {
     [SLEEPING] = PAINT_ASLEEP,   [SLEEPING_UNINTERRUPTIBLY] = PAINT_BLOCKED};
 
 struct task {
-    struct entrant entrant;
+    struct candidate candidate;
     struct lane lane;
     uint64_t tid;
     struct stripe longest;
@@ -36,7 +36,7 @@ struct job {
     struct picture picture;
     struct range wanted, seen;
     struct map cpus; /* of struct lane */
-    struct contest tasks;
+    struct shortlist tasks;
     struct buffer file;
 };
 
@@ -51,9 +51,9 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     return command_files(&command, false);
 }
 
-static size_t shrink(void *context, struct entrant *entrant, size_t most)
+static size_t shrink(void *context, struct candidate *candidate, size_t most)
 {
-    struct lane *lane = &((struct task *)entrant)->lane;
+    struct lane *lane = &((struct task *)candidate)->lane;
     (void)context;
     if (most == 0)
         lane->stripes.len = 0;
@@ -99,11 +99,11 @@ static void add_row(struct job *job, struct table_reader *table, const size_t *c
     job->seen.high = stripe.end > job->seen.high ? stripe.end : job->seen.high;
     const struct slice name = table_read_text(table, column[TASK]);
     add_to_cpu(job, (uint64_t)number[CPU], stripe, name);
-    struct task *task = (struct task *)contest_enter(
+    struct task *task = (struct task *)shortlist_enter(
         &job->tasks, (struct slice){(const char *)&number[TID], sizeof *number});
     const double delay = paint == PAINT_DELAYED ? (double)number[DURATION] : 0;
-    if (delay > task->entrant.maximum) {
-        task->entrant.maximum = delay;
+    if (delay > task->candidate.maximum) {
+        task->candidate.maximum = delay;
         task->tid = (uint64_t)number[TID];
         task->longest = delay > 0 ? whole : (struct stripe){0};
         set_name(&task->longest, name);
@@ -165,9 +165,9 @@ static void read_rows(struct job *job, struct table_reader *table)
 
 static void draw(struct job *job, struct input *input)
 {
-    struct entrant *tasks[MOST_DRAWN];
+    struct candidate *tasks[MOST_DRAWN];
     ARRAY(struct track) tracks = {0};
-    const size_t count = contest_winners(&job->tasks, tasks);
+    const size_t count = shortlist_drawn(&job->tasks, tasks);
     if (count == 0) {
         input_fail(input, 0, "there is no row to draw%s",
                    job->picture.from.form || job->picture.to.form ? " between --from and --to"

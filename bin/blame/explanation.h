@@ -13,7 +13,7 @@ struct delay {
     bool may_be_throttled; /* it was preempted, and arrived where it was known to wait */
     int32_t left_prio;
     bool is_explained; /* which of the two below it begins */
-    size_t count;      /* of their visits or shares */
+    size_t count;      /* of their visits or holdings */
 };
 
 struct unexplained {
@@ -24,15 +24,15 @@ struct unexplained {
 struct explanation {
     struct delay delay;
     bool is_throttled;
-    size_t holders;        /* which may be more than the shares */
-    struct share shares[]; /* the longest first */
+    size_t holders;            /* which may be more than the holdings */
+    struct holding holdings[]; /* the longest first */
 };
 
 /* Set the first two, and leave the rest zero. */
 struct explainer {
     struct history *history;
-    size_t most_shares; /* that an explanation keeps */
-    struct shares shares;
+    size_t most_holdings; /* that an explanation keeps */
+    struct holdings holdings;
     struct buffer last;
 };
 

@@ -19,7 +19,7 @@ struct stretch {
 struct history_block {
     struct stretch stretches[BLOCK];
     size_t holders; /* 0 until they are added up */
-    struct share *sums;
+    struct holding *sums;
 };
 
 static inline struct history_block *block_of(const struct cpu_history *cpu, uint64_t number)
@@ -218,19 +218,19 @@ static inline const struct holder *as_known(const struct visit *visit, uint64_t 
 }
 
 /* Adds the whole block that starts with this stretch, if it has few holders. */
-static bool share_block(struct history *history, const struct visit *visit, uint64_t first,
-                        struct shares *shares)
+static bool add_block_sums(struct history *history, const struct visit *visit, uint64_t first,
+                           struct holdings *holdings)
 {
     const struct cpu_history *cpu = &history->cpus.at[visit->cpu];
     struct history_block *block = block_of(cpu, first);
-    struct shares *scratch = &history->scratch;
+    struct holdings *scratch = &history->scratch;
     if (first < visit->view.turn && visit->view.turn < first + BLOCK)
         return false;
     if (block->holders == 0) {
-        shares_clear(scratch);
+        holdings_clear(scratch);
         for (uint64_t i = first; i < first + BLOCK; i++)
-            shares_add(scratch, visit->cpu, &stretch_at(cpu, i)->holder,
-                       stretch_at(cpu, i + 1)->start - stretch_at(cpu, i)->start);
+            holdings_add(scratch, visit->cpu, &stretch_at(cpu, i)->holder,
+                         stretch_at(cpu, i + 1)->start - stretch_at(cpu, i)->start);
         block->holders = scratch->list.len;
         free(block->sums);
         block->sums =
@@ -239,8 +239,8 @@ static bool share_block(struct history *history, const struct visit *visit, uint
             block->sums[i] = scratch->list.at[i];
     }
     for (size_t i = 0; block->sums && i < block->holders; i++)
-        shares_add(shares, visit->cpu, as_known(visit, first, &block->sums[i].holder),
-                   block->sums[i].nsec);
+        holdings_add(holdings, visit->cpu, as_known(visit, first, &block->sums[i].holder),
+                     block->sums[i].nsec);
     return block->sums != NULL;
 }
 
@@ -265,7 +265,8 @@ static uint64_t stretch_after(const struct cpu_history *cpu, const struct histor
     return low;
 }
 
-void history_share(struct history *history, const struct visit *visit, struct shares *shares)
+void history_add_holdings(struct history *history, const struct visit *visit,
+                          struct holdings *holdings)
 {
     const struct cpu_history *cpu = &history->cpus.at[visit->cpu];
     const uint64_t first = first_kept(cpu, &visit->view), end = visit->view.end, to = visit->to;
@@ -276,17 +277,17 @@ void history_share(struct history *history, const struct visit *visit, struct sh
             next > first && next % BLOCK == 1 && stretch_at(cpu, next - 1)->start == from;
         const uint64_t after_block = next - 1 + BLOCK;
         if (starts_block && after_block < end && stretch_at(cpu, after_block)->start <= to &&
-            share_block(history, visit, next - 1, shares)) {
+            add_block_sums(history, visit, next - 1, holdings)) {
             from = stretch_at(cpu, after_block)->start;
             next = after_block;
             continue;
         }
         const uint64_t until =
             next < end && stretch_at(cpu, next)->start < to ? stretch_at(cpu, next)->start : to;
-        shares_add(shares, visit->cpu,
-                   next > first ? as_known(visit, next - 1, &stretch_at(cpu, next - 1)->holder)
-                                : &UNKNOWN_HOLDER,
-                   until - from);
+        holdings_add(holdings, visit->cpu,
+                     next > first ? as_known(visit, next - 1, &stretch_at(cpu, next - 1)->holder)
+                                  : &UNKNOWN_HOLDER,
+                     until - from);
         from = until;
     }
 }
@@ -323,5 +324,5 @@ void history_free(struct history *history)
     free(history->name.at);
     map_clear(&history->preempted_softirqs);
     map_clear(&history->names);
-    shares_free(&history->scratch);
+    holdings_free(&history->scratch);
 }

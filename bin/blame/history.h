@@ -2,7 +2,7 @@
 #ifndef BLAME_HISTORY_H
 #define BLAME_HISTORY_H
 
-#include "bin/blame/shares.h"
+#include "bin/blame/holdings.h"
 
 struct history_block;
 
@@ -34,7 +34,7 @@ struct history {
     struct map preempted_softirqs; /* of struct holder, by the tid that left with it open */
     struct map names;
     struct buffer name;
-    struct shares scratch;
+    struct holdings scratch;
 };
 
 /* A stay of a waiting task on one CPU. */
@@ -50,9 +50,10 @@ struct holder history_waker(struct history *history, const struct event *wake);
 struct visit history_visit(struct history *history, uint32_t cpu, uint64_t from, uint64_t to);
 /* The same visit, with its holders as they are known by now. */
 struct visit history_revisit(const struct history *history, struct visit visit);
-/* Adds who held the CPU during the visit, which is unknown for what has been trimmed. The shares
+/* Adds who held the CPU during the visit, which is unknown for what has been trimmed. The holdings
  * come to exactly that long. */
-void history_share(struct history *history, const struct visit *visit, struct shares *shares);
+void history_add_holdings(struct history *history, const struct visit *visit,
+                          struct holdings *holdings);
 
 /* Has the next trim keep that CPU's history from this time on. */
 void history_keep(struct history *history, uint32_t number, uint64_t since);

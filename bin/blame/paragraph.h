@@ -1,4 +1,4 @@
-/* The layout that the reports of causes share. It fits a serial console. */
+/* The layout that the reports of causes holding. It fits a serial console. */
 #ifndef BLAME_PARAGRAPH_H
 #define BLAME_PARAGRAPH_H
 

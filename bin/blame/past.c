@@ -132,7 +132,7 @@ uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
         return branch.last;
     const uint64_t first = past->count + 1;
     const struct stamp stamp = {past->waits->timeline->cpus.moment,
-                                state == RUNNING ? RISK_NONE : RISK_MARKER};
+                                state == RUNNING ? RISK_NONE : RISK_LOSS};
     add_awake(past, &branch, task,
               &(struct interval){task->since, time - task->since, state, task->cpu, stamp});
     for (uint64_t number = first; number <= past->count; number++)

@@ -11,16 +11,16 @@ void print_rows(const struct view *view, const struct explanation *explanation)
     const struct table_writer *table = &view->table;
     const struct holder *waker = &explanation->delay.waker;
     for (size_t i = 0; i < explanation->delay.count; i++) {
-        const struct share *share = &explanation->shares[i];
-        const struct holder *holder = &share->holder;
+        const struct holding *holding = &explanation->holdings[i];
+        const struct holder *holder = &holding->holder;
         table_unsigned(table, explanation->delay.interval.start);
         table_unsigned(table, explanation->delay.interval.duration);
         table_plain(table, state_name(explanation->delay.interval.state));
         table_unsigned(table, holder_tid(&explanation->delay.task));
         table_prio(table, true, explanation->delay.task.prio);
         table_text(table, holder_name(&explanation->delay.task));
-        table_unsigned(table, share->nsec);
-        table_unsigned(table, share->cpu);
+        table_unsigned(table, holding->nsec);
+        table_unsigned(table, holding->cpu);
         table_holder(table, holder);
         table_unsigned_if(table, holder_is_task(waker), holder_tid(waker));
         table_text(table, holder_name(waker));
@@ -53,7 +53,7 @@ static void print_heading(const struct explanation *explanation)
     output_byte('\n');
 }
 
-static void print_share(uint64_t nsec, uint64_t of, const char *where, const char *who)
+static void print_holding(uint64_t nsec, uint64_t of, const char *where, const char *who)
 {
     struct line line = line_of_figures(nsec, of);
     line.indent = 2;
@@ -70,13 +70,13 @@ void print_paragraph(const struct explanation *explanation)
     char cpu[NUMBER_ROOM], who[PHRASE_ROOM];
     print_heading(explanation);
     for (size_t i = 0; i < shown; i++) {
-        const struct share *share = &explanation->shares[i];
-        snprintf(cpu, sizeof cpu, "CPU %" PRIu32, share->cpu);
-        print_share(share->nsec, explanation->delay.interval.duration, cpu,
-                    holder_describe(who, "", &share->holder, true));
-        rest -= share->nsec;
+        const struct holding *holding = &explanation->holdings[i];
+        snprintf(cpu, sizeof cpu, "CPU %" PRIu32, holding->cpu);
+        print_holding(holding->nsec, explanation->delay.interval.duration, cpu,
+                      holder_describe(who, "", &holding->holder, true));
+        rest -= holding->nsec;
     }
     snprintf(who, sizeof who, "%zu other holders", explanation->holders - shown);
     if (shown < explanation->holders)
-        print_share(rest, explanation->delay.interval.duration, "", who);
+        print_holding(rest, explanation->delay.interval.duration, "", who);
 }

@@ -9,7 +9,7 @@
     "start_nsec,delay_nsec,state,tid,prio,task,held_nsec,cpu,holder_tid,holder_prio,holder," \
     "waker_tid,waker"
 
-/* A row for each share. */
+/* A row for each holding. */
 void print_rows(const struct view *view, const struct explanation *explanation);
 /* A paragraph for people, which fits a serial console. */
 void print_paragraph(const struct explanation *explanation);

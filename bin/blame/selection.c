@@ -5,15 +5,15 @@
 
 enum { DEFAULT_TOP = 10 };
 
-void wish_top(struct wish *wish, const char *text)
+void choice_top(struct choice *choice, const char *text)
 {
-    wish->top = option_whole("--top", text, 1, UINT32_MAX);
+    choice->top = option_whole("--top", text, 1, UINT32_MAX);
 }
 
-void wish_over(struct wish *wish, const char *text)
+void choice_over(struct choice *choice, const char *text)
 {
-    wish->over = option_time("--over", text, 0);
-    wish->has_over = true;
+    choice->over = option_time("--over", text, 0);
+    choice->has_over = true;
 }
 
 static void add_pending(struct selection *selection, struct stamp stamp, const void *result)
@@ -61,8 +61,8 @@ static void recall(void *context, struct stamp stamp)
 
 struct pending selection_start(struct selection *selection)
 {
-    const struct wish *wish = &selection->wish;
-    selection->longest.most = wish->top > 0 || wish->has_over ? wish->top : DEFAULT_TOP;
+    const struct choice *choice = &selection->choice;
+    selection->longest.most = choice->top > 0 || choice->has_over ? choice->top : DEFAULT_TOP;
     return (struct pending){.mode = selection_streams(selection) ? PENDING_STREAMS : PENDING_TO_END,
                             .context = selection,
                             .release = release,

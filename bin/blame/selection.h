@@ -6,7 +6,7 @@
 #include "bin/sched/pass.h"
 
 /* What --top and --over ask for. All zeros is neither. */
-struct wish {
+struct choice {
     uint64_t top, over;
     bool has_over;
 };
@@ -14,7 +14,7 @@ struct wish {
 /* A result is a record of the program's that begins with a struct interval. */
 struct selection {
     /* The program sets these, and leaves the rest zero. */
-    struct wish wish;
+    struct choice choice;
     struct pass *pass;
     void *context;
     size_t (*size)(const void *result);
@@ -30,8 +30,8 @@ struct selection {
     } bars[RISKS];
 };
 
-void wish_top(struct wish *wish, const char *text);
-void wish_over(struct wish *wish, const char *text);
+void choice_top(struct choice *choice, const char *text);
+void choice_over(struct choice *choice, const char *text);
 
 /* What the pass is to have as its pending results. */
 struct pending selection_start(struct selection *selection);
@@ -53,7 +53,7 @@ static inline uint64_t selection_bar(const struct selection *selection, enum ris
 static inline bool selection_admits(const struct selection *selection,
                                     const struct interval *interval)
 {
-    return interval->duration >= selection->wish.over &&
+    return interval->duration >= selection->choice.over &&
            interval->duration > selection_bar(selection, interval->stamp.risk);
 }
 

@@ -8,18 +8,18 @@ struct via {
 };
 
 /* What the time of one part has in common, but for its holder. */
-struct account {
+struct reason {
     uint32_t via, cpu;
     enum cause cause;
 };
 
 /* The piece that is next, and the time back to which the walk has come. */
-struct cursor {
+struct step {
     uint64_t number, time;
 };
 
 struct walk {
-    struct shares *parts;
+    struct holdings *parts;
     uint32_t via;
     uint64_t from;
 };
@@ -33,9 +33,9 @@ enum { SHORTEST_RUN = 64, RUN_FACTOR = 8, LONGEST_RUN = 1 << 18, MOST_REMEMBERED
 
 struct sum {
     struct slice key;
-    struct cursor after;
+    struct step after;
     size_t count;
-    struct share parts[]; /* in order of time */
+    struct holding parts[]; /* in order of time */
 };
 
 static uint32_t depth_of(const struct tracer *tracer, uint32_t via)
@@ -79,27 +79,27 @@ static void add(struct tracer *tracer, const struct walk *walk, enum cause cause
                 const struct holder *holder, uint64_t nsec)
 {
     uint64_t *number =
-        map_count(&tracer->account_numbers, (uint64_t)walk->via << 32 | cause << 20 | cpu);
+        map_count(&tracer->reason_numbers, (uint64_t)walk->via << 32 | cause << 20 | cpu);
     if (*number == 0) {
-        APPEND(tracer->accounts) = (struct account){walk->via, cpu, cause};
-        *number = tracer->accounts.len;
+        APPEND(tracer->reasons) = (struct reason){walk->via, cpu, cause};
+        *number = tracer->reasons.len;
     }
-    shares_add_earlier(walk->parts, (uint32_t)*number - 1, holder, nsec);
+    holdings_add_earlier(walk->parts, (uint32_t)*number - 1, holder, nsec);
 }
 
 static void add_holders(struct tracer *tracer, const struct walk *walk, enum cause cause,
                         const struct visit *visit)
 {
     const int32_t prio = tracer->head.task.prio;
-    shares_clear(&tracer->scratch);
-    history_share(tracer->explainer.history, visit, &tracer->scratch);
+    holdings_clear(&tracer->scratch);
+    history_add_holdings(tracer->explainer.history, visit, &tracer->scratch);
     for (size_t i = tracer->scratch.list.len; i-- > 0;) {
-        const struct share *share = &tracer->scratch.list.at[i];
+        const struct holding *holding = &tracer->scratch.list.at[i];
         const bool is_inversion = cause == CAUSE_WAITED && walk->via > 0 &&
-                                  prio < FIRST_ORDINARY_PRIO && holder_has_prio(&share->holder) &&
-                                  share->holder.prio > prio;
-        add(tracer, walk, is_inversion ? CAUSE_INVERSION : cause, visit->cpu, &share->holder,
-            share->nsec);
+                                  prio < FIRST_ORDINARY_PRIO && holder_has_prio(&holding->holder) &&
+                                  holding->holder.prio > prio;
+        add(tracer, walk, is_inversion ? CAUSE_INVERSION : cause, visit->cpu, &holding->holder,
+            holding->nsec);
     }
 }
 
@@ -124,12 +124,11 @@ static void decide_throttling(struct tracer *tracer, uint64_t number)
         past_piece(past, number + i)->throttling = is_throttled ? THROTTLED : NOT_THROTTLED;
 }
 
-static bool walk_back(struct tracer *tracer, const struct walk *walk, struct cursor *at,
+static bool walk_back(struct tracer *tracer, const struct walk *walk, struct step *at,
                       uint32_t count);
 
-/* Adds the piece at the cursor, from that time on. */
-static void add_piece(struct tracer *tracer, const struct walk *walk, struct cursor at,
-                      uint64_t from)
+/* Adds the piece at the step, from that time on. */
+static void add_piece(struct tracer *tracer, const struct walk *walk, struct step at, uint64_t from)
 {
     const struct piece *piece = past_piece(tracer->past, at.number);
     const struct holder *waker = &piece->slept.waker;
@@ -158,18 +157,18 @@ static void add_piece(struct tracer *tracer, const struct walk *walk, struct cur
     }
 }
 
-static void add_parts(struct tracer *tracer, const struct walk *walk, const struct share *parts,
+static void add_parts(struct tracer *tracer, const struct walk *walk, const struct holding *parts,
                       size_t count)
 {
     while (count-- > 0) {
-        const struct account account = tracer->accounts.at[parts[count].cpu];
-        add(tracer, &(struct walk){walk->parts, graft(tracer, account.via, walk->via), 0},
-            account.cause, account.cpu, &parts[count].holder, parts[count].nsec);
+        const struct reason reason = tracer->reasons.at[parts[count].cpu];
+        add(tracer, &(struct walk){walk->parts, graft(tracer, reason.via, walk->via), 0},
+            reason.cause, reason.cpu, &parts[count].holder, parts[count].nsec);
     }
 }
 
-/* Adds the run that ends at the cursor, as far as the walk goes. False if a shorter one must do. */
-static bool add_run(struct tracer *tracer, const struct walk *walk, struct cursor *at, uint32_t len)
+/* Adds the run that ends at the step, as far as the walk goes. False if a shorter one must do. */
+static bool add_run(struct tracer *tracer, const struct walk *walk, struct step *at, uint32_t len)
 {
     const int32_t prio = tracer->head.task.prio;
     const uint32_t depth = depth_of(tracer, walk->via);
@@ -185,25 +184,25 @@ static bool add_run(struct tracer *tracer, const struct walk *walk, struct curso
         *at = known->after;
         return true;
     }
-    struct shares parts = {0};
+    struct holdings parts = {0};
     const bool is_whole =
         walk_back(tracer, &(struct walk){&parts, stand_in(tracer, depth), walk->from}, at, len);
-    shares_sort_by_order(&parts);
+    holdings_sort_by_order(&parts);
     add_parts(tracer, walk, parts.list.at, parts.list.len);
     if (is_whole && parts.list.len <= len / 4) {
-        const size_t size = parts.list.len * sizeof(struct share);
+        const size_t size = parts.list.len * sizeof(struct holding);
         struct sum *sum = map_get_named(&tracer->sums, key, sizeof *sum + size);
         sum->after = *at;
         sum->count = parts.list.len;
         put_bytes((char *)sum->parts, (const char *)parts.list.at, size);
         tracer->summed += 1 + sum->count;
     }
-    shares_free(&parts);
+    holdings_free(&parts);
     return true;
 }
 
 /* Adds up to `count` pieces, and what lies between them. False if the walk's start came first. */
-static bool walk_back(struct tracer *tracer, const struct walk *walk, struct cursor *at,
+static bool walk_back(struct tracer *tracer, const struct walk *walk, struct step *at,
                       uint32_t count)
 {
     for (uint32_t left = count; left > 0 && at->time > walk->from;) {
@@ -238,16 +237,16 @@ void tracer_begin(struct tracer *tracer, const struct identity *id, const struct
                   bool is_cycle)
 {
     const struct subject task = {identity_name(id), id->tid, id->prio};
-    if (tracer->summed + tracer->accounts.len + tracer->vias.len > MOST_REMEMBERED)
+    if (tracer->summed + tracer->reasons.len + tracer->vias.len > MOST_REMEMBERED)
         tracer_forget(tracer);
     tracer->head = (struct head){
         *interval, holder_of_task(&tracer->explainer.history->names, &task), is_cycle};
-    shares_clear(&tracer->parts);
+    holdings_clear(&tracer->parts);
 }
 
 void tracer_add_past(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to)
 {
-    walk_back(tracer, &(struct walk){&tracer->parts, 0, from}, &(struct cursor){number, to},
+    walk_back(tracer, &(struct walk){&tracer->parts, 0, from}, &(struct step){number, to},
               UINT32_MAX);
 }
 
@@ -263,21 +262,21 @@ void tracer_add_own(struct tracer *tracer, enum cause cause, uint64_t nsec)
 
 const struct chain *tracer_finish(struct tracer *tracer)
 {
-    const struct share *shares = tracer->parts.list.at;
+    const struct holding *holdings = tracer->parts.list.at;
     struct chain whole = {tracer->head, tracer->parts.list.len, 0};
-    shares_sort(&tracer->parts, SIZE_MAX);
+    holdings_sort(&tracer->parts, SIZE_MAX);
     for (size_t i = 0; i < whole.count; i++)
-        whole.via_count += depth_of(tracer, tracer->accounts.at[shares[i].cpu].via);
+        whole.via_count += depth_of(tracer, tracer->reasons.at[holdings[i].cpu].via);
     struct chain *chain = (void *)RESERVE(tracer->chain, chain_size(&whole));
     struct holder *vias = (struct holder *)(chain->parts + whole.count);
     uint32_t used = 0;
     *chain = whole;
     for (size_t i = 0; i < whole.count; i++) {
-        const struct account *account = &tracer->accounts.at[shares[i].cpu];
-        const uint32_t depth = depth_of(tracer, account->via);
-        chain->parts[i] = (struct part){shares[i].nsec,   account->cause, account->cpu,
-                                        shares[i].holder, used,           depth};
-        for (uint32_t via = account->via; via > 0; via = tracer->vias.at[via - 1].parent)
+        const struct reason *reason = &tracer->reasons.at[holdings[i].cpu];
+        const uint32_t depth = depth_of(tracer, reason->via);
+        chain->parts[i] = (struct part){holdings[i].nsec,   reason->cause, reason->cpu,
+                                        holdings[i].holder, used,          depth};
+        for (uint32_t via = reason->via; via > 0; via = tracer->vias.at[via - 1].parent)
             vias[used + depth_of(tracer, via) - 1] = tracer->vias.at[via - 1].task;
         used += depth;
     }
@@ -288,19 +287,19 @@ void tracer_forget(struct tracer *tracer)
 {
     map_clear(&tracer->sums);
     free(tracer->via_numbers.slots);
-    free(tracer->account_numbers.slots);
-    tracer->via_numbers = tracer->account_numbers = (struct map){0};
-    tracer->vias.len = tracer->accounts.len = tracer->summed = 0;
+    free(tracer->reason_numbers.slots);
+    tracer->via_numbers = tracer->reason_numbers = (struct map){0};
+    tracer->vias.len = tracer->reasons.len = tracer->summed = 0;
 }
 
 void tracer_free(struct tracer *tracer)
 {
     tracer_forget(tracer);
     explainer_free(&tracer->explainer);
-    shares_free(&tracer->parts);
-    shares_free(&tracer->scratch);
+    holdings_free(&tracer->parts);
+    holdings_free(&tracer->scratch);
     free(tracer->visits.at);
     free(tracer->chain.at);
     free(tracer->vias.at);
-    free(tracer->accounts.at);
+    free(tracer->reasons.at);
 }

@@ -6,21 +6,21 @@
 #include "bin/blame/past.h"
 
 struct via;
-struct account;
+struct reason;
 
 /* Set the past and the explainer's first two, and leave the rest zero. */
 struct tracer {
     struct past *past;
     struct explainer explainer;
 
-    struct head head;    /* of the chain at hand */
-    struct shares parts; /* of that, in which an account's index stands for the CPU */
-    struct shares scratch;
+    struct head head;      /* of the chain at hand */
+    struct holdings parts; /* of that, in which an reason's index stands for the CPU */
+    struct holdings scratch;
     struct buffer visits, chain;
     /* These outlast a chain, until they are too many. */
     ARRAY(struct via) vias;
-    ARRAY(struct account) accounts;
-    struct map via_numbers, account_numbers, sums;
+    ARRAY(struct reason) reasons;
+    struct map via_numbers, reason_numbers, sums;
     size_t summed;
 };
 

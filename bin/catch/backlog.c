@@ -70,22 +70,22 @@ bool backlog_add(struct backlog *backlog, const struct event *event)
     return begins_block;
 }
 
-struct backlog_cursor backlog_seek(const struct backlog *backlog, uint64_t time)
+struct bookmark backlog_seek(const struct backlog *backlog, uint64_t time)
 {
     const struct backlog_block *block = backlog->newest;
     while (block->older && block->first > backlog->joined_at && block->older->latest >= time)
         block = block->older;
-    return (struct backlog_cursor){block, {0, block->time_before}, block->first};
+    return (struct bookmark){block, {0, block->time_before}, block->first};
 }
 
-void backlog_read(struct backlog_cursor *cursor, struct event *event)
+void backlog_read(struct bookmark *bookmark, struct event *event)
 {
-    if (cursor->position.word == cursor->block->queue.words.len) {
-        cursor->block = cursor->block->newer;
-        cursor->position = (struct queue_position){0, cursor->block->time_before};
+    if (bookmark->position.word == bookmark->block->queue.words.len) {
+        bookmark->block = bookmark->block->newer;
+        bookmark->position = (struct queue_position){0, bookmark->block->time_before};
     }
-    queue_read(&cursor->block->queue, &cursor->position, event);
-    cursor->number++;
+    queue_read(&bookmark->block->queue, &bookmark->position, event);
+    bookmark->number++;
 }
 
 void backlog_free(struct backlog *backlog)

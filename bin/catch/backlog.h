@@ -18,7 +18,7 @@ struct backlog {
 };
 
 /* Before an event. It is valid while that event is kept, and surely until two blocks have begun. */
-struct backlog_cursor {
+struct bookmark {
     const struct backlog_block *block;
     struct queue_position position;
     uint64_t number;
@@ -26,10 +26,10 @@ struct backlog_cursor {
 
 /* True if the event begins a block. */
 bool backlog_add(struct backlog *backlog, const struct event *event);
-/* A cursor that is at or a little before the first event of that time or later. */
-struct backlog_cursor backlog_seek(const struct backlog *backlog, uint64_t time);
+/* A bookmark that is at or a little before the first event of that time or later. */
+struct bookmark backlog_seek(const struct backlog *backlog, uint64_t time);
 /* Gives the next event, which must exist, and moves past it. */
-void backlog_read(struct backlog_cursor *cursor, struct event *event);
+void backlog_read(struct bookmark *bookmark, struct event *event);
 void backlog_free(struct backlog *backlog);
 
 #endif

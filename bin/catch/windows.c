@@ -14,7 +14,7 @@ struct window {
     uint64_t from, until;
     uint64_t last_moment; /* of its last event; UINT64_MAX while it is open */
     struct draft draft;   /* none if it was withdrawn, or could not be written */
-    struct backlog_cursor cursor;
+    struct bookmark bookmark;
     struct text_writer writer;
     /* Of its incidents: the first and the last moment, and the least risk. */
     uint64_t first_incident, last_incident;
@@ -88,8 +88,8 @@ static void write_event(struct windows *windows, struct window *window, const st
 static void catch_up(struct windows *windows, struct window *window)
 {
     for (struct event event;
-         window->draft.path && window->cursor.number <= windows->backlog.count;) {
-        backlog_read(&window->cursor, &event);
+         window->draft.path && window->bookmark.number <= windows->backlog.count;) {
+        backlog_read(&window->bookmark, &event);
         write_event(windows, window, &event);
     }
     flush_text(windows, window);
@@ -142,11 +142,11 @@ static void find_start(struct windows *windows, struct window *window)
 {
     const struct backlog *backlog = &windows->backlog;
     struct event event;
-    window->cursor = backlog_seek(backlog, window->from);
-    for (struct backlog_cursor next = window->cursor; next.number <= backlog->count;
-         window->cursor = next) {
+    window->bookmark = backlog_seek(backlog, window->from);
+    for (struct bookmark next = window->bookmark; next.number <= backlog->count;
+         window->bookmark = next) {
         backlog_read(&next, &event);
-        if (window->cursor.number > backlog->joined_at && !kind_is(event.kind, CLASS_DAMAGE) &&
+        if (window->bookmark.number > backlog->joined_at && !kind_is(event.kind, CLASS_DAMAGE) &&
             event.time >= window->from)
             return;
         text_pass_over(&window->writer, &event);
@@ -202,7 +202,7 @@ void windows_add_gap(struct windows *windows, const struct gap *gap)
         if (!window->stands && gap->first <= window->first_incident &&
             window->last_incident <= gap->last && window->risk >= gap->risk) {
             discard(windows, window);
-        } else if (gap->risk == RISK_MARKER && window->last_moment < UINT64_MAX) {
+        } else if (gap->risk == RISK_LOSS && window->last_moment < UINT64_MAX) {
             write_event(windows, window, windows->event);
             flush_text(windows, window);
             text_writer_free(&window->writer);

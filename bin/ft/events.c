@@ -8,7 +8,7 @@
 
 enum { DISCARDED = 255 }; /* what ftsort makes of the records that it throws out */
 
-enum kind { UNNAMED, PAIR, ANY_TASK_PAIR, SINGLE, MARKER };
+enum kind { UNNAMED, PAIR, ANY_TASK_PAIR, SINGLE, INSTANT };
 enum layouts { CLASSIC = 1 << FT_CLASSIC, CURRENT = 1 << FT_CURRENT, BOTH = CLASSIC | CURRENT };
 
 static const struct event {
@@ -21,8 +21,8 @@ static const struct event {
     {20, "SYSCALL_OUT", PAIR, CURRENT},
     {30, "LOCK", PAIR, CURRENT},
     {32, "READ_LOCK", PAIR, CURRENT},
-    {38, "LOCK_SUSPEND", MARKER, CURRENT},
-    {39, "LOCK_RESUME", MARKER, CURRENT},
+    {38, "LOCK_SUSPEND", INSTANT, CURRENT},
+    {39, "LOCK_RESUME", INSTANT, CURRENT},
     {40, "UNLOCK", PAIR, CURRENT},
     {42, "READ_UNLOCK", PAIR, CURRENT},
     {100, "SCHED", PAIR, BOTH},
@@ -85,7 +85,7 @@ bool ft_is_single(enum ft_layout layout, unsigned event)
 
 bool ft_is_measured(enum ft_layout layout, unsigned event)
 {
-    return ft_is_single(layout, event) || (event % 2 == 0 && kind_of(layout, event) != MARKER);
+    return ft_is_single(layout, event) || (event % 2 == 0 && kind_of(layout, event) != INSTANT);
 }
 
 bool ft_is_for_any_task(enum ft_layout layout, unsigned event)

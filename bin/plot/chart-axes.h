@@ -11,7 +11,7 @@
 struct drawing {
     const struct chart *chart;
     const struct picture *picture;
-    struct entrant *const *groups;
+    struct candidate *const *groups;
     size_t count;
     struct axis x, y;
     double x_unit, y_unit;

@@ -94,15 +94,15 @@ static void print_style(const struct drawing *drawing, struct look look)
 static void print_key(const struct drawing *drawing, size_t group, size_t y)
 {
     const struct chart *chart = drawing->chart;
-    const struct entrant *entrant = drawing->groups[group];
+    const struct candidate *candidate = drawing->groups[group];
     output_text(SLICE(" title "));
-    script_string(drawing->picture, entrant->key, LONGEST_KEY);
+    script_string(drawing->picture, candidate->key, LONGEST_KEY);
     if (chart->y_count > 1) {
-        output_text(entrant->key.len > 0 ? SLICE(".': '.") : SLICE("."));
+        output_text(candidate->key.len > 0 ? SLICE(".': '.") : SLICE("."));
         script_string(drawing->picture, buffer_slice(&chart->ys[y].label), LONGEST_KEY);
     }
-    if (chart->style == CHART_TAIL && entrant->maximum < chart->range.high)
-        output_format(".'%smax %.15g'", entrant->key.len > 0 ? ", " : "", entrant->maximum);
+    if (chart->style == CHART_TAIL && candidate->maximum < chart->range.high)
+        output_format(".'%smax %.15g'", candidate->key.len > 0 ? ", " : "", candidate->maximum);
 }
 
 /* The index of the curve's worst point. */
@@ -138,7 +138,7 @@ static void print_plot(const struct drawing *drawing, size_t group, size_t y)
     print_marks(drawing, look_of(drawing, group, y));
 }
 
-void chart_print(struct chart *chart, struct entrant *const *groups, size_t count)
+void chart_print(struct chart *chart, struct candidate *const *groups, size_t count)
 {
     struct drawing drawing = {chart, chart->picture, groups, .count = count};
     const size_t curves = count * chart->y_count;

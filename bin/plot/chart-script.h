@@ -5,6 +5,6 @@
 #include "bin/plot/chart.h"
 
 /* Draws these groups, each of which has a point. */
-void chart_print(struct chart *chart, struct entrant *const *groups, size_t count);
+void chart_print(struct chart *chart, struct candidate *const *groups, size_t count);
 
 #endif

@@ -5,13 +5,13 @@
 
 enum { MOST_POINTS = 800000 };
 
-static size_t shrink(void *context, struct entrant *entrant, size_t most)
+static size_t shrink(void *context, struct candidate *candidate, size_t most)
 {
     const struct chart *chart = context;
     const size_t columns = most / chart->y_count / 2;
     size_t count = 0;
     for (size_t y = 0; y < chart->y_count; y++) {
-        struct curve *curve = &((struct chart_group *)entrant)->curves[y];
+        struct curve *curve = &((struct chart_group *)candidate)->curves[y];
         if (most == 0)
             curve->points.len = 0;
         if (most < SIZE_MAX) {
@@ -26,9 +26,9 @@ static size_t shrink(void *context, struct entrant *entrant, size_t most)
 void chart_start(struct chart *chart)
 {
     chart->range = picture_range(chart->picture, chart->x.measure);
-    chart->contest =
-        (struct contest){sizeof(struct chart_group) + chart->y_count * sizeof(struct curve),
-                         MOST_POINTS, chart, .shrink = shrink};
+    chart->shortlist =
+        (struct shortlist){sizeof(struct chart_group) + chart->y_count * sizeof(struct curve),
+                           MOST_POINTS, chart, .shrink = shrink};
 }
 
 static inline void keep(struct chart *chart, struct chart_group *group, size_t y,
@@ -38,11 +38,11 @@ static inline void keep(struct chart *chart, struct chart_group *group, size_t y
     const double worst = chart->style == CHART_TAIL   ? point.x
                          : chart->style == CHART_BARS ? point.x_end
                                                       : point.y * (nsec > 0 ? nsec : 1);
-    if (worst > group->entrant.maximum)
-        group->entrant.maximum = worst;
+    if (worst > group->candidate.maximum)
+        group->candidate.maximum = worst;
     curve_add(&group->curves[y],
               chart->style == CHART_TAIL ? (struct point){log(point.y), point.x, 0} : point);
-    chart->contest.items++;
+    chart->shortlist.items++;
 }
 
 /* Adds the point at which the way from the row before to this one crosses the edge, if it does. */
@@ -71,7 +71,7 @@ void chart_add(struct chart *chart, struct slice key, size_t y, struct point poi
 {
     /* A fraction has six digits, so one that is printed as 1 leaves at most this. */
     const double least_tail = 5e-7;
-    struct chart_group *group = (struct chart_group *)contest_enter(&chart->contest, key);
+    struct chart_group *group = (struct chart_group *)shortlist_enter(&chart->shortlist, key);
     struct curve *curve = &group->curves[y];
     const struct point row = point;
     if (chart->style == CHART_BARS) {

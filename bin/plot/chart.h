@@ -2,8 +2,8 @@
 #ifndef PLOT_CHART_H
 #define PLOT_CHART_H
 
-#include "bin/plot/contest.h"
 #include "bin/plot/curve.h"
+#include "bin/plot/shortlist.h"
 
 enum { MOST_MEASURES = 8 };
 
@@ -21,7 +21,7 @@ struct chart_column {
 };
 
 struct chart_group {
-    struct entrant entrant;
+    struct candidate candidate;
     struct curve curves[]; /* one for each y. That of a tail lies on its side: log(y) and x */
 };
 
@@ -34,7 +34,7 @@ struct chart {
     bool is_grouped;
 
     struct range range; /* of --from and --to */
-    struct contest contest;
+    struct shortlist shortlist;
 };
 
 void chart_start(struct chart *chart);

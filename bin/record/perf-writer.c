@@ -187,10 +187,10 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
     struct ring_page page = {0};
     enum ring_record record =
         ring_open(&page, formats, bytes, bytes.len) ? ring_next(&page) : RING_DAMAGE;
-    for (; record == RING_EVENT || record == RING_MARKER; record = ring_next(&page)) {
+    for (; record == RING_EVENT || record == RING_LOSS; record = ring_next(&page)) {
         const enum event_kind kind =
-            record == RING_MARKER ? EVENT_MARKER : formats_kind_of(formats, ring_id(&page));
-        if (kind == EVENT_MARKER)
+            record == RING_LOSS ? EVENT_LOSS : formats_kind_of(formats, ring_id(&page));
+        if (kind == EVENT_LOSS)
             write_loss(cpu, page.time, page.lost);
         else if (kind != EVENT_OTHER && page.raw.len >= 8 && page.raw.len <= LONGEST_EVENT)
             write_sample(kind, cpu, &page);

@@ -1,4 +1,4 @@
-/* Finding the gaps in a trace: those with a marker, those without, and stray times. */
+/* Finding the gaps in a trace: those with a loss, those without, and stray times. */
 #include "bin/sched/cpus.h"
 
 #include "common/memory.h"
@@ -66,9 +66,9 @@ static void note_forgotten_waits(struct cpus *cpus)
     }
 }
 
-static void end_unmarked_gap(struct cpus *cpus, struct cpu *cpu)
+static void end_hidden_gap(struct cpus *cpus, struct cpu *cpu)
 {
-    cpus->damage.unmarked_gaps++;
+    cpus->damage.hidden_gaps++;
     if (!damage_surely_misses_switches(&cpus->damage))
         note_forgotten_waits(cpus);
     tell_gap(cpus, gap_of(cpus, cpu, RISK_ANY_GAP));
@@ -78,22 +78,22 @@ static void end_unmarked_gap(struct cpus *cpus, struct cpu *cpu)
 
 void cpus_check_switch(struct cpus *cpus, struct cpu *cpu, const struct event *event)
 {
-    const bool breaks_chain = cpus_know_task_on(cpus, cpu) && cpu->tid != event->switched.prev.tid;
-    struct task *earlier = breaks_chain ? roster_find(cpus->roster, cpu->tid) : NULL;
-    if (breaks_chain) {
-        damage_note(&cpus->damage.broken_chains, event);
-        cpus->damage.last_break = event->time;
+    const bool is_mismatch = cpus_know_task_on(cpus, cpu) && cpu->tid != event->switched.prev.tid;
+    struct task *earlier = is_mismatch ? roster_find(cpus->roster, cpu->tid) : NULL;
+    if (is_mismatch) {
+        damage_note(&cpus->damage.mismatches, event);
+        cpus->damage.last_mismatch = event->time;
     }
     if (earlier) {
         earlier->state = task_runs_on(earlier, event->cpu) ? UNKNOWN : earlier->state;
         earlier->is_followed = false;
     }
-    if (breaks_chain || cpu->is_silent)
-        end_unmarked_gap(cpus, cpu);
+    if (is_mismatch || cpu->is_silent)
+        end_hidden_gap(cpus, cpu);
     end_silence(cpus, cpu);
     /* The switch before was not recorded for the sake of the task that arrived, so for that of the
      * one that left. */
-    struct task *left = breaks_chain ? roster_find(cpus->roster, cpu->left_tid) : NULL;
+    struct task *left = is_mismatch ? roster_find(cpus->roster, cpu->left_tid) : NULL;
     if (left)
         left->is_followed = true;
 }
@@ -132,9 +132,9 @@ void cpus_clear_doubt(struct cpus *cpus, struct task *task)
     task->has_doubtful_cpu = false;
 }
 
-/* Markers and seams. */
+/* Losses and seams. */
 
-/* A marker that names no CPU may be that of the one whose last switch is the oldest. */
+/* A loss that names no CPU may be that of the one whose last switch is the oldest. */
 static struct cpu stalest_cpu(const struct cpus *cpus)
 {
     struct cpu stalest = {0};
@@ -147,15 +147,15 @@ static struct cpu stalest_cpu(const struct cpus *cpus)
     return stalest;
 }
 
-void cpus_add_marker(struct cpus *cpus, const struct event *event)
+void cpus_add_loss(struct cpus *cpus, const struct event *event)
 {
     struct damage *damage = &cpus->damage;
     struct cpu unnamed = event->cpu == NO_CPU ? stalest_cpu(cpus) : (struct cpu){0};
     struct cpu *cpu = event->cpu == NO_CPU ? &unnamed : ITEM(cpus->list, event->cpu);
-    damage_note(&damage->markers, event);
-    damage->lost_events += event->marker.lost;
-    damage->has_uncounted_loss |= event->marker.lost == 0;
-    tell_gap(cpus, gap_of(cpus, cpu, RISK_MARKER));
+    damage_note(&damage->losses, event);
+    damage->lost_events += event->loss.count;
+    damage->has_uncounted_loss |= event->loss.count == 0;
+    tell_gap(cpus, gap_of(cpus, cpu, RISK_LOSS));
     cpu->sound_until = cpus->moment;
     if (event->cpu != NO_CPU)
         end_silence(cpus, cpu);
@@ -169,7 +169,7 @@ void cpus_add_seam(struct cpus *cpus, const struct event *event)
     if (event->seam.cause != SEAM_JOINED)
         return;
     /* Another trace has another clock. */
-    cpus->damage.last_break = 0;
+    cpus->damage.last_mismatch = 0;
     for (size_t i = 0; i < cpus->list.len; i++)
         cpus->list.at[i].time = 0;
 }
@@ -185,7 +185,7 @@ void cpus_finish(struct cpus *cpus)
         struct cpu *cpu = &cpus->list.at[i];
         const bool is_unrecorded = cpu->resets == 0 && cpu->put_there > 0;
         if (cpu->is_silent)
-            end_unmarked_gap(cpus, cpu);
+            end_hidden_gap(cpus, cpu);
         if (cpu->is_missing || is_unrecorded)
             damage_note_missing_cpu(damage, i);
         damage->has_unrecorded_cpu |= is_unrecorded;

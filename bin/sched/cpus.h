@@ -27,7 +27,7 @@ struct cpu {
     uint64_t resets;
     uint32_t left_tid, tid;
     uint64_t switch_time;
-    /* The moment of its last switch or marker, after which a gap would begin. */
+    /* The moment of its last switch or loss, after which a gap would begin. */
     uint64_t sound_until;
     uint64_t time; /* of its last switch or wake */
     /* The last leap ahead in that time: from when to when, and at which moment. */
@@ -96,7 +96,7 @@ void cpus_note_unseen_run(struct cpus *cpus, struct task *task, const struct eve
 void cpus_note_target(struct cpus *cpus, struct task *task, const struct event *wake) COLD;
 /* A task with a doubtful CPU arrives, or the trace ends. */
 void cpus_clear_doubt(struct cpus *cpus, struct task *task) COLD;
-void cpus_add_marker(struct cpus *cpus, const struct event *event) COLD;
+void cpus_add_loss(struct cpus *cpus, const struct event *event) COLD;
 void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
 /* Deals with the damage that only the end of the input shows. */
 void cpus_finish(struct cpus *cpus);

@@ -64,7 +64,7 @@ static void hand_on(struct cycles *cycles, const struct open_cycle *open, const 
 {
     if (!open->is_broken && open->has_run)
         cycles->on_cycle(cycles->context, &open->cycle,
-                         (struct stamp){moment, task->is_followed ? RISK_MARKER : RISK_ANY_GAP});
+                         (struct stamp){moment, task->is_followed ? RISK_LOSS : RISK_ANY_GAP});
 }
 
 /* A task that is not asleep takes its open interval, up to the event, with it into the cycle. */

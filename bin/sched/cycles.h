@@ -38,7 +38,7 @@ void cycles_add_interval(struct cycles *cycles, const struct task *task,
                          const struct interval *interval);
 /* Once the input has ended: ends the cycle of a task that sleeps, at the start of that sleep. */
 void cycles_end_asleep(struct cycles *cycles, const struct task *task);
-/* The cycle that the task has begun since the last marker, and not ended; or NULL. */
+/* The cycle that the task has begun since the last loss, and not ended; or NULL. */
 const struct cycle *cycles_open(const struct cycles *cycles, const struct task *task);
 void cycles_free(struct cycles *cycles);
 

@@ -60,8 +60,8 @@ static void report_losses(const struct damage *damage, const char *file)
     snprintf(warning, sizeof warning,
              "events were lost%s, so any delay that touches a gap was withdrawn%s; record with a "
              "larger buffer",
-             count, describe(effect, &damage->withdrawn[RISK_MARKER]));
-    report_tally(file, &damage->markers, warning);
+             count, describe(effect, &damage->withdrawn[RISK_LOSS]));
+    report_tally(file, &damage->losses, warning);
 }
 
 /* The silences at the ragged ends of a whole recording change little, and are no warning. */
@@ -93,15 +93,15 @@ static void report_missing(const struct damage *damage, const char *file)
                           damage->missing_cpus[i]);
     stpcpy(to, damage->missing_count > COUNT(damage->missing_cpus) ? " and more" : "");
     report(left_none ? SEVERITY_ERROR : SEVERITY_WARNING,
-           (struct place){file, damage->broken_chains.first_line},
+           (struct place){file, damage->mismatches.first_line},
            "switches are missing on %s, so %s%s; record all CPUs and tasks (perf record -a, and no "
            "filter), or give "
            "--pinned if no task moves to the CPUs that were left out; a thread that calls exec "
            "causes a few too",
            cpus,
-           left_none                   ? "every delay was withdrawn"
-           : damage->unmarked_gaps > 0 ? "the delays in doubt were withdrawn"
-                                       : "the delays of tasks that move may be too long",
+           left_none                 ? "every delay was withdrawn"
+           : damage->hidden_gaps > 0 ? "the delays in doubt were withdrawn"
+                                     : "the delays of tasks that move may be too long",
            describe(effect, withdrawal));
 }
 

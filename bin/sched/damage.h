@@ -20,14 +20,14 @@ struct withdrawal {
 
 /* All zeros is none. */
 struct damage {
-    struct tally markers, seams[SEAM_CAUSES], broken_chains, reversals, shifted_states;
+    struct tally losses, seams[SEAM_CAUSES], mismatches, reversals, shifted_states;
     struct withdrawal withdrawn[RISKS]; /* by the risk of the gap */
     struct delay_figures standing;      /* at the end */
     uint64_t lost_events;
     bool has_uncounted_loss;
 
-    uint64_t unmarked_gaps;
-    uint64_t last_break; /* the time at which a chain last broke */
+    uint64_t hidden_gaps;
+    uint64_t last_mismatch; /* the time at which a chain last broke */
     /* Of the open waits that the end of a silence forgot. */
     bool has_forgotten_wait;
     uint64_t longest_forgotten;
@@ -50,7 +50,7 @@ static inline void delay_figures_add(struct delay_figures *sum, const struct del
  * thousands. */
 static inline bool damage_surely_misses_switches(const struct damage *damage)
 {
-    return damage->broken_chains.count > 0 || damage->unmarked_gaps > 4096;
+    return damage->mismatches.count > 0 || damage->hidden_gaps > 4096;
 }
 
 void damage_note(struct tally *tally, const struct event *event) COLD;

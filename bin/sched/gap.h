@@ -11,7 +11,7 @@
 enum risk {
     RISK_NONE,
     RISK_STRAY,   /* the time of the event that ended it may prove stray */
-    RISK_MARKER,  /* a delay or sleep of a followed task, which only a marker of loss withdraws */
+    RISK_LOSS,    /* a delay or sleep of a followed task, which only a loss withdraws */
     RISK_ANY_GAP, /* any other delay or sleep, which a gap that nothing marks withdraws too */
     RISKS,
 };

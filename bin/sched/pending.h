@@ -1,5 +1,5 @@
 /*
- * Results that a gap may yet withdraw. A marker stands at the end of its gap, so a delay is known
+ * Results that a gap may yet withdraw. A loss stands at the end of its gap, so a delay is known
  * to be true only once every CPU has switched after it. Until then its record waits here, in order,
  * as bytes that only the program understands.
  */

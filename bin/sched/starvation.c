@@ -8,7 +8,7 @@ const struct task *starvation_find(const struct timeline *timeline, struct filte
     const struct task *longest = NULL, *task;
     for (size_t index = 0; (task = roster_next(&timeline->roster, &index)) != NULL;) {
         if (!filter_keeps_task(filter, &task->id) || !task_surely_waits(task) ||
-            task->since > timeline->cpus.now || task->since < damage->last_break)
+            task->since > timeline->cpus.now || task->since < damage->last_mismatch)
             continue;
         if (!longest || task->since < longest->since ||
             (task->since == longest->since && task->id.tid < longest->id.tid))

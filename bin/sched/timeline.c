@@ -58,7 +58,7 @@ static inline enum risk risk_of(const struct cpus *cpus, const struct task *task
 {
     if (state == RUNNING)
         return cpus->leap_moment == cpus->moment ? RISK_STRAY : RISK_NONE;
-    return task->is_followed ? RISK_MARKER : RISK_ANY_GAP;
+    return task->is_followed ? RISK_LOSS : RISK_ANY_GAP;
 }
 
 ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *task,
@@ -101,7 +101,7 @@ static inline void begin_interval(struct task *task, enum state state, uint64_t 
 static bool trusts_ends(const struct timeline *timeline, const struct cpu *cpu)
 {
     const struct damage *damage = &timeline->cpus.damage;
-    return !cpu->is_silent && damage->broken_chains.count == 0 && damage->reversals.count == 0;
+    return !cpu->is_silent && damage->mismatches.count == 0 && damage->reversals.count == 0;
 }
 
 /* Switches. */
@@ -322,8 +322,8 @@ void timeline_add(void *context, const struct event *event)
         add_charge(timeline, event);
     else if (kind_is(event->kind, CLASS_WAKE))
         add_any_wake(timeline, event);
-    else if (event->kind == EVENT_MARKER)
-        cpus_add_marker(&timeline->cpus, event);
+    else if (event->kind == EVENT_LOSS)
+        cpus_add_loss(&timeline->cpus, event);
     else if (event->kind == EVENT_SEAM)
         cpus_add_seam(&timeline->cpus, event);
 }

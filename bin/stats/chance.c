@@ -32,7 +32,7 @@ static double weight_beyond(double a, double d, double b, double c, double enoug
     return sum;
 }
 
-bool share_rose_beyond_chance(struct share from, struct share to, enum chance chance)
+bool rose_beyond_chance(struct proportion from, struct proportion to, enum chance chance)
 {
     const double a = (double)from.some, c = (double)(from.all - from.some);
     const double b = (double)to.some, d = (double)(to.all - to.some);

@@ -5,13 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct share {
+struct proportion {
     uint64_t some, all;
 };
 
 enum chance { ONE_IN_8, ONE_IN_50, THREE_IN_1000 };
 
 /* Whether Fisher's exact test, one-sided, gives that chance or less. */
-bool share_rose_beyond_chance(struct share from, struct share to, enum chance chance);
+bool rose_beyond_chance(struct proportion from, struct proportion to, enum chance chance);
 
 #endif

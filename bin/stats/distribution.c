@@ -3,7 +3,7 @@
 
 #include "bin/stats/counts.h"
 
-enum { FEW = 32, BATCH = 64 };
+enum { FEW = 32, MOST_WAITING = 64 };
 #define SORTED UINT32_MAX
 
 /* Once sorted, each of the counts includes those before it. */
@@ -60,7 +60,7 @@ static inline void count_ordinals(struct distribution *values, int64_t *ordinals
         counts_add(&counted->counts, ordinals[i], weight);
 }
 
-static void count_batch(struct distribution *values)
+static void count_waiting(struct distribution *values)
 {
     count_ordinals(values, values->ordinals.at, values->ordinals.len, 1);
     values->ordinals.len = 0;
@@ -71,7 +71,7 @@ void distribution_keep_counts(struct distribution *values, int digits)
     if (!values->counted)
         values->counted = allocate(1, sizeof *values->counted);
     values->counted->digits = digits;
-    count_batch(values);
+    count_waiting(values);
     free(values->ordinals.at);
     *values = (struct distribution){.counted = values->counted, .floating = values->floating};
 }
@@ -96,10 +96,10 @@ static bool would_counts_be_smaller(struct distribution *values, int digits)
 void distribution_count_if_smaller(struct distribution *values, int digits)
 {
     if (values->counted) {
-        count_batch(values);
+        count_waiting(values);
     } else if (would_counts_be_smaller(values, digits)) {
         distribution_keep_counts(values, digits);
-        RESERVE(values->ordinals, (size_t)BATCH);
+        RESERVE(values->ordinals, (size_t)MOST_WAITING);
     }
 }
 

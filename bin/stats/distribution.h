@@ -23,7 +23,7 @@ struct distribution {
 void distribution_keep_counts(struct distribution *values, int digits);
 /*
  * For when the ordinals are full: counts them, if counts take less memory. Later values then wait
- * in a batch, so distribution_keep_counts must come after the last.
+ * to be counted, so distribution_keep_counts must come after the last.
  */
 void distribution_count_if_smaller(struct distribution *values, int digits);
 /* Keeps that many of the values, drawn at random but alike in every run. Not for counts. */

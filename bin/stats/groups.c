@@ -145,7 +145,7 @@ struct reading groups_read(struct groups *groups, struct input *input)
         groups->has_table = true;
         report_warning((struct place){input->name, 0}, "the input is empty, so it has no values");
     }
-    const struct histogram_marks *histogram = &table.layout.histogram;
+    const struct histogram_notes *histogram = &table.layout.histogram;
     reading.unread = table_unread(&table);
     reading.lacks_weight = histogram->is_histogram && !groups->grouping.weight_column;
     if (groups->grouping.weight_column) {

@@ -34,7 +34,8 @@ static struct fraction limit_of(const struct rule *rule, struct fraction figure)
     return figure;
 }
 
-static struct share share_past(const struct rule *rule, struct run *run, struct fraction limit)
+static struct proportion proportion_past(const struct rule *rule, struct run *run,
+                                         struct fraction limit)
 {
     uint64_t within = 0, high = run->count;
     distribution_sort(run->figures.values);
@@ -46,7 +47,7 @@ static struct share share_past(const struct rule *rule, struct run *run, struct 
         else
             within = middle + 1;
     }
-    return (struct share){run->count - within, run->count};
+    return (struct proportion){run->count - within, run->count};
 }
 
 static struct fraction figure_of(struct run *run, enum stat_kind kind)
@@ -90,9 +91,9 @@ static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to
     const struct bignum bound = big_multiply(worst, big_of(1, rule->lower_is_worse ? -1 : 1));
     return big_compare(worst, big_whole(0)) > 0 && 2 * from->count >= to->count &&
            rule_is_past(rule, to->figure, fraction_of(bound)) &&
-           share_rose_beyond_chance(
-               (struct share){0, from->count}, share_past(rule, to, fraction_of(worst)),
-               from->count >= to->count && is_steady(from) ? ONE_IN_8 : ONE_IN_50);
+           rose_beyond_chance((struct proportion){0, from->count},
+                              proportion_past(rule, to, fraction_of(worst)),
+                              from->count >= to->count && is_steady(from) ? ONE_IN_8 : ONE_IN_50);
 }
 
 /* Few groups get this far. */
@@ -102,8 +103,8 @@ static COLD bool is_clear(const struct rule *rule, struct run *from, struct run 
     return !statistic_varies_by_chance(&rule->statistic) ||
            (rule->statistic.kind == STAT_MEAN && are_three_errors_apart(from, to)) ||
            is_tenfold(rule, from, to) ||
-           share_rose_beyond_chance(share_past(rule, from, limit), share_past(rule, to, limit),
-                                    THREE_IN_1000);
+           rose_beyond_chance(proportion_past(rule, from, limit), proportion_past(rule, to, limit),
+                              THREE_IN_1000);
 }
 
 enum verdict rule_verdict(const struct rule *rule, struct run *before, struct run *after)

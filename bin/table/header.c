@@ -25,7 +25,7 @@ struct search {
 static void read_through(struct search *search, struct peeked line)
 {
     for (struct slice text; peeked_read_line(search->input, &line, &text);)
-        histogram_marks_read(&search->layout.histogram, text, search->input->line, false);
+        histogram_notes_read(&search->layout.histogram, text, search->input->line, false);
 }
 
 static bool has_number(const struct cells *cells)

@@ -11,7 +11,7 @@ struct table_layout {
     struct buffer header; /* for the caller to free; empty if there is none */
     struct tally titles;
     uint64_t titles_with_value; /* which may be rows, if there is no header */
-    struct histogram_marks histogram;
+    struct histogram_notes histogram;
 };
 
 /*

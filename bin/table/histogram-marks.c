@@ -25,15 +25,15 @@ static bool has_count(struct slice text)
     return false;
 }
 
-void histogram_marks_read(struct histogram_marks *marks, struct slice text, uint64_t line,
+void histogram_notes_read(struct histogram_notes *notes, struct slice text, uint64_t line,
                           bool is_below_row)
 {
     text = slice_trim(text);
     if (is_title(text)) {
-        marks->is_histogram |= !is_below_row;
-        marks->in_footer = false;
+        notes->is_histogram |= !is_below_row;
+        notes->in_footer = false;
     }
     if ((begins(text, "over:") || begins(text, "# Histogram Overflows:")) && has_count(text))
-        tally_add(&marks->overflows, line, text);
-    marks->in_footer |= marks->is_histogram && (begins(text, "over:") || begins(text, "count:"));
+        tally_add(&notes->overflows, line, text);
+    notes->in_footer |= notes->is_histogram && (begins(text, "over:") || begins(text, "count:"));
 }

@@ -80,9 +80,9 @@ static void note_first_cell(struct table_reader *table)
 static bool is_usable(struct table_reader *table, bool whole)
 {
     const size_t cells = cells_count(&table->cells);
-    struct histogram_marks *histogram = &table->layout.histogram;
+    struct histogram_notes *histogram = &table->layout.histogram;
     if (!is_digit(*table->cells.row.at))
-        histogram_marks_read(histogram, table->cells.row, table->input->line, table->rows_seen > 0);
+        histogram_notes_read(histogram, table->cells.row, table->input->line, table->rows_seen > 0);
     if (repeats_header(table)) {
         histogram->in_footer = false;
         return false;
@@ -135,8 +135,7 @@ bool table_next_any(struct table_reader *table)
         const bool may_hurry = table->cells.form.separator != ' ' &&
                                !table->layout.histogram.is_histogram &&
                                (table->starts_with_text || table->rows_seen >= CLOSELY_SEEN);
-        table->ahead =
-            may_hurry ? table_marks_at(table, table->input->at) : (struct table_marks){0};
+        table->ahead = may_hurry ? table_bits_at(table, table->input->at) : (struct table_bits){0};
         if (is_usable(table, whole))
             return true;
     }

@@ -8,7 +8,7 @@
 #include "common/sniff.h"
 
 /* A bit for each of the SCAN_SPAN bytes from `at`. */
-struct table_marks {
+struct table_bits {
     const char *at;
     uint64_t separators;
     uint64_t stops; /* newlines and quotes */
@@ -24,7 +24,7 @@ struct table_reader {
      * there. */
     const size_t *value_column;
     struct buffer text;
-    struct table_marks ahead; /* of the next row, found early so that it need not wait for them */
+    struct table_bits ahead; /* of the next row, found early so that it need not wait for them */
     /* Whether rows start with numbers, which makes one that starts with # look like a comment. */
     uint64_t rows_seen;
     bool starts_with_text;
@@ -46,9 +46,9 @@ bool table_column(struct table_reader *table, const char *column, size_t *index)
 /* table_next for any row at all, a byte at a time. */
 bool table_next_any(struct table_reader *table);
 
-static inline struct table_marks table_marks_at(const struct table_reader *table, const char *at)
+static inline struct table_bits table_bits_at(const struct table_reader *table, const char *at)
 {
-    return (struct table_marks){
+    return (struct table_bits){
         at, scan_span(at, table->cells.form.separator, table->cells.form.separator),
         scan_span(at, '\n', '"')};
 }
@@ -60,20 +60,20 @@ static inline bool table_next(struct table_reader *table)
     const char *row = input->at;
     uint32_t *start = table->cells.starts.at + 1, *const last =
                                                       table->cells.starts.at + table->layout.width;
-    struct table_marks marks = table->ahead;
+    struct table_bits ahead = table->ahead;
     uint32_t len = 0;
-    if (marks.at != row)
+    if (ahead.at != row)
         return table_next_any(table);
-    for (;; len += SCAN_SPAN, marks = table_marks_at(table, row + len)) {
-        uint64_t bits = marks.separators & (marks.stops ^ (marks.stops - 1));
+    for (;; len += SCAN_SPAN, ahead = table_bits_at(table, row + len)) {
+        uint64_t bits = ahead.separators & (ahead.stops ^ (ahead.stops - 1));
         for (; bits != 0; bits &= bits - 1)
             *start++ = len + (uint32_t)__builtin_ctzll(bits) + 1;
-        if (marks.stops != 0 || start > last)
+        if (ahead.stops != 0 || start > last)
             break;
     }
     if (start != last)
         return table_next_any(table);
-    len += (uint32_t)__builtin_ctzll(marks.stops);
+    len += (uint32_t)__builtin_ctzll(ahead.stops);
     const char *stop = row + len, *next = stop + 1;
     while (len > 0 && row[len - 1] == '\r')
         len--;
@@ -83,7 +83,7 @@ static inline bool table_next(struct table_reader *table)
         *row == table->cells.form.separator || histogram_may_be_overflow(row) ||
         (len == table->layout.header.len && (*row | 0x20) == (*table->layout.header.at | 0x20)))
         return table_next_any(table);
-    table->ahead = table_marks_at(table, next);
+    table->ahead = table_bits_at(table, next);
     table->starts_with_text |= *row > '9';
     *last = len + 1;
     table->cells.starts.len = table->layout.width + 1;

@@ -33,7 +33,7 @@ enum event_kind {
     EVENT_TIMER_ENTRY,
     EVENT_TIMER_EXIT,
     EVENT_TIMER_EXPIRED, /* it was due already when it was started, and will not fire */
-    EVENT_MARKER,        /* stands at the end of a gap, in which its CPU has lost events */
+    EVENT_LOSS,          /* stands at the end of a gap, in which its CPU has lost events */
     EVENT_SEAM,          /* on every CPU, what follows does not go on from what came before */
     EVENT_KINDS,
 };
@@ -72,7 +72,7 @@ struct subject {
 /* Its slices are valid only during the call that hands it on. */
 struct event {
     enum event_kind kind;
-    uint32_t cpu;  /* NO_CPU for a marker that names none */
+    uint32_t cpu;  /* NO_CPU for a loss that names none */
     uint64_t time; /* nanoseconds */
     uint64_t line; /* 0 in a binary file */
     uint32_t flags;
@@ -111,8 +111,8 @@ struct event {
             uint64_t expires, soft_expires, now;
         } timer;
         struct {
-            uint64_t lost; /* how many events, or 0 if it does not say */
-        } marker;
+            uint64_t count; /* how many events, or 0 if it does not say */
+        } loss;
         struct {
             uint32_t cause; /* an enum seam_cause */
             uint64_t lines; /* that the console lost */

@@ -86,5 +86,5 @@ enum ring_record ring_next_any(struct ring_page *page)
         return record;
     page->has_loss = false;
     page->has_event = record == RING_EVENT;
-    return RING_MARKER;
+    return RING_LOSS;
 }

@@ -6,7 +6,7 @@
 
 enum ring_record {
     RING_EVENT,
-    RING_MARKER, /* events were lost before this page; it has the time of the page's first */
+    RING_LOSS, /* events were lost before this page; it has the time of the page's first */
     RING_END,
     RING_SHORT, /* of bytes: the next record lies partly beyond the piece at hand */
     RING_DAMAGE,
@@ -18,7 +18,7 @@ struct ring_page {
     const char *quick_end; /* `end`, while ring_next may take its short cut */
     size_t beyond;         /* bytes of records after `end` */
     bool has_loss;
-    bool has_event; /* the first, which was read to give the marker its time */
+    bool has_event; /* the first, which was read to give the loss its time */
     uint64_t lost;  /* how many events, or 0 if the page does not say */
     /* Of the record that ring_next gave. */
     uint64_t time;

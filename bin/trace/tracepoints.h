@@ -100,7 +100,7 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         FIELD("hrtimer", 0, POINTER, timer.id)),
     [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", 0, TIMER,
         FIELD("hrtimer", 0, POINTER, timer.id)),
-    [EVENT_MARKER] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, LONG, marker.lost)),
+    [EVENT_LOSS] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, LONG, loss.count)),
     [EVENT_SEAM] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, NUMBER, seam.cause), FIELD("", 0, LONG, seam.lines)),
 };
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* What the parts of the trace.dat reader share. */
+/* What the parts of the trace.dat reader window_size. */
 #include "bin/trace/dat/dat.h"
 
 #include "bin/trace/input-file.h"

@@ -44,15 +44,15 @@ struct dat {
     uint64_t data_size;         /* of them all */
     /* A time is (stamp * multiplier >> shift) + offset. Without a multiplier, stamp + offset. */
     uint64_t multiplier, shift, time_offset;
-    ARRAY(struct dat_loss) drops; /* that count as markers at the end */
+    ARRAY(struct dat_loss) drops; /* that count as losses at the end */
 
     /* How often zstd has filled the windows, and with how much in all. */
-    uint64_t batches, unpacked;
+    uint64_t zstd_runs, unpacked;
     struct input spooled; /* of size 0 until it is needed */
 };
 
-/* A CPU's share of the windows follows its size, so that all run dry at about one time. */
-static inline size_t dat_share_of(const struct dat *dat, const struct dat_cpu *cpu)
+/* A CPU's window follows the size of its data, so that all run dry at about one time. */
+static inline size_t dat_window_size(const struct dat *dat, const struct dat_cpu *cpu)
 {
     return (size_t)(DAT_WINDOWS / (dat->data_size / cpu->size));
 }

@@ -12,7 +12,7 @@
 struct stream {
     struct dat_cpu *cpu;
     struct ring_page page;
-    const struct format *format; /* NULL at a marker */
+    const struct format *format; /* NULL at a loss */
     uint32_t cpu_number;
 };
 
@@ -77,7 +77,7 @@ static bool advance(struct reader *reader, struct stream *stream)
     for (;;) {
         const enum ring_record record = ring_next(&stream->page);
         stream->format = record == RING_EVENT ? reader->formats[ring_id(&stream->page)] : NULL;
-        if (stream->format || record == RING_MARKER)
+        if (stream->format || record == RING_LOSS)
             return true;
         if (record != RING_EVENT && !read_on(reader, stream, record))
             return false;
@@ -98,10 +98,10 @@ static COLD void put_loss(struct reader *reader, struct dat_loss loss)
     if (reader->has_instances && !reader->supplies[loss.buffer])
         APPEND(reader->deferred) = loss;
     else
-        sink_put(reader->sink, &(struct event){.kind = EVENT_MARKER,
+        sink_put(reader->sink, &(struct event){.kind = EVENT_LOSS,
                                                .cpu = loss.cpu,
                                                .time = reader->event.time,
-                                               .marker.lost = loss.count});
+                                               .loss.count = loss.count});
 }
 
 static COLD void choose_source(struct reader *reader, const struct stream *stream,

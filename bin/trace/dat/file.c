@@ -1,5 +1,5 @@
 /*
- * The headers of a trace.dat. Version 6 has its parts in a row; version 7 has a chain of options
+ * The headers of a trace.dat. Version 6 has its parts in a row; version 7 has a list of options
  * that point to sections. No size or offset in either is trusted.
  */
 #include "bin/trace/dat/file.h"
@@ -143,12 +143,12 @@ static struct cursor open_section(struct dat_headers *headers, uint64_t offset)
     return enter_section(headers, offset, &content) ? unpack_section(headers, content) : content;
 }
 
-static bool read_option_chain(struct dat_headers *headers, uint64_t offset)
+static bool read_option_list(struct dat_headers *headers, uint64_t offset)
 {
     ARRAY(uint64_t) seen = {0};
     struct cursor section = headers->file;
     uint64_t end = 0;
-    /* A file that was never finished has no chain. */
+    /* A file that was never finished has no list. */
     section.failed |= offset == 0;
     while (offset != 0 && !section.failed) {
         section = open_section(headers, offset);
@@ -180,7 +180,7 @@ static bool read_version_7(struct dat_headers *headers)
                           "convert --compression none, or record with --compression zstd",
                           SHOWN(packing));
     cursor_string(&headers->file);
-    if (!read_option_chain(headers, cursor_number(&headers->file, 8)))
+    if (!read_option_list(headers, cursor_number(&headers->file, 8)))
         return false;
     if (headers->header_info == 0 || headers->event_formats == 0)
         return dat_fail(dat, headers->offset, false, "its options");

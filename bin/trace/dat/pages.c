@@ -18,8 +18,9 @@ static size_t piece_size(const struct dat *dat)
 
 static bool fill_plain(struct dat *dat, struct dat_cpu *cpu, size_t *piece_of)
 {
-    const size_t share = smaller(dat_share_of(dat, cpu), PLAIN_WINDOW);
-    const size_t pages = share > cpu->page_size ? share - share % cpu->page_size : cpu->page_size;
+    const size_t window_size = smaller(dat_window_size(dat, cpu), PLAIN_WINDOW);
+    const size_t pages =
+        window_size > cpu->page_size ? window_size - window_size % cpu->page_size : cpu->page_size;
     const size_t len = smaller(cpu->offset + cpu->size - cpu->next, pages);
     const bool is_piece = pages == cpu->page_size && len > piece_size(dat);
     *piece_of = is_piece ? len : 0;

@@ -178,10 +178,9 @@ static void read_other(struct perf_events *events, uint32_t type, struct slice b
                        struct event *event)
 {
     const enum byte_order order = events->formats.order;
-    *event =
-        (struct event){.kind = type == RECORD_LOST ? EVENT_MARKER : EVENT_OTHER, .cpu = NO_CPU};
+    *event = (struct event){.kind = type == RECORD_LOST ? EVENT_LOSS : EVENT_OTHER, .cpu = NO_CPU};
     if (type == RECORD_LOST && body.len >= 2 * (size_t)WORD)
-        event->marker.lost = load64(body.at + WORD, order);
+        event->loss.count = load64(body.at + WORD, order);
     if (events->attrs.len == 0 || events->attrs.at->time_from_end == 0)
         return;
     const struct perf_attr *attr =

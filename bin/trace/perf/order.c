@@ -21,12 +21,12 @@ void perf_order_begin_run(struct perf_order *order, uint64_t time)
     APPEND(round->runs).next = queue_end(&round->events);
 }
 
-static void mark_first_event(struct perf_order *order, const struct event *event)
+static void put_loss_before_first(struct perf_order *order, const struct event *event)
 {
     bool *has_started = ITEM(order->has_started, event->cpu);
     if (!*has_started)
         sink_put(order->sink,
-                 &(struct event){.kind = EVENT_MARKER, .cpu = event->cpu, .time = event->time});
+                 &(struct event){.kind = EVENT_LOSS, .cpu = event->cpu, .time = event->time});
     *has_started = true;
 }
 
@@ -38,9 +38,9 @@ static inline bool hand_on(void *context, uint64_t number, uint64_t *time, uint6
     struct perf_run *run = &round->runs.at[(uint32_t)number];
     struct event event;
     queue_read(&round->events, &run->next, &event);
-    if (!order->drops_rest || event.kind == EVENT_MARKER) {
+    if (!order->drops_rest || event.kind == EVENT_LOSS) {
         if (order->starts_with_gaps && kind_is(event.kind, TIMELINE_CLASSES))
-            mark_first_event(order, &event);
+            put_loss_before_first(order, &event);
         sink_put(order->sink, &event);
     }
     if (run->next.word == run->end)

@@ -59,7 +59,7 @@ static inline void perf_order_add(struct perf_order *order, struct event *event)
 void perf_order_hand_on(struct perf_order *order, uint64_t last);
 void perf_order_end_round(struct perf_order *order);
 /* If the last round is dropped, so is all that waited for it to be put in order, but for the
- * markers. */
+ * losses. */
 void perf_order_finish(struct perf_order *order, bool drops_round);
 
 #endif

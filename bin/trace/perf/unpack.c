@@ -73,15 +73,14 @@ bool perf_unpack_blocks(struct perf *perf)
 }
 
 /* The CPU that perf was at, and those above, have lost their last events. */
-static void mark_lost_tail(struct perf *perf)
+static void note_lost_tail(struct perf *perf)
 {
     report_warning((struct place){perf->input->name, 0},
                    "the compressed data is cut short within a block, as perf now and "
                    "then leaves it; the whole blocks were read");
     for (uint32_t cpu = perf->last_cpu; cpu <= perf->highest_cpu; cpu++)
-        perf_order_add(
-            &perf->order,
-            &(struct event){.kind = EVENT_MARKER, .cpu = cpu, .time = perf->order.newest});
+        perf_order_add(&perf->order,
+                       &(struct event){.kind = EVENT_LOSS, .cpu = cpu, .time = perf->order.newest});
 }
 
 /* perf never ends its frame. */
@@ -93,5 +92,5 @@ void perf_unpack_rest(struct perf *perf, bool drops_round)
         zstd_feed(&perf->zstd, ZSTD_LAST_BLOCK);
     perf->is_unpacked = zstd_finish(&perf->zstd, perf->offset);
     if (perf->is_unpacked && perf->packed.len + perf->unpacked.len > 0)
-        mark_lost_tail(perf);
+        note_lost_tail(perf);
 }

@@ -14,7 +14,7 @@ struct stream {
     struct buffer bytes;
     uint64_t offset;   /* of those, for messages */
     uint64_t last_end; /* the time of its last event, or 0 */
-    bool is_marker_due;
+    bool is_loss_due;
     /* The task that it last switched to, if that is known. */
     bool knows_task;
     struct subject task;
@@ -27,7 +27,7 @@ struct reader {
     struct survey survey;
     struct bundle_index index;
     ARRAY(struct stream *) streams; /* by CPU */
-    ARRAY(uint8_t) switched; /* a bit for each tid that was in a switch since the last marker */
+    ARRAY(uint8_t) switched; /* a bit for each tid that was in a switch since the last loss */
     bool stopped;
     struct event event;
 };
@@ -42,13 +42,13 @@ static COLD bool fail_at(struct reader *reader, uint64_t offset, const char *fau
 }
 
 /* A gap that ended before the events that count is no loss. */
-static COLD void put_marker(struct reader *reader, uint32_t cpu, uint64_t time)
+static COLD void put_loss(struct reader *reader, uint32_t cpu, uint64_t time)
 {
     struct stream *stream = reader->streams.at[cpu];
-    stream->is_marker_due = stream->knows_task = false;
+    stream->is_loss_due = stream->knows_task = false;
     reader->switched.len = 0;
     if (time >= reader->survey.first_time)
-        sink_put(reader->sink, &(struct event){.kind = EVENT_MARKER, .cpu = cpu, .time = time});
+        sink_put(reader->sink, &(struct event){.kind = EVENT_LOSS, .cpu = cpu, .time = time});
 }
 
 /* Moves to the CPU's next bundle that has events. False if there is none. */
@@ -59,7 +59,7 @@ static bool turn_bundle(struct reader *reader, uint32_t cpu)
     struct bundle_place place;
     do {
         const bool has_more = index_next(&reader->index, cpu, &place);
-        stream->is_marker_due |= place.follows_drop && !reader->survey.has_previous_ends;
+        stream->is_loss_due |= place.follows_drop && !reader->survey.has_previous_ends;
         if (!has_more) {
             reader->stopped = input_is_over(reader->input);
             return false;
@@ -71,10 +71,10 @@ static bool turn_bundle(struct reader *reader, uint32_t cpu)
             return fail_at(reader, place.offset,
                            stream->bytes.len < place.len ? "it shrank while it was read"
                                                          : bundle->fault);
-        stream->is_marker_due |= bundle->has_loss ||
-                                 (bundle->has_previous_end && stream->last_end > 0 &&
-                                  bundle->previous_end != stream->last_end) ||
-                                 (bundle->has_parse_error && bundle_time(bundle) == UINT64_MAX);
+        stream->is_loss_due |= bundle->has_loss ||
+                               (bundle->has_previous_end && stream->last_end > 0 &&
+                                bundle->previous_end != stream->last_end) ||
+                               (bundle->has_parse_error && bundle_time(bundle) == UINT64_MAX);
     } while (bundle_time(bundle) == UINT64_MAX);
     return true;
 }
@@ -153,8 +153,8 @@ static inline bool hand_on(void *context, uint64_t run, uint64_t *time, uint64_t
     reader->event.cpu = cpu;
     *time = bundle_time(bundle);
     /* A parse error has dropped events somewhere in its bundle. */
-    if (stream->is_marker_due || (*time == UINT64_MAX && bundle->has_parse_error))
-        put_marker(reader, cpu, reader->event.time);
+    if (stream->is_loss_due || (*time == UINT64_MAX && bundle->has_parse_error))
+        put_loss(reader, cpu, reader->event.time);
     put_event(reader, stream, form);
     if (*time < UINT64_MAX)
         return true;
@@ -181,10 +181,10 @@ static void merge_streams(struct reader *reader)
         struct stream *stream = reader->streams.at[cpu];
         if (!stream)
             continue;
-        if (stream->is_marker_due)
-            put_marker(reader, cpu,
-                       reader->event.time > survey->first_time ? reader->event.time
-                                                               : survey->first_time);
+        if (stream->is_loss_due)
+            put_loss(reader, cpu,
+                     reader->event.time > survey->first_time ? reader->event.time
+                                                             : survey->first_time);
         bundle_free(&stream->bundle);
         free(stream->bytes.at);
         free(stream);

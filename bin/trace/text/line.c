@@ -154,11 +154,11 @@ static void read_perf_loss(struct reader *reader, const char *line, const char *
                            const char *rest)
 {
     struct event *event = &reader->event;
-    event->kind = EVENT_MARKER;
+    event->kind = EVENT_LOSS;
     if (!search_prefix(reader, line, colon))
         event->cpu = NO_CPU;
-    if (!take_literal(&rest, " lost ") || !take_number(&rest, &event->marker.lost))
-        event->marker.lost = 0;
+    if (!take_literal(&rest, " lost ") || !take_number(&rest, &event->loss.count))
+        event->loss.count = 0;
 }
 
 /* Whether the colon ends a time, and one that no task's name can have mimicked. */
@@ -203,7 +203,7 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
         if (ends_real_prefix(reader, line.at, colon))
             return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
     }
-    if (text_read_mark(line, event))
+    if (text_read_notice(line, event))
         return READ_EVENT;
     event->kind = text_kind_named(line, reader->sink->classes);
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
@@ -270,7 +270,7 @@ void trace_read_text(struct input *input, struct sink *sink)
         const bool follows_zeros = may_have_zeros && text_read_zeros(&line, event);
         if (follows_zeros)
             sink_put(sink, event);
-        if (*line.at == '*' && text_read_console_mark(&line, event))
+        if (*line.at == '*' && text_read_console_notice(&line, event))
             sink_put(sink, event);
         line = trim_end(line);
         enum reading reading;

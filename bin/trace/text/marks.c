@@ -5,42 +5,43 @@
 
 /* "CPU:1 [LOST 78 EVENTS]", "CPU:1 [78 EVENTS DROPPED]", either with no count, or "CPU 1 buffer
  * ..." */
-static bool read_marker(struct slice line, struct slice label, struct event *event)
+static bool read_loss(struct slice line, struct slice label, struct event *event)
 {
     const char *at = slice_find(line, label);
     uint64_t cpu = 0;
     if (!at)
         return false;
     at += label.len;
-    event->kind = EVENT_MARKER;
+    event->kind = EVENT_LOSS;
     event->cpu = take_number(&at, &cpu) && cpu < CPU_LIMIT ? (uint32_t)cpu : NO_CPU;
     if (!(take_literal(&at, " [LOST ") || take_literal(&at, " [")) ||
-        !take_number(&at, &event->marker.lost))
-        event->marker.lost = 0;
+        !take_number(&at, &event->loss.count))
+        event->loss.count = 0;
     return true;
 }
 
-bool text_read_mark(struct slice line, struct event *event)
+bool text_read_notice(struct slice line, struct event *event)
 {
     if (slice_ends(line, SLICE(" EVENTS]")) || slice_ends(line, SLICE("EVENTS DROPPED]")))
-        return read_marker(line, SLICE("CPU:"), event);
+        return read_loss(line, SLICE("CPU:"), event);
     if (slice_ends(line, SLICE(" buffer started ####")))
-        return read_marker(line, SLICE("CPU "), event);
+        return read_loss(line, SLICE("CPU "), event);
     /* cat leaves a file's byte-order mark where it joins it on. */
     if (slice_starts(line, SLICE("\xef\xbb\xbf")))
         line = slice_between(line.at + 3, slice_end(line));
     event->kind = EVENT_SEAM;
-    event->seam.cause = slice_equal(line, SLICE(ZEROS_MARK)) ? SEAM_ZEROS : SEAM_JOINED;
+    event->seam.cause = slice_equal(line, SLICE(ZEROS_NOTICE)) ? SEAM_ZEROS : SEAM_JOINED;
     return event->seam.cause == SEAM_ZEROS || slice_starts(line, SLICE("# tracer:")) ||
            (slice_starts(line, SLICE("cpus=")) &&
             slice_is_digits(slice_between(line.at + strlen("cpus="), slice_end(line))));
 }
 
-bool text_read_console_mark(struct slice *line, struct event *event)
+bool text_read_console_notice(struct slice *line, struct event *event)
 {
     const char *at = line->at;
     uint64_t count = 0;
-    if (!take_literal(&at, "** ") || !take_number(&at, &count) || !take_literal(&at, CONSOLE_MARK))
+    if (!take_literal(&at, "** ") || !take_number(&at, &count) ||
+        !take_literal(&at, CONSOLE_NOTICE))
         return false;
     event->kind = EVENT_SEAM;
     event->seam.cause = SEAM_LINES_LOST;

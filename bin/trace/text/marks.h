@@ -4,19 +4,19 @@
 
 #include "bin/trace/tracepoints.h"
 
-#define CONSOLE_MARK " printk messages dropped **"
+#define CONSOLE_NOTICE " printk messages dropped **"
 /* What is written for a run of zero bytes, and for two values that are not known. */
-#define ZEROS_MARK "# a run of zero bytes stood here"
+#define ZEROS_NOTICE "# a run of zero bytes stood here"
 #define HIDDEN_POINTER "(____ptrval____)"
 #define UNKNOWN_CPU "?"
 
 /*
- * Makes the event a marker, or a seam if the line is the heading of a trace or the ZEROS_MARK.
+ * Makes the event a loss, or a seam if the line is the heading of a trace or the ZEROS_NOTICE.
  * False if it is neither.
  */
-bool text_read_mark(struct slice line, struct event *event);
+bool text_read_notice(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
-bool text_read_console_mark(struct slice *line, struct event *event);
+bool text_read_console_notice(struct slice *line, struct event *event);
 /* A power cut leaves runs of NULs. Makes the event a seam if the line has one, and leaves what
  * follows the last. */
 bool text_read_zeros(struct slice *line, struct event *event);

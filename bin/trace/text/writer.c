@@ -54,7 +54,7 @@ void text_pass_over(struct text_writer *writer, const struct event *event)
     if (event->kind == EVENT_SWITCH)
         set_prefix(ITEM(writer->of_cpu, event->cpu), next->tid > 0 ? next->name : slice_of(idle),
                    next->tid, event->cpu);
-    else if (event->kind == EVENT_MARKER && event->cpu != NO_CPU)
+    else if (event->kind == EVENT_LOSS && event->cpu != NO_CPU)
         ITEM(writer->of_cpu, event->cpu)->len = 0;
     else if (kind_is(event->kind, CLASS_DAMAGE))
         writer->of_cpu.len = 0;
@@ -135,18 +135,18 @@ static char *put_value(char *to, const struct event *event, const struct field *
 
 static char *put_damage(char *to, const struct event *event)
 {
-    if (event->kind == EVENT_MARKER) {
+    if (event->kind == EVENT_LOSS) {
         to = put_text(to, SLICE("CPU:"));
         to = put_text(event->cpu != NO_CPU ? put_unsigned(to, event->cpu) : to, SLICE(" [LOST "));
-        if (event->marker.lost > 0)
-            to = put_text(put_unsigned(to, event->marker.lost), SLICE(" "));
+        if (event->loss.count > 0)
+            to = put_text(put_unsigned(to, event->loss.count), SLICE(" "));
         return put_text(to, SLICE("EVENTS]\n"));
     }
     if (event->seam.cause == SEAM_LINES_LOST)
         return put_text(put_unsigned(put_text(to, SLICE("** ")), event->seam.lines),
-                        SLICE(CONSOLE_MARK "\n"));
-    return put_text(to,
-                    event->seam.cause == SEAM_ZEROS ? SLICE(ZEROS_MARK "\n") : SLICE(TEXT_HEADING));
+                        SLICE(CONSOLE_NOTICE "\n"));
+    return put_text(to, event->seam.cause == SEAM_ZEROS ? SLICE(ZEROS_NOTICE "\n")
+                                                        : SLICE(TEXT_HEADING));
 }
 
 char *text_put_event(struct text_writer *writer, char *to, const struct event *event)

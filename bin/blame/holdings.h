@@ -1,11 +1,11 @@
 /* Adding up time by holder and CPU, in order of appearance. */
-#ifndef BLAME_SHARES_H
-#define BLAME_SHARES_H
+#ifndef BLAME_HOLDINGS_H
+#define BLAME_HOLDINGS_H
 
 #include "bin/blame/holder.h"
 #include "common/memory.h"
 
-struct share {
+struct holding {
     uint64_t nsec;
     struct holder holder; /* as it was named last, with its most urgent priority */
     uint32_t cpu;
@@ -13,16 +13,16 @@ struct share {
 };
 
 /* All zeros is an empty set. */
-struct shares {
-    ARRAY(struct share) list;
-    struct map numbers; /* of the shares in the list, from 1, by CPU and holder */
+struct holdings {
+    ARRAY(struct holding) list;
+    struct map numbers; /* of the holdings in the list, from 1, by CPU and holder */
     uint32_t earlier;   /* how often earlier time was added */
 };
 
-static inline void shares_clear(struct shares *shares)
+static inline void holdings_clear(struct holdings *holdings)
 {
-    struct map *numbers = &shares->numbers;
-    shares->list.len = shares->earlier = 0;
+    struct map *numbers = &holdings->numbers;
+    holdings->list.len = holdings->earlier = 0;
     /* So that the time follows how many there were, not how many there once have been. */
     if (numbers->capacity > 16 * numbers->count + 64) {
         free(numbers->slots);
@@ -33,21 +33,22 @@ static inline void shares_clear(struct shares *shares)
     }
 }
 
-static inline void shares_free(struct shares *shares)
+static inline void holdings_free(struct holdings *holdings)
 {
-    free(shares->list.at);
-    free(shares->numbers.slots);
+    free(holdings->list.at);
+    free(holdings->numbers.slots);
 }
 
 /* Time of zero length is left out. */
-void shares_add(struct shares *shares, uint32_t cpu, const struct holder *holder, uint64_t nsec);
+void holdings_add(struct holdings *holdings, uint32_t cpu, const struct holder *holder,
+                  uint64_t nsec);
 /* The same, for time that is added from the latest back to the earliest. */
-void shares_add_earlier(struct shares *shares, uint32_t cpu, const struct holder *holder,
-                        uint64_t nsec);
+void holdings_add_earlier(struct holdings *holdings, uint32_t cpu, const struct holder *holder,
+                          uint64_t nsec);
 /* Puts them in order of appearance. After this, only clear them. */
-void shares_sort_by_order(struct shares *shares);
+void holdings_sort_by_order(struct holdings *holdings);
 /* Keeps the `most` longest, the longest first, and equal ones as they appeared. After this, only
  * clear them. */
-void shares_sort(struct shares *shares, size_t most);
+void holdings_sort(struct holdings *holdings, size_t most);
 
 #endif
