@@ -1,9 +1,6 @@
 /* sched-blame: says why a task waited: who held the CPU meanwhile, and who woke it. */
 #include "bin/blame/report.h"
 #include "bin/blame/selection.h"
-#include "bin/blame/waits.h"
-#include "bin/sched/pass.h"
-#include "bin/sched/settings.h"
 
 static const char help[] =
     "usage: sched-blame [filter ...] [--top N] [--over TIME] [--pinned] [-H] [--csv|--tsv] [file "
@@ -15,7 +12,7 @@ static const char help[] =
 
 struct job {
     struct settings settings;
-    struct choice choice;
+    struct selection_options selection;
 };
 
 /* The work on one file. */
@@ -36,58 +33,32 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     struct command command;
     command_start(&command, argc, argv, help, &job->settings.view.table);
-    for (const char *option; (option = command_option(&command)) != NULL;) {
-        if (option_is(option, "--top"))
-            choice_top(&job->choice, optarg);
-        else if (option_is(option, "--over"))
-            choice_over(&job->choice, optarg);
-        else
+    for (const char *option; (option = command_option(&command)) != NULL;)
+        if (!selection_option(&job->selection, option))
             settings_option(&job->settings, option, optarg);
-    }
     return settings_files(&job->settings, &command);
 }
 
 /* The delays that are still among the longest are explained first, while their history is there. */
-static void trim_history(struct blame *blame)
+static void trim_history(void *context, const struct event *event)
 {
     enum { TRIM_EVERY = 16384 };
-    const struct timeline *timeline = &blame->pass.timeline;
+    struct blame *blame = context;
+    const uint64_t moment = timeline_moment(&blame->pass.timeline);
+    (void)event;
+    if (moment < blame->next_trim)
+        return;
     blame->is_trimming = true;
     pass_recall(&blame->pass);
     blame->is_trimming = false;
-    waits_trim_history(&blame->waits);
     /* So many events come between that a trim costs each of them little. */
-    blame->next_trim = timeline->cpus.moment + TRIM_EVERY + 4 * timeline->roster.tasks.capacity +
-                       32 * timeline->cpus.list.len +
+    blame->next_trim = moment + TRIM_EVERY + 8 * waits_trim_history(&blame->waits) +
                        (selection_streams(&blame->selection) ? 0 : 8 * blame->pass.pending.count);
 }
 
-static void on_event(void *context, const struct event *event)
+static void on_delay(void *context, const struct task *task, const struct interval *interval)
 {
     struct blame *blame = context;
-    if (event->kind == EVENT_CHARGE)
-        return;
-    if (blame->pass.timeline.cpus.moment >= blame->next_trim)
-        trim_history(blame);
-    history_add(&blame->history, event);
-    waits_add(&blame->waits, event);
-}
-
-static void on_change(void *context, const struct task *task, enum change change,
-                      const struct event *event)
-{
-    waits_change(&((struct blame *)context)->waits, task, change, event);
-}
-
-static void on_interval(void *context, const struct task *task, const struct interval *interval)
-{
-    struct blame *blame = context;
-    struct job *job = blame->job;
-    if (!filter_keeps(&job->settings.filter, &task->id, interval) ||
-        !(is_delay(interval->state) || interval->state == STARVED))
-        return;
-    if (interval->state != STARVED)
-        waits_arrive(&blame->waits, task, interval->cpu);
     if (!selection_admits(&blame->selection, interval))
         return;
     const struct delay *delay = waits_trace(&blame->waits, task, interval);
@@ -100,15 +71,8 @@ static void on_interval(void *context, const struct task *task, const struct int
 static void print(void *context, const void *delay)
 {
     struct blame *blame = context;
-    struct view *view = &blame->job->settings.view;
-    const struct explanation *explanation = explain(&blame->explainer, delay);
-    if (view->table.style != STYLE_REPORT) {
-        view_header(view, EXPLANATION_COLUMNS);
-        print_rows(view, explanation);
-    } else {
-        paragraph_begin(view, blame->has_printed);
-        print_paragraph(explanation);
-    }
+    explanation_print(&blame->job->settings.view, explain(&blame->explainer, delay),
+                      !blame->has_printed);
     blame->has_printed = true;
 }
 
@@ -126,33 +90,27 @@ static size_t size_of(const void *delay)
 static void explain_trace(void *context, struct input *input)
 {
     struct job *job = context;
-    struct blame blame = {.job = job};
-    blame.selection =
-        (struct selection){job->choice, &blame.pass, &blame, size_of, print, .renew = renew};
-    blame.pass = (struct pass){
-        .filter = &job->settings.filter,
-        .pinned = job->settings.pinned,
-        .listener = {&blame, filter_states(&job->settings.filter, DELAYS | 1 << STARVED),
-                     on_interval, WAITS_CHANGES, on_change, on_event},
-        .more_classes = CLASS_SCHEDULING | CLASS_INTERRUPT,
-        .pending = selection_start(&blame.selection),
-    };
-    blame.waits = (struct waits){.timeline = &blame.pass.timeline, .history = &blame.history};
-    blame.explainer = (struct explainer){
-        .history = &blame.history,
-        .most_holdings =
-            job->settings.view.table.style == STYLE_REPORT ? PARAGRAPH_LINES : SIZE_MAX};
-    job->settings.view.path = input->path;
-    const bool has_result = pass_run(&blame.pass, input);
-    waits_finish(&blame.waits, input->name);
-    selection_finish(&blame.selection, has_result);
-    if (has_result && job->settings.view.table.style != STYLE_REPORT)
+    const bool is_report = job->settings.view.table.style == STYLE_REPORT;
+    struct blame blame = {
+        .job = job,
+        .explainer = {&blame.history, .most_holdings = is_report ? PARAGRAPH_LINES : SIZE_MAX},
+        .selection = {job->selection, &blame, size_of, print, .renew = renew}};
+    struct pass *pass = &blame.pass;
+    pass_start(pass, &job->settings, input);
+    pass_add(pass, history_stage(&blame.history, KEEP_PAST));
+    pass_add(pass, waits_stage(&blame.waits, pass, &blame.history, true));
+    pass_add(pass, (struct stage){&blame, CLASS_SWITCH | CLASS_INTERRUPT, trim_history,
+                                  .states = DELAYS | 1 << STARVED, .is_filtered = true,
+                                  .on_interval = on_delay});
+    pass_add(pass, selection_stage(&blame.selection, pass));
+    const bool has_result = pass_run(pass);
+    if (has_result && !is_report)
         view_header(&job->settings.view, EXPLANATION_COLUMNS);
     else if (has_result && !blame.has_printed)
-        report_note((struct place){input->name, 0}, "there is no delay%s to explain",
-                    job->choice.over > 0 ? " that long" : "");
+        report_note(pass_file(pass), "there is no delay%s to explain",
+                    job->selection.over > 0 ? " that long" : "");
     explainer_free(&blame.explainer);
-    history_free(&blame.history);
+    pass_free(pass);
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,5 @@
 /* sched-summary: says which tasks waited longest for a CPU. */
 #include "bin/sched/accounts.h"
-#include "bin/sched/pass.h"
-#include "bin/sched/settings.h"
 
 #include <inttypes.h>
 
@@ -14,9 +12,7 @@ static const char help[] =
 struct job {
     struct settings settings;
     bool by_name;
-    /* Of the file at hand. */
-    struct input *input;
-    struct accounts accounts;
+    struct accounts accounts; /* of the file at hand */
 };
 
 /* Returns the files. */
@@ -31,49 +27,6 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
             settings_option(&job->settings, option, optarg);
     }
     return settings_files(&job->settings, &command);
-}
-
-static COLD void report_overflow(const struct job *job)
-{
-    input_fail(job->input, job->input->line,
-               "a sum of times overflows 64 bits; look for a stray time stamp");
-}
-
-NEVER_INLINE void add_any_interval(struct job *job, const struct task *task,
-                                   const struct interval *interval)
-{
-    if (!accounts_add_interval(&job->accounts, task, interval))
-        report_overflow(job);
-}
-
-/* With room, the adding makes no call, and so has no registers to save. */
-static void add_interval(void *context, const struct task *task, const struct interval *interval)
-{
-    struct job *job = context;
-    if (!accounts_have_room(&job->accounts, task, interval))
-        add_any_interval(job, task, interval);
-    else if (!accounts_add_interval(&job->accounts, task, interval))
-        report_overflow(job);
-}
-
-static void filter_interval(void *context, const struct task *task, const struct interval *interval)
-{
-    struct job *job = context;
-    if (filter_matches(&job->settings.filter, &task->id, interval) && !is_sleep(interval->state))
-        add_any_interval(job, task, interval);
-}
-
-static void on_change(void *context, const struct task *task, enum change change,
-                      const struct event *event)
-{
-    struct job *job = context;
-    if (change == TASK_ENDED)
-        accounts_end_task(&job->accounts, task);
-    else if ((!job->settings.filter.is_set ||
-              filter_matches(&job->settings.filter, &task->id,
-                             &(struct interval){.start = event->time, .cpu = event->cpu})) &&
-             !accounts_add_charge(&job->accounts, task, event->charge.nsec))
-        report_overflow(job);
 }
 
 /* Prints `before`, then nsec / count to the microsecond, with the point `decimals` from the end. */
@@ -161,29 +114,15 @@ static void print_table(struct job *job, bool has_charges)
 static void summarize(void *context, struct input *input)
 {
     struct job *job = context;
-    struct pass pass = {
-        .filter = &job->settings.filter,
-        .pinned = job->settings.pinned,
-        .listener = {job, filter_states(&job->settings.filter, 1 << RUNNING | DELAYS),
-                     job->settings.filter.is_set ? filter_interval : add_interval,
-                     TASK_CHARGED | TASK_ENDED, on_change, NULL},
-        .pending = {.mode = PENDING_TO_END,
-                    .context = &job->accounts,
-                    .release = accounts_release,
-                    .recall = accounts_recall},
-    };
-    job->input = input;
-    job->settings.view.path = input->path;
-    job->accounts = (struct accounts){.pending = &pass.pending, .by_name = job->by_name};
-    const bool has_result = pass_run(&pass, input);
-    accounts_finish(&job->accounts);
-    if (job->accounts.overflowed)
-        report_overflow(job);
+    struct pass pass;
+    pass_start(&pass, &job->settings, input);
+    pass_add(&pass, accounts_stage(&job->accounts, &pass, job->by_name));
+    const bool has_result = pass_run(&pass);
     if (has_result && job->settings.view.table.style == STYLE_REPORT)
         print_report(job);
     else if (has_result)
         print_table(job, pass.sink.has_seen[EVENT_CHARGE]);
-    accounts_free(&job->accounts);
+    pass_free(&pass);
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,5 @@
 /* sched-timeline: writes every interval in which a task ran, waited or slept as a row. */
 #include "bin/sched/pass.h"
-#include "bin/sched/settings.h"
 
 #include <stddef.h>
 
@@ -48,8 +47,6 @@ static void on_interval(void *context, const struct task *task, const struct int
 {
     struct job *job = context;
     const struct identity *id = &task->id;
-    if (!filter_keeps(&job->settings.filter, id, interval) || !(job->states >> interval->state & 1))
-        return;
     struct row *row =
         pending_add(&job->pass.pending, interval->stamp, offsetof(struct row, name) + id->name_len);
     row->start = interval->start;
@@ -88,22 +85,17 @@ static void print_row(void *context, const void *record)
 static void print_timeline(void *context, struct input *input)
 {
     struct job *job = context;
-    job->settings.view.path = input->path;
-    job->pass = (struct pass){
-        .filter = &job->settings.filter,
-        .pinned = job->settings.pinned,
-        .listener = {.context = job,
-                     .states = filter_states(&job->settings.filter, job->states),
-                     .on_interval = on_interval},
-        .pending = {.mode = PENDING_STREAMS, .context = &job->settings.view, .release = print_row},
-    };
-    if (pass_run(&job->pass, input))
+    pass_start(&job->pass, &job->settings, input);
+    job->pass.pending = (struct pending){.context = &job->settings.view, .release = print_row};
+    pass_add(&job->pass, (struct stage){job, .states = job->states, .is_filtered = true,
+                                        .on_interval = on_interval});
+    if (pass_run(&job->pass))
         view_header(&job->settings.view, columns);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.states = ~(1U << STARVED)};
+    struct job job = {.states = ENDED_STATES};
     program_start("sched-timeline");
     trace_each(read_options(&job, argc, argv), print_timeline, &job);
     program_finish();

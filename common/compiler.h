@@ -2,11 +2,9 @@
 #ifndef COMMON_COMPILER_H
 #define COMMON_COMPILER_H
 
-/* These four stand only where the benchmark shows a gain. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define NEVER_INLINE static __attribute__((noinline)) /* its caller saves no registers for it */
-#define USUALLY(condition) __builtin_expect((condition), 1)
-#define SELDOM(condition) __builtin_expect((condition), 0)
+#define ALWAYS_INLINE \
+    static inline __attribute__((always_inline)) /* where that measurably pays \
+                                                  */
 #define COLD __attribute__((cold)) /* for rare branches: all that follows a call is cold too */
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define PRINTF_LIKE(position) __attribute__((cold, format(printf, position, (position) + 1)))

@@ -1,6 +1,7 @@
 /*
- * A delay with its causes. Working those out takes as long as the delay had holders, so a delay
- * that may never be printed is kept unexplained, as the CPUs that it visited.
+ * A delay with its causes. Working those out takes as long as the delay had holders. Where hundreds
+ * of tasks wait and each delay is longer than the last, that would be most of the work. So a delay
+ * that may never be printed is kept unexplained, as a list of the CPUs that it visited.
  */
 #ifndef BLAME_EXPLANATION_H
 #define BLAME_EXPLANATION_H
@@ -12,7 +13,7 @@ struct delay {
     struct holder task, waker;
     bool may_be_throttled; /* it was preempted, and arrived where it was known to wait */
     int32_t left_prio;
-    bool is_explained; /* which of the two below it begins */
+    bool is_explained; /* it begins a struct explanation; else a struct unexplained */
     size_t count;      /* of their visits or holdings */
 };
 
@@ -36,10 +37,12 @@ struct explainer {
     struct buffer last;
 };
 
-/* Of the struct that the delay begins. */
+/* The size of the whole struct that begins with the delay. */
 size_t delay_size(const struct delay *delay);
-/* Of a delay that begins either struct, and whose history is not trimmed yet. Valid until the next
- * call. */
+/*
+ * Takes either kind of delay. The history of an unexplained one must not have been trimmed yet. The
+ * result is valid until the next call.
+ */
 const struct explanation *explain(struct explainer *explainer, const struct delay *delay);
 void explainer_free(struct explainer *explainer);
 

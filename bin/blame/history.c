@@ -13,8 +13,8 @@ struct stretch {
 };
 
 /*
- * Hundreds of tasks may wait through the same thousands of stretches. Where those have few holders,
- * their block is added up once for all.
+ * Hundreds of tasks may wait through the same thousands of stretches. So a block that has few
+ * holders is added up once, and each of those tasks takes the sums.
  */
 struct history_block {
     struct stretch stretches[BLOCK];
@@ -24,7 +24,7 @@ struct history_block {
 
 static inline struct history_block *block_of(const struct cpu_history *cpu, uint64_t number)
 {
-    return cpu->blocks.at[(number - cpu->kept) / BLOCK];
+    return blocks_holding(&cpu->stretches, number, BLOCK);
 }
 
 static inline struct stretch *stretch_at(const struct cpu_history *cpu, uint64_t number)
@@ -32,32 +32,25 @@ static inline struct stretch *stretch_at(const struct cpu_history *cpu, uint64_t
     return &block_of(cpu, number)->stretches[number % BLOCK];
 }
 
-static void drop_blocks(struct cpu_history *cpu, size_t count)
+static void drop_block(struct cpu_history *cpu)
 {
-    for (size_t i = 0; i < cpu->blocks.len; i++) {
-        if (i >= count) {
-            cpu->blocks.at[i - count] = cpu->blocks.at[i];
-            continue;
-        }
-        free(cpu->blocks.at[i]->sums);
-        free(cpu->blocks.at[i]);
-    }
-    cpu->blocks.len -= count;
-    cpu->kept += count * BLOCK;
+    struct history_block *block = blocks_take_oldest(&cpu->stretches, BLOCK);
+    free(block->sums);
+    free(block);
 }
 
 /* Begins a stretch for whoever is on top now. */
 static void add_stretch(struct cpu_history *cpu, uint64_t start)
 {
     if (cpu->now.end % BLOCK == 0)
-        APPEND(cpu->blocks) = allocate(1, sizeof(struct history_block));
+        APPEND(cpu->stretches.list) = allocate(1, sizeof(struct history_block));
     *stretch_at(cpu, cpu->now.end++) =
         (struct stretch){start, cpu->hard.id != NOBODY_KNOWN   ? cpu->hard
                                 : cpu->soft.id != NOBODY_KNOWN ? cpu->soft
                                                                : cpu->now.task};
 }
 
-/* What follows owes nothing to what came before, which stays only for the views that were taken. */
+/* Starts the CPU afresh. Its earlier stretches stay, for the views that have been taken of them. */
 static void reset(struct cpu_history *cpu)
 {
     cpu->now =
@@ -107,8 +100,8 @@ static void add_switch(struct history *history, struct cpu_history *cpu, const s
     /* A task that has inherited a priority loses it just before it leaves. */
     if (cpu->has_switched && !is_broken && arrived->prio < leaving.prio)
         leaving.prio = arrived->prio;
-    for (uint64_t i = cpu->now.turn > cpu->kept ? cpu->now.turn : cpu->kept; i < cpu->now.end;
-         i++) {
+    for (uint64_t i = cpu->now.turn > cpu->stretches.first ? cpu->now.turn : cpu->stretches.first;
+         i < cpu->now.end; i++) {
         struct holder *holder = &stretch_at(cpu, i)->holder;
         if (!holder_is_interrupt(holder))
             *holder = leaving;
@@ -169,8 +162,12 @@ static void add_interrupt(struct history *history, struct cpu_history *cpu,
     add_stretch(cpu, start);
 }
 
-void history_add(struct history *history, const struct event *event)
+static void on_event(void *context, const struct event *event)
 {
+    enum { TRIM_EVERY = 1 << 16 };
+    struct history *history = context;
+    if (history->use == KEEP_PRESENT && ++history->events % TRIM_EVERY == 0)
+        history_trim(history, UINT64_MAX, 1);
     if (event->kind == EVENT_SWITCH) {
         add_switch(history, ITEM(history->cpus, event->cpu), event);
     } else if (kind_is(event->kind, CLASS_INTERRUPT)) {
@@ -246,7 +243,7 @@ static bool add_block_sums(struct history *history, const struct visit *visit, u
 
 static uint64_t first_kept(const struct cpu_history *cpu, const struct history_view *view)
 {
-    return view->first > cpu->kept ? view->first : cpu->kept;
+    return view->first > cpu->stretches.first ? view->first : cpu->stretches.first;
 }
 
 /* The view's first stretch that starts after the time, or its end. */
@@ -308,21 +305,30 @@ void history_trim(struct history *history, uint64_t since, uint64_t most)
         uint64_t next = stretch_after(cpu, &cpu->now, cpu->needed_since);
         if (cpu->now.end - next > most)
             next = cpu->now.end - most;
-        if (next > cpu->kept + BLOCK)
-            drop_blocks(cpu, (size_t)((next - 1 - cpu->kept) / BLOCK));
+        while (next > cpu->stretches.first + BLOCK)
+            drop_block(cpu);
         cpu->is_needed = false;
     }
 }
 
-void history_free(struct history *history)
+static void on_free(void *context)
 {
+    struct history *history = context;
     for (size_t i = 0; i < history->cpus.len; i++) {
-        drop_blocks(&history->cpus.at[i], history->cpus.at[i].blocks.len);
-        free(history->cpus.at[i].blocks.at);
+        while (history->cpus.at[i].stretches.list.len > 0)
+            drop_block(&history->cpus.at[i]);
+        free(history->cpus.at[i].stretches.list.at);
     }
     free(history->cpus.at);
     free(history->name.at);
     map_clear(&history->preempted_softirqs);
     map_clear(&history->names);
     holdings_free(&history->scratch);
+}
+
+struct stage history_stage(struct history *history, enum history_use use)
+{
+    *history = (struct history){.use = use};
+    return (struct stage){history, CLASS_SWITCH | CLASS_SCHEDULING | CLASS_INTERRUPT | CLASS_DAMAGE,
+                          on_event, .on_free = on_free};
 }

@@ -1,36 +1,47 @@
-/* Who held each CPU, and when: its tasks, and the interrupts on top of them. */
+/*
+ * Who held each CPU, and when: its tasks, and the interrupts on top of them. A CPU's time is cut
+ * into stretches, each of which has one holder.
+ */
 #ifndef BLAME_HISTORY_H
 #define BLAME_HISTORY_H
 
-#include "bin/blame/holdings.h"
-
-struct history_block;
+#include "bin/blame/blocks.h"
+#include "bin/blame/holder.h"
+#include "bin/sched/stage.h"
 
 /* What was known of a CPU at some moment. Later events do not change what this tells. */
 struct history_view {
-    /* Stretches are numbered from 0. These run from the last reset up to the one that is open. */
+    /*
+     * The numbers of the stretches from the CPU's last damage on. The last of them is still open.
+     */
     uint64_t first, end;
-    /* The first stretch of the task that is there. Only the switch that takes it off says for
-     * certain who it was. */
+    /*
+     * The task that is on the CPU, and the stretch at which its turn began. Its stretches get their
+     * final holder only from the switch that takes it off.
+     */
     uint64_t turn;
     struct holder task;
 };
 
 struct cpu_history {
-    ARRAY(struct history_block *) blocks;
-    uint64_t kept; /* the first stretch in them */
+    struct blocks stretches;
     struct history_view now;
     bool has_switched, turn_in_doubt;
     struct holder soft, hard; /* NOBODY_KNOWN where there is none */
-    bool is_needed;           /* at the next trim, from this time on: */
+    /* Whether the next trim must keep some of it, and from which time on. */
+    bool is_needed;
     uint64_t needed_since;
 };
 
-/* All zeros is an empty one. */
+/* A history that keeps the past grows until some other stage trims it. */
+enum history_use { KEEP_PAST, KEEP_PRESENT };
+
 struct history {
     ARRAY(struct cpu_history) cpus;
+    enum history_use use;
+    uint64_t events;
     bool has_hard_exits, has_soft_exits;
-    bool has_grown; /* since the last damage, which may come once for each of thousands of CPUs */
+    bool has_grown; /* since the last damage; if not, the next need not visit every CPU */
     struct map preempted_softirqs; /* of struct holder, by the tid that left with it open */
     struct map names;
     struct buffer name;
@@ -44,25 +55,26 @@ struct visit {
     struct history_view view;
 };
 
-void history_add(struct history *history, const struct event *event);
+/* The names of its holders are valid until the stage is freed. */
+struct stage history_stage(struct history *history, enum history_use use);
 /* What ran on the CPU that logged this wake. */
 struct holder history_waker(struct history *history, const struct event *wake);
 struct visit history_visit(struct history *history, uint32_t cpu, uint64_t from, uint64_t to);
 /* The same visit, with its holders as they are known by now. */
 struct visit history_revisit(const struct history *history, struct visit visit);
-/* Adds who held the CPU during the visit, which is unknown for what has been trimmed. The holdings
- * come to exactly that long. */
+/*
+ * Adds who held the CPU during the visit. The holdings add up to exactly its length, and the holder
+ * of a part that has been trimmed is unknown.
+ */
 void history_add_holdings(struct history *history, const struct visit *visit,
                           struct holdings *holdings);
 
 /* Has the next trim keep that CPU's history from this time on. */
 void history_keep(struct history *history, uint32_t number, uint64_t since);
 /*
- * Lets go of what ended before the time, but for what is to be kept; and of all but the last `most`
- * stretches of a CPU. Nothing else does, since only the caller knows how far back it will ask.
+ * Frees the stretches that ended before `since`, unless history_keep has asked for them. Of each
+ * CPU, at most the last `most` are kept in any case.
  */
 void history_trim(struct history *history, uint64_t since, uint64_t most);
-/* Holders are valid until then. */
-void history_free(struct history *history);
 
 #endif

@@ -16,33 +16,34 @@ struct past_task {
     uint32_t count;
 };
 
+static struct past_chunk *chunk_of(const struct past *past, uint64_t number)
+{
+    return blocks_holding(&past->pieces, number - 1, CHUNK);
+}
+
 struct piece *past_piece(const struct past *past, uint64_t number)
 {
-    if (number <= past->forgotten || number > past->count)
+    if (number <= past->pieces.first || number > past->count)
         return NULL;
-    const uint64_t index = number - 1 - past->forgotten;
-    return &past->chunks.at[index / CHUNK]->pieces[index % CHUNK];
+    return &chunk_of(past, number)->pieces[(number - 1) % CHUNK];
 }
 
 static COLD void add_chunk(struct past *past)
 {
-    struct past_chunk *oldest = past->chunks.len > 0 ? *past->chunks.at : NULL;
-    if (!oldest ||
-        (past->chunks.len < MOST_CHUNKS && past->intervals - oldest->intervals < KEPT_INTERVALS)) {
-        APPEND(past->chunks) = allocate(1, sizeof *oldest);
-        return;
-    }
-    past->forgotten += CHUNK;
-    past->intervals -= oldest->intervals;
-    oldest->intervals = 0;
-    for (size_t i = 1; i < past->chunks.len; i++)
-        past->chunks.at[i - 1] = past->chunks.at[i];
-    past->chunks.at[past->chunks.len - 1] = oldest;
+    struct past_chunk *chunk = past->count > 0 ? *past->pieces.list.at : NULL;
+    if (chunk && (past->pieces.list.len == MOST_CHUNKS ||
+                  past->intervals - chunk->intervals >= KEPT_INTERVALS))
+        past->intervals -=
+            ((struct past_chunk *)blocks_take_oldest(&past->pieces, CHUNK))->intervals;
+    else
+        chunk = allocate(1, sizeof *chunk);
+    chunk->intervals = 0;
+    APPEND(past->pieces.list) = chunk;
 }
 
 static uint32_t link_to(const struct past *past, uint64_t number)
 {
-    return number > past->forgotten ? (uint32_t)(past->count - number) : 0;
+    return number > past->pieces.first ? (uint32_t)(past->count - number) : 0;
 }
 
 static struct past_task *state_of(struct past *past, const struct task *task)
@@ -53,14 +54,13 @@ static struct past_task *state_of(struct past *past, const struct task *task)
     return state;
 }
 
-/* It becomes the task's last. */
+/* The new piece becomes the task's last. */
 static struct piece *add_piece(struct past *past, struct past_task *task, enum piece_kind kind,
                                const struct interval *interval, bool continues)
 {
     if (past->count % CHUNK == 0)
         add_chunk(past);
-    struct past_chunk *chunk = past->chunks.at[past->chunks.len - 1];
-    struct piece *piece = &chunk->pieces[past->count++ % CHUNK];
+    struct piece *piece = past_piece(past, ++past->count);
     *piece = (struct piece){.start = interval->start,
                             .end = interval->start + interval->duration,
                             .previous = link_to(past, task->last),
@@ -113,17 +113,11 @@ static void add_awake(struct past *past, struct past_task *state, const struct t
 
 static void count_interval(struct past *past)
 {
-    past->chunks.at[past->chunks.len - 1]->intervals++;
+    chunk_of(past, past->count)->intervals++;
     past->intervals++;
 }
 
-void past_add(struct past *past, const struct task *task, const struct interval *interval)
-{
-    add_awake(past, state_of(past, task), task, interval);
-    count_interval(past);
-}
-
-/* The pieces of an open interval branch off, since the whole of it will come in its turn. */
+/* The pieces of an open interval do not join the task's own, which will get all of it later. */
 uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
 {
     struct past_task branch = *state_of(past, task);
@@ -131,7 +125,7 @@ uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
     if (time <= task->since || (state != RUNNING && !is_delay(state)))
         return branch.last;
     const uint64_t first = past->count + 1;
-    const struct stamp stamp = {past->waits->timeline->cpus.moment,
+    const struct stamp stamp = {timeline_moment(&past->waits->pass->timeline),
                                 state == RUNNING ? RISK_NONE : RISK_LOSS};
     add_awake(past, &branch, task,
               &(struct interval){task->since, time - task->since, state, task->cpu, stamp});
@@ -140,15 +134,16 @@ uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
     return branch.last;
 }
 
-void past_add_sleep(struct past *past, const struct task *task, const struct interval *sleep,
-                    const struct event *wake, const uint64_t *late_from)
+static void add_sleep(struct past *past, const struct task *task, const struct interval *sleep)
 {
+    const struct event *wake = past->wake;
+    const uint64_t *late_from = wake && past->timed == task ? &past->late_from : NULL;
     struct history *history = past->waits->history;
     const struct holder waker = late_from ? OWN_TIMER
                                 : wake    ? history_waker(history, wake)
                                           : UNKNOWN_HOLDER;
     const struct task *other = holder_has_prio(&waker)
-                                   ? roster_find(&past->waits->timeline->roster, holder_tid(&waker))
+                                   ? timeline_task(&past->waits->pass->timeline, holder_tid(&waker))
                                    : NULL;
     const uint64_t end = sleep->start + sleep->duration;
     const uint64_t wakers_piece = other ? past_up_to(past, other, end) : 0;
@@ -164,36 +159,97 @@ void past_add_sleep(struct past *past, const struct task *task, const struct int
     set_visit(add_piece(past, state, PIECE_LATE, sleep, false), &visit);
 }
 
-void past_withdraw(struct past *past, const struct gap *gap)
+static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
-    const uint64_t now = past->waits->timeline->cpus.moment;
-    for (uint64_t number = past->count; number > past->forgotten; number--) {
+    struct past *past = context;
+    if (is_sleep(interval->state)) {
+        add_sleep(past, task, interval);
+    } else {
+        add_awake(past, state_of(past, task), task, interval);
+        count_interval(past);
+    }
+}
+
+/* A new task has as good as slept until its parent woke it, so that a chain goes on to that. */
+static void on_woken(void *context, const struct task *task, enum change change,
+                     const struct event *wake)
+{
+    struct past *past = context;
+    (void)change;
+    if (wake->kind == EVENT_WAKEUP_NEW)
+        add_sleep(
+            past, task,
+            &(struct interval){.duration = wake->time,
+                               .stamp.moment = timeline_moment(&past->waits->pass->timeline)});
+}
+
+static void on_gap(void *context, const struct gap *gap)
+{
+    struct past *past = context;
+    const uint64_t now = timeline_moment(&past->waits->pass->timeline);
+    for (uint64_t number = past->count; number > past->pieces.first; number--) {
         struct piece *piece = past_piece(past, number);
         const uint64_t moment = now - (uint32_t)(now - piece->moment);
         if (moment < gap->first)
             return;
-        if (moment <= gap->last && piece->risk >= gap->risk)
+        if (gap_withdraws(gap, (struct stamp){moment, piece->risk}))
             piece->is_withdrawn = true;
     }
 }
 
-void past_trim_history(const struct past *past)
+/* Trims the CPUs' history to what the pieces need. */
+static void trim_history(const struct past *past)
 {
     struct history *history = past->waits->history;
-    const uint64_t since = past->forgotten > 0 ? past_piece(past, past->forgotten + 1)->end : 0;
+    const uint64_t since =
+        past->pieces.first > 0 ? past_piece(past, past->pieces.first + 1)->end : 0;
     uint64_t stretches = 0;
     history_trim(history, since, UINT64_MAX);
     for (size_t i = 0; i < history->cpus.len; i++)
-        stretches += history->cpus.at[i].now.end - history->cpus.at[i].kept;
+        stretches += history->cpus.at[i].now.end - history->cpus.at[i].stretches.first;
     /* Interrupts make stretches, but no intervals. */
     if (stretches > MOST_STRETCHES)
         history_trim(history, since, MOST_STRETCHES / history->cpus.len + 1);
 }
 
-void past_free(struct past *past)
+static void on_event(void *context, const struct event *event)
 {
-    for (size_t i = 0; i < past->chunks.len; i++)
-        free(past->chunks.at[i]);
-    free(past->chunks.at);
+    enum { TRIM_EVERY = 16384 };
+    struct past *past = context;
+    const uint64_t moment = timeline_moment(&past->waits->pass->timeline);
+    past->wake = kind_is(event->kind, CLASS_WAKE) ? event : NULL;
+    past->timed = NULL;
+    if (moment >= past->next_trim) {
+        trim_history(past);
+        past->next_trim = moment + TRIM_EVERY + 32 * past->waits->history->cpus.len;
+    }
+}
+
+void past_note_timer(struct past *past, const struct task *task, uint64_t late_from)
+{
+    past->timed = task;
+    past->late_from = late_from;
+}
+
+static void on_free(void *context)
+{
+    struct past *past = context;
+    for (size_t i = 0; i < past->pieces.list.len; i++)
+        free(past->pieces.list.at[i]);
+    free(past->pieces.list.at);
     free(past->of_slot.at);
+}
+
+struct stage past_stage(struct past *past, struct waits *waits)
+{
+    *past = (struct past){.waits = waits};
+    return (struct stage){past,
+                          .classes = CLASS_SWITCH | CLASS_WAKE | CLASS_INTERRUPT,
+                          .on_event = on_event,
+                          .changes = TASK_WOKEN,
+                          .on_change = on_woken,
+                          .states = ENDED_STATES,
+                          .on_interval = on_interval,
+                          .on_gap = on_gap,
+                          .on_free = on_free};
 }

@@ -14,12 +14,14 @@ enum throttling { NOT_THROTTLED, THROTTLED, MAY_BE_THROTTLED };
 struct piece {
     uint64_t start, end;
     uint32_t previous; /* of its task */
-    /* Among its task's, from 1; or 0 for the start of an interval that was open. */
+    /*
+     * Its place among its task's pieces, from 1. A piece of an interval that was still open has 0.
+     */
     uint32_t ordinal;
-    uint32_t moment; /* the lower half */
+    uint32_t moment; /* the lower 32 bits of it */
     unsigned cpu : 16, kind : 2, risk : 2, throttling : 2;
     bool is_withdrawn : 1;
-    bool continues : 1; /* the interval of the piece that is numbered before it */
+    bool continues : 1; /* it is of the same interval as the piece numbered before it */
     union {
         struct {
             uint64_t first, end; /* as in struct history_view */
@@ -32,36 +34,36 @@ struct piece {
     };
 };
 
-struct past_chunk;
 struct past_task;
 
-/* Set the waits, and leave the rest zero. */
 struct past {
     struct waits *waits;
-    ARRAY(struct past_chunk *) chunks;
-    uint64_t forgotten, count; /* of all pieces so far */
-    uint64_t intervals;        /* that are kept */
+    struct blocks pieces; /* in which piece 1 is item 0 */
+    uint64_t count;       /* of all pieces so far */
+    uint64_t intervals;   /* that are kept */
     ARRAY(struct past_task) of_slot;
+    uint64_t next_trim; /* a moment */
+    /* The wake that is at hand, or NULL. If a timer is behind it, its task and when it was late. */
+    const struct event *wake;
+    const struct task *timed;
+    uint64_t late_from;
 };
 
-/* A RUNNING interval or a delay. */
-void past_add(struct past *past, const struct task *task, const struct interval *interval);
-/* A sleep. The wake is NULL if none was seen. If it is a timer wake, it was late from that time on;
- * else that is NULL. */
-void past_add_sleep(struct past *past, const struct task *task, const struct interval *sleep,
-                    const struct event *wake, const uint64_t *late_from);
-/* The number of the task's piece that reaches nearest to the time, which may lie in its open
- * interval. */
+/* It must follow that of the waits, and it trims their history. */
+struct stage past_stage(struct past *past, struct waits *waits);
+/* Says that the wake at hand is that task's timer wake, and from what time on the timer was late.
+ */
+void past_note_timer(struct past *past, const struct task *task, uint64_t late_from);
+/*
+ * The number of the task's last piece up to that time. If the time lies in the task's open
+ * interval, pieces are made of that.
+ */
 uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time);
-void past_withdraw(struct past *past, const struct gap *gap);
 
 /* NULL if there is none, or it is forgotten. */
 struct piece *past_piece(const struct past *past, uint64_t number);
 /* The stay on a CPU of a piece that is no sleep. */
 struct visit past_visit(const struct past *past, const struct piece *piece);
-/* Trims the CPUs' history to what the pieces need. */
-void past_trim_history(const struct past *past);
-void past_free(struct past *past);
 
 static inline uint64_t past_follow(uint64_t number, uint32_t link)
 {

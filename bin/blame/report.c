@@ -1,12 +1,86 @@
-/* Printing a delay with its causes. */
+/* Printing delays and chains with their causes: as rows, or as paragraphs for a serial console. */
 #include "bin/blame/report.h"
-
-#include "bin/sched/damage.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-void print_rows(const struct view *view, const struct explanation *explanation)
+enum { PHRASE_ROOM = 128 };
+
+/* A line that is being printed. If it grows too long, it goes on below, at the indent. */
+struct line {
+    size_t column, indent;
+};
+
+/* The cells of a holder's tid, priority and name. */
+static inline void table_holder(const struct table_writer *table, const struct holder *holder)
+{
+    table_unsigned_if(table, holder_is_task(holder), holder_tid(holder));
+    table_prio(table, holder_has_prio(holder), holder->prio);
+    table_text(table, holder_name(holder));
+}
+
+enum { COLUMNS = 80 };
+
+/* Prints the file's heading before its first paragraph, and an empty line before any other. */
+static void paragraph_begin(struct view *view, bool is_first)
+{
+    if (!is_first)
+        output_byte('\n');
+    else
+        view_heading(view);
+}
+
+/* Prints the phrase after `space`, or below if it does not fit. */
+static void line_add(struct line *line, const char *space, const char *phrase)
+{
+    const size_t len = strlen(phrase);
+    if (line->column + strlen(space) + len > COLUMNS) {
+        line->column = line->indent + len > COLUMNS ? 2 : line->indent;
+        output_byte('\n');
+        output_repeat(' ', line->column);
+        space = "";
+    }
+    output_format("%s%s", space, phrase);
+    line->column += strlen(space) + len;
+}
+
+/* Begins a line with a time and its share of the whole. */
+static struct line line_of_figures(uint64_t nsec, uint64_t of)
+{
+    char time[NUMBER_ROOM], percent[NUMBER_ROOM], figures[PHRASE_ROOM];
+    struct line line = {0};
+    uint64_t per_mille = 0;
+    scale_rounded(nsec, 1000, of, &per_mille);
+    *put_fixed(percent, per_mille, 1) = '\0';
+    snprintf(figures, sizeof figures, "%10s ms %5s%%  ", time_text(time, nsec, 3), percent);
+    line_add(&line, "", figures);
+    line.indent = line.column + 2;
+    return line;
+}
+
+/* Spells it as name:tid. Control bytes are escaped, and a long name is cut to fit the line. */
+static const char *holder_describe(char text[PHRASE_ROOM], const char *before,
+                                   const struct holder *holder, bool with_prio)
+{
+    const struct slice name = holder->id == NOBODY_KNOWN ? SLICE("unknown") : holder_name(holder);
+    const bool is_thread = holder_has_prio(holder);
+    char *to = stpcpy(text, before);
+    const char *limit = to + (is_thread ? 24 : 42);
+    size_t done = 0;
+    /* A character of UTF-8 is kept whole. */
+    while (done < name.len && (to < limit || (to < limit + 3 && (name.at[done] & 0xc0) == 0x80)))
+        to = put_visible(to, name.at[done++]);
+    to = put_bytes(to, "...", done < name.len ? 3 : 0);
+    *to = '\0';
+    if (is_thread)
+        snprintf(to, NUMBER_ROOM + 8, with_prio ? ":%" PRIu32 " (prio %" PRId32 ")" : ":%" PRIu32,
+                 holder_tid(holder), holder->prio);
+    return text;
+}
+
+/* Delays. */
+
+static void print_delay_rows(const struct view *view, const struct explanation *explanation)
 {
     const struct table_writer *table = &view->table;
     const struct holder *waker = &explanation->delay.waker;
@@ -28,7 +102,7 @@ void print_rows(const struct view *view, const struct explanation *explanation)
     }
 }
 
-static void print_heading(const struct explanation *explanation)
+static void print_delay_heading(const struct explanation *explanation)
 {
     const struct interval *delay = &explanation->delay.interval;
     const struct holder *waker = &explanation->delay.waker;
@@ -62,13 +136,13 @@ static void print_holding(uint64_t nsec, uint64_t of, const char *where, const c
     output_byte('\n');
 }
 
-void print_paragraph(const struct explanation *explanation)
+static void print_delay_paragraph(const struct explanation *explanation)
 {
     const size_t shown =
         explanation->holders > PARAGRAPH_LINES ? PARAGRAPH_LINES - 1 : explanation->holders;
     uint64_t rest = explanation->delay.interval.duration;
     char cpu[NUMBER_ROOM], who[PHRASE_ROOM];
-    print_heading(explanation);
+    print_delay_heading(explanation);
     for (size_t i = 0; i < shown; i++) {
         const struct holding *holding = &explanation->holdings[i];
         snprintf(cpu, sizeof cpu, "CPU %" PRIu32, holding->cpu);
@@ -79,4 +153,161 @@ void print_paragraph(const struct explanation *explanation)
     snprintf(who, sizeof who, "%zu other holders", explanation->holders - shown);
     if (shown < explanation->holders)
         print_holding(rest, explanation->delay.interval.duration, "", who);
+}
+
+void explanation_print(struct view *view, const struct explanation *explanation, bool is_first)
+{
+    if (view->table.style == STYLE_REPORT) {
+        paragraph_begin(view, is_first);
+        print_delay_paragraph(explanation);
+    } else {
+        view_header(view, EXPLANATION_COLUMNS);
+        print_delay_rows(view, explanation);
+    }
+}
+
+/* Chains. */
+
+/* Each cause's name in a table, and its words in a report: alone, and before a holder. */
+static const struct {
+    const char *name, *alone, *before;
+} causes[] = {
+    [CAUSE_RAN] = {"ran", "ran", "was interrupted by"},
+    [CAUSE_WAITED] = {"waited", "waited", "waited for"},
+    [CAUSE_INVERSION] = {"inversion", "", "waited for"},
+    [CAUSE_THROTTLED] = {"throttled", "was throttled", "was throttled, and left its CPU to"},
+    [CAUSE_LATE] = {"late", "its timer was late", "its timer was late, behind"},
+    [CAUSE_SLEPT] = {"slept", "slept", "slept until woken by"},
+    [CAUSE_OVERRUN] = {"overrun", "overran: it was still at work on the cycle before", ""},
+    [CAUSE_SLACK] = {"slack", "its timer's slack let it fire later", ""},
+    [CAUSE_UNKNOWN] = {"unknown", "did what the trace does not show", ""},
+};
+
+static void print_chain_rows(const struct view *view, const struct chain *chain)
+{
+    struct buffer text = {0};
+    const struct table_writer *table = &view->table;
+    for (const struct part *part = chain->parts; part < chain->parts + chain->count; part++) {
+        const struct holder *via = chain_vias(chain) + part->first_via;
+        text.len = 0;
+        for (size_t i = 0; i < part->via_count; i++) {
+            char label[LABEL_ROOM];
+            buffer_add(&text, i > 0 ? SLICE(">") : SLICE(""));
+            buffer_add(&text, holder_label(&via[i], label));
+        }
+        table_unsigned(table, chain->head.interval.start);
+        table_unsigned(table, chain->head.interval.duration);
+        table_holder(table, &chain->head.task);
+        table_unsigned(table, part->nsec);
+        table_plain(table, slice_of(causes[part->cause].name));
+        table_text(table, buffer_slice(&text));
+        table_unsigned_if(table, part->cpu != NO_CPU, part->cpu);
+        table_holder(table, &part->holder);
+        view_end_row(view);
+    }
+    free(text.at);
+}
+
+/* Whether the holder goes without saying: there is none, or it is the task that ran. */
+static bool has_no_other_holder(const struct chain *chain, const struct part *part)
+{
+    const struct holder *last = part->via_count > 0
+                                    ? chain_vias(chain) + part->first_via + part->via_count - 1
+                                    : &chain->head.task;
+    return part->holder.id == NOBODY_KNOWN ||
+           (part->cause == CAUSE_RAN && part->holder.id == last->id);
+}
+
+static void print_frame(const struct holder *holder, char end)
+{
+    const struct slice name = holder_name(holder);
+    for (size_t i = 0; i < name.len; i++)
+        output_commit(
+            put_visible(output_room(ESCAPE_ROOM), (char)(name.at[i] == ';' ? ':' : name.at[i])));
+    output_byte(end);
+}
+
+void chain_print_folded(const struct chain *chain)
+{
+    for (const struct part *part = chain->parts; part < chain->parts + chain->count; part++) {
+        print_frame(&chain->head.task, ';');
+        for (size_t i = 0; i < part->via_count; i++)
+            print_frame(chain_vias(chain) + part->first_via + i, ';');
+        output_text(slice_of(causes[part->cause].name));
+        output_byte(' ');
+        if (!has_no_other_holder(chain, part))
+            print_frame(&part->holder, ' ');
+        output_commit(put_unsigned(output_room(NUMBER_ROOM), part->nsec));
+        output_byte('\n');
+    }
+}
+
+static void print_chain_heading(const struct head *head)
+{
+    char phrase[PHRASE_ROOM], time[NUMBER_ROOM];
+    struct line line = {.indent = 2};
+    line_add(&line, "", holder_describe(phrase, "", &head->task, true));
+    snprintf(phrase, sizeof phrase, head->is_cycle ? "took %s ms," : "slept %s ms",
+             time_text(time, head->interval.duration, 3));
+    line_add(&line, " ", phrase);
+    snprintf(phrase, sizeof phrase, head->is_cycle ? "due at %s s" : "from %s s",
+             time_text(time, head->interval.start, 6));
+    line_add(&line, " ", phrase);
+    output_byte('\n');
+}
+
+static void print_cause(struct line *line, const char *space, const struct chain *chain,
+                        const struct part *part)
+{
+    const struct holder *holder = &part->holder;
+    char phrase[PHRASE_ROOM];
+    if (has_no_other_holder(chain, part)) {
+        line_add(line, space, causes[part->cause].alone);
+    } else if (holder_is_own_timer(holder)) {
+        line_add(line, space, "slept on its timer");
+    } else if (holder->id == IDLE_HOLDER) {
+        snprintf(phrase, sizeof phrase, "%s while CPU %" PRIu32 " was idle",
+                 causes[part->cause].alone, part->cpu);
+        line_add(line, space, phrase);
+    } else {
+        line_add(line, space, causes[part->cause].before);
+        line_add(line, " ",
+                 holder_describe(phrase, holder->id == FIRST_INTERRUPT ? "an " : "", holder, true));
+    }
+}
+
+static void print_chain_paragraph(const struct chain *chain)
+{
+    const size_t shown = chain->count > PARAGRAPH_LINES ? PARAGRAPH_LINES - 1 : chain->count;
+    const uint64_t whole = chain->head.interval.duration;
+    uint64_t rest = whole;
+    char phrase[PHRASE_ROOM];
+    print_chain_heading(&chain->head);
+    for (const struct part *part = chain->parts; part < chain->parts + shown; part++) {
+        struct line line = line_of_figures(part->nsec, whole);
+        for (size_t i = 0; i < part->via_count; i++)
+            line_add(&line, i > 0 ? " " : "",
+                     holder_describe(phrase, i > 0 ? "> " : "",
+                                     chain_vias(chain) + part->first_via + i, false));
+        print_cause(&line, part->via_count > 0 ? " " : "", chain, part);
+        if (part->cause == CAUSE_INVERSION)
+            line_add(&line, ": ", "inversion");
+        output_byte('\n');
+        rest -= part->nsec;
+    }
+    if (shown == chain->count)
+        return;
+    line_of_figures(rest, whole);
+    output_format("%zu other parts\n", chain->count - shown);
+}
+
+void chain_print(struct view *view, const struct chain *chain, bool is_first)
+{
+    if (view->table.style == STYLE_REPORT) {
+        paragraph_begin(view, is_first);
+        print_chain_paragraph(chain);
+    } else {
+        view_header(view, CHAIN_COLUMNS);
+        print_chain_rows(view, chain);
+    }
 }

@@ -2,63 +2,57 @@
 #ifndef BLAME_SELECTION_H
 #define BLAME_SELECTION_H
 
-#include "bin/blame/ranking.h"
 #include "bin/sched/pass.h"
 
-/* What --top and --over ask for. All zeros is neither. */
-struct choice {
+/* All zeros is what neither --top nor --over has changed. */
+struct selection_options {
     uint64_t top, over;
     bool has_over;
+};
+
+/* Of equal durations, the earlier moment ranks first. */
+struct ranked {
+    uint64_t duration, moment;
+    void *result;
 };
 
 /* A result is a record of the program's that begins with a struct interval. */
 struct selection {
     /* The program sets these, and leaves the rest zero. */
-    struct choice choice;
-    struct pass *pass;
+    struct selection_options options;
     void *context;
     size_t (*size)(const void *result);
     void (*print)(void *context, const void *result);
     /* If set, gives what is kept in place of a result that is still among the longest. */
     const void *(*renew)(void *context, const void *result);
 
-    struct ranking longest; /* of the results that were released */
-    /* By risk: a result that is no longer cannot enter the top, unless there were withdrawals
-     * since. */
-    struct {
-        uint64_t duration, withdrawals;
-    } bars[RISKS];
+    struct pass *pass;
+    uint64_t most;                /* that are printed at the end, or 0 if all are as they come */
+    ARRAY(struct ranked) longest; /* of the results that were released */
+    struct ranked last;           /* once there are enough of those, the one that must be beaten */
+    /* By risk: so many pending results are this long that no shorter one can be printed. */
+    uint64_t bars[RISKS];
 };
 
-void choice_top(struct choice *choice, const char *text);
-void choice_over(struct choice *choice, const char *text);
-
-/* What the pass is to have as its pending results. */
-struct pending selection_start(struct selection *selection);
+/* False unless the option is --top or --over. */
+bool selection_option(struct selection_options *options, const char *option);
+/* It takes the pass's pending for its own. */
+struct stage selection_stage(struct selection *selection, struct pass *pass);
 
 /* Whether each result is printed as it comes. */
 static inline bool selection_streams(const struct selection *selection)
 {
-    return selection->longest.most == 0;
-}
-
-static inline uint64_t selection_bar(const struct selection *selection, enum risk risk)
-{
-    return selection->bars[risk].withdrawals == selection->pass->withdrawals
-               ? selection->bars[risk].duration
-               : 0;
+    return selection->most == 0;
 }
 
 /* Whether a result of that length and stamp may be printed. */
 static inline bool selection_admits(const struct selection *selection,
                                     const struct interval *interval)
 {
-    return interval->duration >= selection->choice.over &&
-           interval->duration > selection_bar(selection, interval->stamp.risk);
+    return interval->duration >= selection->options.over &&
+           interval->duration > selection->bars[interval->stamp.risk];
 }
 
 void selection_add(struct selection *selection, const void *result);
-/* After the pass: prints the longest if `prints`, and frees the memory. */
-void selection_finish(struct selection *selection, bool prints);
 
 #endif

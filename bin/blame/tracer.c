@@ -1,19 +1,22 @@
 /* Walking back through pieces, and adding their time up. */
 #include "bin/blame/tracer.h"
 
-/* The tasks that were followed, as a tree. Number 0, the explained task, has no entry. */
+/*
+ * A via is a list of tasks, each of which woke the one before. They are numbered, and each is kept
+ * as its last task and the via of the rest. Number 0 is the empty one, and has no entry.
+ */
 struct via {
     uint32_t parent, depth;
     struct holder task;
 };
 
-/* What the time of one part has in common, but for its holder. */
+/* All that tells one part of a chain from another, except its holder. */
 struct reason {
     uint32_t via, cpu;
     enum cause cause;
 };
 
-/* The piece that is next, and the time back to which the walk has come. */
+/* Where a walk stands: its next piece, and the time to which it has gone back. */
 struct step {
     uint64_t number, time;
 };
@@ -25,9 +28,11 @@ struct walk {
 };
 
 /*
- * Thousands of tasks may sleep through the same thousands of their waker's pieces. So each run of
- * 64, 512 and so on, as the ordinals part them, is added up once for all. A sum is made under
- * a stand-in, so that it serves whichever tasks lead to it.
+ * Thousands of tasks may sleep through the same thousands of their waker's pieces. So a task's
+ * pieces are parted into runs of 64, of 512 and so on, and the sum of a run is remembered.
+ *
+ * The sleepers reach that waker by different vias, such as a>w and b>w. So the run is added up
+ * under a placeholder, ?>?, and whoever uses the sum puts its own via in the place of that.
  */
 enum { SHORTEST_RUN = 64, RUN_FACTOR = 8, LONGEST_RUN = 1 << 18, MOST_REMEMBERED = 1 << 15 };
 
@@ -60,13 +65,13 @@ static uint32_t follow(struct tracer *tracer, uint32_t parent, const struct hold
     }
 }
 
-/* A via of that depth that is made of nobody, and so stands for any other. */
-static uint32_t stand_in(struct tracer *tracer, uint32_t depth)
+/* The via of that many unknown tasks. */
+static uint32_t placeholder(struct tracer *tracer, uint32_t depth)
 {
-    return depth > 0 ? follow(tracer, stand_in(tracer, depth - 1), &UNKNOWN_HOLDER) : 0;
+    return depth > 0 ? follow(tracer, placeholder(tracer, depth - 1), &UNKNOWN_HOLDER) : 0;
 }
 
-/* The via with `start` in place of the stand-in that it starts with. */
+/* Replaces the placeholder with which the via begins by `start`. */
 static uint32_t graft(struct tracer *tracer, uint32_t via, uint32_t start)
 {
     if (depth_of(tracer, via) == depth_of(tracer, start))
@@ -103,7 +108,7 @@ static void add_holders(struct tracer *tracer, const struct walk *walk, enum cau
     }
 }
 
-/* Decides it for all the pieces of that delay. */
+/* Decides whether the delay that has this piece was throttled, and notes it in all its pieces. */
 static void decide_throttling(struct tracer *tracer, uint64_t number)
 {
     const struct past *past = tracer->past;
@@ -127,12 +132,12 @@ static void decide_throttling(struct tracer *tracer, uint64_t number)
 static bool walk_back(struct tracer *tracer, const struct walk *walk, struct step *at,
                       uint32_t count);
 
-/* Adds the piece at the step, from that time on. */
+/* Adds the piece at `at`, from that time on. */
 static void add_piece(struct tracer *tracer, const struct walk *walk, struct step at, uint64_t from)
 {
     const struct piece *piece = past_piece(tracer->past, at.number);
     const struct holder *waker = &piece->slept.waker;
-    /* A gap that spares the explained task is still to be feared for the others. */
+    /* A later gap could withdraw this piece and yet spare the chain, so it cannot be relied on. */
     if (piece->is_withdrawn || (walk->via > 0 && piece->risk > tracer->head.interval.stamp.risk)) {
         add(tracer, walk, CAUSE_UNKNOWN, NO_CPU, &UNKNOWN_HOLDER, at.time - from);
     } else if (piece->kind != PIECE_SLEPT) {
@@ -167,7 +172,7 @@ static void add_parts(struct tracer *tracer, const struct walk *walk, const stru
     }
 }
 
-/* Adds the run that ends at the step, as far as the walk goes. False if a shorter one must do. */
+/* Adds the run that ends at `at`, as far as the walk goes. False if a shorter one must do. */
 static bool add_run(struct tracer *tracer, const struct walk *walk, struct step *at, uint32_t len)
 {
     const int32_t prio = tracer->head.task.prio;
@@ -186,7 +191,7 @@ static bool add_run(struct tracer *tracer, const struct walk *walk, struct step 
     }
     struct holdings parts = {0};
     const bool is_whole =
-        walk_back(tracer, &(struct walk){&parts, stand_in(tracer, depth), walk->from}, at, len);
+        walk_back(tracer, &(struct walk){&parts, placeholder(tracer, depth), walk->from}, at, len);
     holdings_sort_by_order(&parts);
     add_parts(tracer, walk, parts.list.at, parts.list.len);
     if (is_whole && parts.list.len <= len / 4) {
@@ -233,12 +238,21 @@ static bool walk_back(struct tracer *tracer, const struct walk *walk, struct ste
     return at->time > walk->from;
 }
 
+static void forget_sums(struct tracer *tracer)
+{
+    map_clear(&tracer->sums);
+    free(tracer->via_numbers.slots);
+    free(tracer->reason_numbers.slots);
+    tracer->via_numbers = tracer->reason_numbers = (struct map){0};
+    tracer->vias.len = tracer->reasons.len = tracer->summed = 0;
+}
+
 void tracer_begin(struct tracer *tracer, const struct identity *id, const struct interval *interval,
                   bool is_cycle)
 {
     const struct subject task = {identity_name(id), id->tid, id->prio};
     if (tracer->summed + tracer->reasons.len + tracer->vias.len > MOST_REMEMBERED)
-        tracer_forget(tracer);
+        forget_sums(tracer);
     tracer->head = (struct head){
         *interval, holder_of_task(&tracer->explainer.history->names, &task), is_cycle};
     holdings_clear(&tracer->parts);
@@ -283,18 +297,17 @@ const struct chain *tracer_finish(struct tracer *tracer)
     return chain;
 }
 
-void tracer_forget(struct tracer *tracer)
+/* The sums may hold pieces that the gap has withdrawn. */
+static void on_gap(void *context, const struct gap *gap)
 {
-    map_clear(&tracer->sums);
-    free(tracer->via_numbers.slots);
-    free(tracer->reason_numbers.slots);
-    tracer->via_numbers = tracer->reason_numbers = (struct map){0};
-    tracer->vias.len = tracer->reasons.len = tracer->summed = 0;
+    (void)gap;
+    forget_sums(context);
 }
 
-void tracer_free(struct tracer *tracer)
+static void on_free(void *context)
 {
-    tracer_forget(tracer);
+    struct tracer *tracer = context;
+    forget_sums(tracer);
     explainer_free(&tracer->explainer);
     holdings_free(&tracer->parts);
     holdings_free(&tracer->scratch);
@@ -302,4 +315,10 @@ void tracer_free(struct tracer *tracer)
     free(tracer->chain.at);
     free(tracer->vias.at);
     free(tracer->reasons.at);
+}
+
+struct stage tracer_stage(struct tracer *tracer, struct past *past)
+{
+    *tracer = (struct tracer){past, .explainer = {past->waits->history, .most_holdings = 1}};
+    return (struct stage){tracer, .on_gap = on_gap, .on_free = on_free};
 }

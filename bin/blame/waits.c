@@ -11,9 +11,10 @@ static bool may_wait(const struct task *task)
     return is_delay(task->state) || task_was_woken_early(task);
 }
 
-void waits_change(struct waits *waits, const struct task *task, enum change change,
-                  const struct event *event)
+static void on_change(void *context, const struct task *task, enum change change,
+                      const struct event *event)
 {
+    struct waits *waits = context;
     struct wait *wait = ITEM(waits->of_slot, task->slot);
     if (change & (TASK_WOKEN | TASK_WOKEN_EARLY))
         wait->waker = history_waker(waits->history, event);
@@ -39,7 +40,7 @@ void waits_change(struct waits *waits, const struct task *task, enum change chan
 static void add_move(struct waits *waits, const struct event *event)
 {
     enum { AT_ONCE = 100000 };
-    const struct task *task = roster_find(&waits->timeline->roster, event->move.task.tid);
+    const struct task *task = timeline_task(&waits->pass->timeline, event->move.task.tid);
     waits->has_moves = true;
     if (!task || !may_wait(task) || event->move.to_cpu == NO_CPU)
         return;
@@ -56,8 +57,9 @@ static void add_move(struct waits *waits, const struct event *event)
     }
 }
 
-void waits_add(struct waits *waits, const struct event *event)
+static void on_event(void *context, const struct event *event)
 {
+    struct waits *waits = context;
     if (event->kind == EVENT_MOVE)
         add_move(waits, event);
     if (event->kind == EVENT_MOVE || kind_is(event->kind, CLASS_SWITCH | CLASS_WAKE))
@@ -65,12 +67,13 @@ void waits_add(struct waits *waits, const struct event *event)
 }
 
 /* A wait whose CPU is a guess may need the history of any. */
-void waits_trim_history(struct waits *waits)
+size_t waits_trim_history(struct waits *waits)
 {
     enum { MOST_STRETCHES = 1 << 16 };
-    uint64_t oldest_guess = waits->timeline->cpus.now;
+    uint64_t oldest_guess = timeline_now(&waits->pass->timeline);
     const struct task *task;
-    for (size_t index = 0; (task = roster_next(&waits->timeline->roster, &index)) != NULL;) {
+    size_t index = 0;
+    while ((task = timeline_next_task(&waits->pass->timeline, &index)) != NULL) {
         if (!may_wait(task))
             continue;
         const struct wait *wait = &waits->of_slot.at[task->slot];
@@ -81,6 +84,7 @@ void waits_trim_history(struct waits *waits)
             history_keep(waits->history, wait->moves.at[i].cpu, wait->moves.at[i].time);
     }
     history_trim(waits->history, oldest_guess, MOST_STRETCHES);
+    return index + waits->history->cpus.len;
 }
 
 static uint32_t last_cpu(const struct wait *wait)
@@ -88,12 +92,13 @@ static uint32_t last_cpu(const struct wait *wait)
     return wait->moves.len > 0 ? wait->moves.at[wait->moves.len - 1].cpu : wait->cpu;
 }
 
-void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu)
+static void on_arrival(void *context, const struct task *task, const struct interval *delay)
 {
+    struct waits *waits = context;
     struct wait *wait = &waits->of_slot.at[task->slot];
     if (wait->is_guess)
-        wait->cpu = cpu;
-    waits->unseen_moves += cpu != last_cpu(wait);
+        wait->cpu = delay->cpu;
+    waits->unseen_moves += delay->cpu != last_cpu(wait);
 }
 
 const struct delay *waits_trace(struct waits *waits, const struct task *task,
@@ -125,16 +130,39 @@ const struct delay *waits_trace(struct waits *waits, const struct task *task,
     return &traced->delay;
 }
 
-void waits_finish(struct waits *waits, const char *file)
+static void on_report(void *context)
 {
+    const struct waits *waits = context;
     if (waits->unseen_moves > 0 && !waits->has_moves)
-        report_warning((struct place){file, 0},
+        report_warning(pass_file(waits->pass),
                        "tasks moved to another CPU unseen while they waited, so the wrong CPU's "
                        "holders may be blamed (delays: %" PRIu64 "); record sched_migrate_task too",
                        waits->unseen_moves);
+}
+
+static void on_free(void *context)
+{
+    struct waits *waits = context;
     for (size_t i = 0; i < waits->of_slot.len; i++)
         free(waits->of_slot.at[i].moves.at);
     free(waits->of_slot.at);
     free(waits->last_waking.at);
     free(waits->traced.at);
+}
+
+struct stage waits_stage(struct waits *waits, const struct pass *pass, struct history *history,
+                         bool is_filtered)
+{
+    *waits = (struct waits){.pass = pass, .history = history};
+    return (struct stage){waits,
+                          .classes = CLASS_SWITCH | CLASS_WAKE | CLASS_SCHEDULING,
+                          .on_event = on_event,
+                          .changes =
+                              TASK_LEFT | TASK_WOKEN | TASK_WOKEN_EARLY | TASK_WAKE_CONFIRMED,
+                          .on_change = on_change,
+                          .states = DELAYS,
+                          .is_filtered = is_filtered,
+                          .on_interval = on_arrival,
+                          .on_report = on_report,
+                          .on_free = on_free};
 }

@@ -3,7 +3,7 @@
 #define BLAME_WAITS_H
 
 #include "bin/blame/explanation.h"
-#include "bin/sched/timeline.h"
+#include "bin/sched/pass.h"
 
 struct move {
     uint64_t time;
@@ -20,9 +20,8 @@ struct wait {
     struct holder waker;
 };
 
-/* Set the first two, and leave the rest zero. */
 struct waits {
-    const struct timeline *timeline;
+    const struct pass *pass;
     struct history *history;
     ARRAY(struct wait) of_slot;
     /* By CPU: the tid that it woke, if its last switch, wake or move was a sched_waking. */
@@ -32,21 +31,13 @@ struct waits {
     uint64_t unseen_moves;
 };
 
-enum { WAITS_CHANGES = TASK_LEFT | TASK_WOKEN | TASK_WOKEN_EARLY | TASK_WAKE_CONFIRMED };
-
-/* Every event comes here before the timeline has it. */
-void waits_add(struct waits *waits, const struct event *event);
-void waits_change(struct waits *waits, const struct task *task, enum change change,
-                  const struct event *event);
-/* Trims the history to what the open waits need. */
-void waits_trim_history(struct waits *waits);
-
-/* Notes where the delay has ended. This comes before it is traced. */
-void waits_arrive(struct waits *waits, const struct task *task, uint32_t cpu);
+/* It must follow the history's. Its warning is only about the delays that it is shown. */
+struct stage waits_stage(struct waits *waits, const struct pass *pass, struct history *history,
+                         bool is_filtered);
+/* Trims the history to what the open waits need. Returns how many tasks and CPUs it looked at. */
+size_t waits_trim_history(struct waits *waits);
 /* What is known of the delay as it ends: a struct unexplained, valid until the next call. */
 const struct delay *waits_trace(struct waits *waits, const struct task *task,
                                 const struct interval *interval);
-/* Warns if moves went unseen, and frees the memory. */
-void waits_finish(struct waits *waits, const char *file);
 
 #endif

@@ -3,7 +3,9 @@
 
 #include "bin/trace/tracepoints.h"
 
-/* The usual bytes hold twice the least events, unless nearly every event has a task of its own. */
+/*
+ * The usual bytes hold about 400,000 events. More are used only if that falls short of the least.
+ */
 enum { BLOCK_BYTES = 1 << 18, USUAL_BYTES = 7 << 20, MOST_BYTES = 15 << 20, LEAST_EVENTS = 200000 };
 
 struct backlog_block {

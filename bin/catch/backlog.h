@@ -11,13 +11,16 @@ struct backlog {
     struct backlog_block *oldest, *newest;
     uint64_t count;
     size_t bytes;       /* of all blocks but the newest */
-    uint64_t joined_at; /* the last seam of two traces, before which the clock is another */
-    /* The latest time among the events since that seam that are forgotten, if there are any. */
+    uint64_t joined_at; /* the number of the last seam at which two traces were joined */
+    /* Whether events since that seam have been forgotten, and the latest of their times. */
     bool has_forgotten;
     uint64_t forgotten_until;
 };
 
-/* Before an event. It is valid while that event is kept, and surely until two blocks have begun. */
+/*
+ * A place before some event. It is valid while that event is kept, which is at least until two more
+ * blocks have begun.
+ */
 struct bookmark {
     const struct backlog_block *block;
     struct queue_position position;

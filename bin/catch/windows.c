@@ -23,7 +23,7 @@ struct window {
     uint64_t start; /* of the first that stands */
 };
 
-/* As it is pending: an incident, or with no window the end of the oldest one. */
+/* A pending record: an incident in that window or, with no window, the end of the oldest. */
 struct record {
     struct window *window;
     uint64_t start;
@@ -32,8 +32,8 @@ struct record {
 static void stop(struct windows *windows)
 {
     windows->has_stopped = true;
-    if (windows->input->state == INPUT_READING)
-        windows->input->state = INPUT_STOPPED;
+    if (windows->pass->input->state == INPUT_READING)
+        windows->pass->input->state = INPUT_STOPPED;
 }
 
 static void discard(struct windows *windows, struct window *window)
@@ -54,18 +54,6 @@ static void fail(struct windows *windows, struct window *window)
 {
     report_failure(windows);
     discard(windows, window);
-}
-
-bool windows_start(struct windows *windows)
-{
-    struct draft trial = {0};
-    /* These would end the program with its hidden files left behind. */
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGPIPE, SIG_IGN);
-    if (!draft_create(&trial, windows->prefix))
-        report_failure(windows);
-    draft_discard(&trial);
-    return !windows->has_stopped;
 }
 
 static void flush_text(struct windows *windows, struct window *window)
@@ -105,31 +93,32 @@ static void close_first(struct windows *windows)
     struct window *window = windows->first_open;
     catch_up(windows, window);
     text_writer_free(&window->writer);
-    window->last_moment = windows->pass->timeline.cpus.moment;
+    window->last_moment = timeline_moment(&windows->pass->timeline);
     windows->first_open = window->newer;
     add_record(windows, (struct stamp){window->last_moment, RISK_NONE}, (struct record){0});
 }
 
-void windows_close_all(struct windows *windows)
+static void close_all(struct windows *windows)
 {
     while (windows->first_open)
         close_first(windows);
 }
 
-/* A clock that has been set back would keep it open for hours. */
+/* If the clock has been set back, the window must not stay open until it has caught up. */
 static inline bool is_over(const struct window *window, uint64_t now)
 {
     return now > window->until || !window->draft.path ||
            (window->from > now && window->from - now > LEAP);
 }
 
-void windows_add_event(struct windows *windows, const struct event *event)
+static void on_event(void *context, const struct event *event)
 {
+    struct windows *windows = context;
     windows->event = event;
     if (!kind_is(event->kind, CLASS_DAMAGE))
         windows->now = event->time;
     else if (event_joins_traces(event))
-        windows_close_all(windows);
+        close_all(windows);
     while (windows->first_open && is_over(windows->first_open, windows->now))
         close_first(windows);
     if (backlog_add(&windows->backlog, event))
@@ -195,12 +184,15 @@ void windows_add_incident(struct windows *windows, const struct interval *incide
     add_record(windows, incident->stamp, (struct record){window, incident->start});
 }
 
-void windows_add_gap(struct windows *windows, const struct gap *gap)
+/* A closed window that a loss reaches gets that at its end, so that the file tells no lie. */
+static void on_gap(void *context, const struct gap *gap)
 {
+    struct windows *windows = context;
     for (struct window *window = windows->newest; window && window->last_moment >= gap->first;
          window = window->older) {
-        if (!window->stands && gap->first <= window->first_incident &&
-            window->last_incident <= gap->last && window->risk >= gap->risk) {
+        if (!window->stands &&
+            gap_withdraws(gap, (struct stamp){window->first_incident, window->risk}) &&
+            gap_withdraws(gap, (struct stamp){window->last_incident, window->risk})) {
             discard(windows, window);
         } else if (gap->risk == RISK_LOSS && window->last_moment < UINT64_MAX) {
             write_event(windows, window, windows->event);
@@ -225,14 +217,14 @@ static void print_name(struct windows *windows, struct buffer *name)
     output.on_failure(error);
 }
 
-/* A recorder that runs live may be the board's last word, so its files must outlast a power cut. */
+/* On live input the board may be about to fail, so the file must outlast a power cut. */
 static void publish(struct windows *windows, struct window *window)
 {
     char start[NUMBER_ROOM];
     struct buffer name = {0};
     buffer_add(&name, slice_of(windows->prefix));
     buffer_add(&name, slice_of(time_text(start, window->start, 6)));
-    if ((!input_is_live(windows->input) || draft_sync(&window->draft)) &&
+    if ((!input_is_live(windows->pass->input) || draft_sync(&window->draft)) &&
         draft_publish(&window->draft, &name)) {
         windows->drafts--;
         print_name(windows, &name);
@@ -244,7 +236,7 @@ static void publish(struct windows *windows, struct window *window)
     free(name.at);
 }
 
-void windows_release(void *context, const void *bytes)
+static void release(void *context, const void *bytes)
 {
     struct windows *windows = context;
     const struct record *record = bytes;
@@ -263,12 +255,36 @@ void windows_release(void *context, const void *bytes)
     free(window);
 }
 
-void windows_finish(struct windows *windows)
+static void on_report(void *context)
 {
-    signal(SIGPIPE, SIG_DFL);
-    report_tally(windows->input->name, &windows->cut_short,
+    struct windows *windows = context;
+    close_all(windows);
+    pending_finish(&windows->pass->pending);
+    report_tally(windows->pass->input->name, &windows->cut_short,
                  "the start of a window was no longer in memory, so its file begins later and may "
                  "not show the incident; give a shorter --around");
+}
+
+static void on_free(void *context)
+{
+    struct windows *windows = context;
+    signal(SIGPIPE, SIG_DFL);
     backlog_free(&windows->backlog);
     free(windows->text.at);
+}
+
+struct stage windows_stage(struct windows *windows, struct pass *pass)
+{
+    struct draft trial = {0};
+    windows->pass = pass;
+    pass->pending = (struct pending){.context = windows, .release = release};
+    /* These would end the program with its hidden files left behind. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    if (!draft_create(&trial, windows->prefix))
+        report_failure(windows);
+    draft_discard(&trial);
+    return (struct stage){
+        windows,           ALL_CLASSES, on_event, .on_gap = on_gap, .on_report = on_report,
+        .on_free = on_free};
 }

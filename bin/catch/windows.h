@@ -12,38 +12,32 @@
 struct window;
 
 struct windows {
-    /* The program sets these, leaves the rest zero, and calls windows_start. */
+    /* The program sets these, and leaves the rest zero. */
     const char *prefix;
     uint64_t around;
     uint64_t most; /* files, or 0 for no limit */
-    struct pass *pass;
-    struct input *input;
 
+    struct pass *pass;
     struct backlog backlog;
     struct window *oldest, *first_open, *newest; /* they close in the order in which they opened */
     const struct event *event;                   /* that is at hand */
-    uint64_t now;                                /* the time of the last that is no damage */
+    uint64_t now;                                /* the time of the last event that has one */
     uint64_t drafts, files;
     bool has_stopped;
     struct tally cut_short;
     struct buffer text;
 };
 
-/* False, after an error, if no file can be made. */
-bool windows_start(struct windows *windows);
-/* Takes each event, before anything else does. */
-void windows_add_event(struct windows *windows, const struct event *event);
-/* Takes an incident that the last event has ended. A file shows it if it has the events from
- * `basis` on, and its own window begins no later than `from`. */
+/*
+ * It takes the pass's pending for its own, and must come before the stages that find incidents. If
+ * no file can be made, that is an error, and `has_stopped` is set.
+ */
+struct stage windows_stage(struct windows *windows, struct pass *pass);
+/*
+ * Takes an incident that the last event has ended. `basis` is the time of the earliest event that a
+ * file needs to show it. If no open window reaches back so far, a new one begins at `from`.
+ */
 void windows_add_incident(struct windows *windows, const struct interval *incident, uint64_t basis,
                           uint64_t from);
-
-/* For the pass's on_gap and on_end, and for its pending with the windows as the context. */
-void windows_add_gap(struct windows *windows, const struct gap *gap);
-void windows_close_all(struct windows *windows);
-void windows_release(void *context, const void *bytes);
-
-/* After the pass: gives the warnings, and frees the memory. */
-void windows_finish(struct windows *windows);
 
 #endif

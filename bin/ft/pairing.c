@@ -124,7 +124,7 @@ ALWAYS_INLINE const char *add_plain_records(struct ft_pairing *pairing, const ch
     for (; bytes < last; bytes += FT_RECORD_SIZE) {
         const unsigned role = pairing->roles[ft_event_of(bytes)];
         const char *next = bytes + FT_RECORD_SIZE;
-        if (USUALLY(role == 0))
+        if (role == 0)
             continue;
         if ((role | ANY_TASK) != (STARTS_BY_CPU | ANY_TASK) ||
             ft_event_of(next) != ft_event_of(bytes) + 1 || ft_cpu_of(next) != ft_cpu_of(bytes) ||

@@ -3,6 +3,18 @@
 
 #include "common/memory.h"
 
+/* A pending record begins with this. */
+struct account_record {
+    struct account *account;
+    enum state state; /* RUNNING for leaps */
+    bool is_sum; /* it is a sum_record, of several that were recalled; else an interval_record */
+};
+
+struct interval_record {
+    struct account_record head;
+    uint64_t start, duration;
+};
+
 struct sum_record {
     struct account_record head;
     struct delays figures;
@@ -13,53 +25,84 @@ struct name {
     struct account *account;
 };
 
+/* False, and the sum is left as it was, if it would overflow. */
+static inline bool add_time(struct accounts *accounts, uint64_t *sum, uint64_t time)
+{
+    struct input *input = accounts->pass->input;
+    if (time > UINT64_MAX - *sum)
+        return input_fail(input, input->line,
+                          "a sum of times overflows 64 bits; look for a stray time stamp");
+    *sum += time;
+    return true;
+}
+
+static inline void add_runs(struct accounts *accounts, struct account *account, uint64_t count,
+                            uint64_t nsec)
+{
+    if (!add_time(accounts, &accounts->runtime, nsec))
+        return;
+    accounts->switches += count;
+    account->runtime += nsec;
+    account->switches += count;
+}
+
 ALWAYS_INLINE void add_delays(struct accounts *accounts, struct delays *sum,
                               const struct delays *more)
 {
-    if (more->count == 0 || !accounts_add_time(accounts, &sum->sum, more->sum))
+    if (more->count == 0 || !add_time(accounts, &sum->sum, more->sum))
         return;
-    if (SELDOM(more->max >= sum->max) &&
+    if (more->max >= sum->max &&
         (more->max > sum->max || sum->count == 0 || more->max_at < sum->max_at)) {
         sum->max = more->max;
         sum->max_at = more->max_at;
     }
     sum->count += more->count;
-    if (SELDOM(more->woken_max > sum->woken_max))
+    if (more->woken_max > sum->woken_max)
         sum->woken_max = more->woken_max;
 }
 
-/* They are allocated by the batch, since musl takes long to free many small things. */
-static struct account *new_account(struct accounts *accounts)
+/* They are allocated many at a time, since musl takes long to free many small things. */
+static COLD struct account *new_account(struct accounts *accounts)
 {
-    enum { BATCH = 64 };
+    enum { SLAB = 64 };
     if (accounts->spares.len == 0) {
-        struct account *batch = APPEND(accounts->batches) = allocate(BATCH, sizeof *batch);
-        for (size_t i = BATCH; i-- > 0;)
-            APPEND(accounts->spares) = &batch[i];
+        struct account *slab = APPEND(accounts->slabs) = allocate(SLAB, sizeof *slab);
+        for (size_t i = SLAB; i-- > 0;)
+            APPEND(accounts->spares) = &slab[i];
     }
     struct account *account = accounts->spares.at[--accounts->spares.len];
     *account = (struct account){0};
     return account;
 }
 
-struct account *accounts_open(struct accounts *accounts, const struct task *task)
+static inline struct account *account_of(struct accounts *accounts, const struct task *task)
 {
-    return *ITEM(accounts->of_slot, task->slot) = new_account(accounts);
+    struct account **account = ITEM(accounts->of_slot, task->slot);
+    return *account ? *account : (*account = new_account(accounts));
 }
 
-NEVER_INLINE void note_released(struct accounts *accounts, struct account *account)
+static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
-    APPEND(accounts->released) = account;
+    struct accounts *accounts = context;
+    struct account *account = account_of(accounts, task);
+    if (interval->stamp.risk == RISK_NONE) {
+        add_runs(accounts, account, 1, interval->duration);
+        return;
+    }
+    struct interval_record *record =
+        pending_add(&accounts->pass->pending, interval->stamp, sizeof *record);
+    *record = (struct interval_record){
+        {account, interval->state, false}, interval->start, interval->duration};
 }
 
-void accounts_release(void *context, const void *bytes)
+static void release(void *context, const void *bytes)
 {
     struct accounts *accounts = context;
     const struct account_record *record = bytes;
-    struct account *account = record->account->heir ? record->account->heir : record->account;
+    struct account *account = record->account->of_name ? record->account->of_name : record->account;
     const bool is_first = account->delays.count + account->leaps.count == 0;
     struct delays *sum = record->state == RUNNING ? &account->leaps : &account->delays;
-    if (SELDOM(record->is_sum)) {
+    if (record->is_sum) {
         add_delays(accounts, sum, &((const struct sum_record *)bytes)->figures);
     } else {
         const struct interval_record *one = bytes;
@@ -68,16 +111,16 @@ void accounts_release(void *context, const void *bytes)
                                     record->state == WOKEN ? one->duration : 0});
     }
     if (is_first)
-        note_released(accounts, account);
+        APPEND(accounts->released) = account;
 }
 
 static void add_sum(struct accounts *accounts, struct stamp stamp, struct sum_record record)
 {
     if (record.figures.count > 0)
-        *(struct sum_record *)pending_add(accounts->pending, stamp, sizeof record) = record;
+        *(struct sum_record *)pending_add(&accounts->pass->pending, stamp, sizeof record) = record;
 }
 
-void accounts_recall(void *context, struct stamp stamp)
+static void recall(void *context, struct stamp stamp)
 {
     struct accounts *accounts = context;
     while (accounts->released.len > 0) {
@@ -88,8 +131,7 @@ void accounts_recall(void *context, struct stamp stamp)
     }
 }
 
-/* Adds the account to that of its name. */
-static void bequeath(struct accounts *accounts, struct account *account)
+static void add_to_name(struct accounts *accounts, struct account *account)
 {
     struct name *name = map_get_named(&accounts->names, identity_name(&account->id), sizeof *name);
     if (!name->account) {
@@ -97,20 +139,20 @@ static void bequeath(struct accounts *accounts, struct account *account)
         name->account->id = account->id;
         name->account->id.birth = name->account->id.tid = 0;
     }
-    struct account *heir = account->heir = name->account;
-    heir->runtime += account->runtime;
-    heir->switches += account->switches;
-    heir->is_charged |= account->is_charged;
-    accounts_add_time(accounts, &heir->charged, account->charged);
-    add_delays(accounts, &heir->delays, &account->delays);
-    add_delays(accounts, &heir->leaps, &account->leaps);
-    while (accounts->recalls != accounts->pending->recalls && accounts->bequeathed.len > 0)
-        APPEND(accounts->spares) = accounts->bequeathed.at[--accounts->bequeathed.len];
-    accounts->recalls = accounts->pending->recalls;
-    APPEND(accounts->bequeathed) = account;
+    struct account *of_name = account->of_name = name->account;
+    of_name->runtime += account->runtime;
+    of_name->switches += account->switches;
+    of_name->is_charged |= account->is_charged;
+    add_time(accounts, &of_name->charged, account->charged);
+    add_delays(accounts, &of_name->delays, &account->delays);
+    add_delays(accounts, &of_name->leaps, &account->leaps);
+    while (accounts->recalls != accounts->pass->pending.recalls && accounts->retired.len > 0)
+        APPEND(accounts->spares) = accounts->retired.at[--accounts->retired.len];
+    accounts->recalls = accounts->pass->pending.recalls;
+    APPEND(accounts->retired) = account;
 }
 
-void accounts_end_task(struct accounts *accounts, const struct task *task)
+static void end_task(struct accounts *accounts, const struct task *task)
 {
     struct account *account = *ITEM(accounts->of_slot, task->slot);
     if (!account)
@@ -118,12 +160,26 @@ void accounts_end_task(struct accounts *accounts, const struct task *task)
     accounts->of_slot.at[task->slot] = NULL;
     account->id = task->id;
     if (accounts->by_name)
-        bequeath(accounts, account);
+        add_to_name(accounts, account);
     else
         APPEND(accounts->list) = account;
 }
 
-/* These two decide most comparisons, and their copies spare those a look at the account. */
+static void on_change(void *context, const struct task *task, enum change change,
+                      const struct event *event)
+{
+    struct accounts *accounts = context;
+    if (change == TASK_ENDED) {
+        end_task(accounts, task);
+    } else if (filter_keeps(accounts->pass->filter, &task->id,
+                            &(struct interval){.start = event->time, .cpu = event->cpu})) {
+        struct account *account = account_of(accounts, task);
+        account->is_charged = true;
+        add_time(accounts, &account->charged, event->charge.nsec);
+    }
+}
+
+/* The maximum and the tid decide most comparisons, so they are copied here to be at hand. */
 struct ranked {
     uint64_t max;
     uint32_t tid;
@@ -143,8 +199,10 @@ static int compare_ranked(const void *left, const void *right)
     return slice_compare(identity_name(&a->id), identity_name(&b->id));
 }
 
-void accounts_finish(struct accounts *accounts)
+/* Sorts the list, and adds the leaps that stand to the runtimes. */
+static void on_report(void *context)
 {
+    struct accounts *accounts = context;
     const size_t count = accounts->list.len;
     struct ranked *ranked = allocate(count, sizeof *ranked);
     for (size_t i = 0; i < count; i++) {
@@ -154,20 +212,35 @@ void accounts_finish(struct accounts *accounts)
     qsort(ranked, count, sizeof *ranked, compare_ranked);
     for (size_t i = 0; i < count; i++) {
         struct account *account = accounts->list.at[i] = ranked[i].account;
-        accounts_add_runs(accounts, account, account->leaps.count, account->leaps.sum);
+        add_runs(accounts, account, account->leaps.count, account->leaps.sum);
     }
     free(ranked);
 }
 
-void accounts_free(struct accounts *accounts)
+static void on_free(void *context)
 {
-    for (size_t i = 0; i < accounts->batches.len; i++)
-        free(accounts->batches.at[i]);
-    free(accounts->batches.at);
+    struct accounts *accounts = context;
+    for (size_t i = 0; i < accounts->slabs.len; i++)
+        free(accounts->slabs.at[i]);
+    free(accounts->slabs.at);
     free(accounts->spares.at);
     free(accounts->list.at);
-    free(accounts->bequeathed.at);
+    free(accounts->retired.at);
     free(accounts->of_slot.at);
     free(accounts->released.at);
     map_clear(&accounts->names);
+}
+
+struct stage accounts_stage(struct accounts *accounts, struct pass *pass, bool by_name)
+{
+    *accounts = (struct accounts){.pass = pass, .by_name = by_name};
+    pass->pending = (struct pending){PENDING_TO_END, accounts, release, .recall = recall};
+    return (struct stage){accounts,
+                          .changes = TASK_CHARGED | TASK_ENDED,
+                          .on_change = on_change,
+                          .states = 1 << RUNNING | DELAYS,
+                          .is_filtered = true,
+                          .on_interval = on_interval,
+                          .on_report = on_report,
+                          .on_free = on_free};
 }

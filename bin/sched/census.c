@@ -32,7 +32,7 @@ struct delay_figures census_withdraw(struct census *census, const struct gap *ga
         census->entries.len--;
     for (size_t i = census->entries.len; i < end; i++) {
         const struct census_entry entry = census->entries.at[i];
-        if (entry.moment <= gap->last && entry.risk >= gap->risk)
+        if (gap_withdraws(gap, (struct stamp){entry.moment, entry.risk}))
             delay_figures_add(&withdrawn,
                               &(struct delay_figures){entry.count, entry.longest,
                                                       entry.is_kept ? entry.longest : 0});

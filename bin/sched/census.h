@@ -1,5 +1,5 @@
 /*
- * What the warnings need to know of the delays, whichever of them the program prints: how many
+ * A count of the delays, whichever of them the program prints. The warnings need to know how many
  * stand and how many each gap withdraws, and the longest of each.
  */
 #ifndef SCHED_CENSUS_H
@@ -28,7 +28,10 @@ static inline void census_add(struct census *census, struct stamp stamp, uint64_
         (struct census_entry){stamp.moment, 1, duration, (uint8_t)stamp.risk, is_kept};
 }
 
-/* Merges the entries between each two edges, which must be in order. */
+/*
+ * Saves memory by merging the entries between each two edges. An edge is a moment after which a gap
+ * may still begin or end, so no gap can tell those entries apart. The edges are in order.
+ */
 void census_merge(struct census *census, const uint64_t *edges, size_t count);
 /* Returns the figures of what it withdrew. */
 struct delay_figures census_withdraw(struct census *census, const struct gap *gap);

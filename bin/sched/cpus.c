@@ -1,4 +1,4 @@
-/* Finding the gaps in a trace: those with a loss, those without, and stray times. */
+/* Finding the gaps in a trace: losses, hidden gaps, and stray times. */
 #include "bin/sched/cpus.h"
 
 #include "common/memory.h"
@@ -12,7 +12,8 @@ static void tell_gap(struct cpus *cpus, struct gap gap)
 {
     const struct delay_figures withdrawn = census_withdraw(&cpus->census, &gap);
     delay_figures_add(&cpus->damage.withdrawn[gap.risk].delays, &withdrawn);
-    cpus->guard.on_gap(cpus->guard.context, &gap);
+    if (!cpus->guard.withdraw(cpus->guard.context, &gap))
+        damage_note_doubt(&cpus->damage, &gap, cpus->now);
 }
 
 static void end_silence(struct cpus *cpus, struct cpu *cpu)
@@ -21,12 +22,14 @@ static void end_silence(struct cpus *cpus, struct cpu *cpu)
     cpu->is_silent = false;
 }
 
-/* Time leaps ahead, or falls back. If it does the one and then the other, the leap was a stray
- * time. */
-static COLD bool jump(struct cpus *cpus, struct cpu *cpu, const struct event *event)
+/* If time leaps ahead and then falls back again, the event that leapt had a stray time. */
+bool cpus_check_time(struct cpus *cpus, const struct event *event)
 {
+    struct cpu *cpu = ITEM(cpus->list, event->cpu);
+    if (event->time - cpu->time <= LEAP)
+        return true;
     if (event->time > cpu->time) {
-        /* A CPU's first event has the one before it in the input for a neighbour. */
+        /* For a CPU's first event, the leap is measured from the last event of any CPU. */
         cpu->leap_from = cpu->time > 0 || event->time <= cpus->now + LEAP ? cpu->time : cpus->now;
         cpu->leap_to = event->time;
         cpu->leap_moment = cpus->moment;
@@ -42,17 +45,12 @@ static COLD bool jump(struct cpus *cpus, struct cpu *cpu, const struct event *ev
     return follows_stray && event->time >= cpu->leap_from;
 }
 
-bool cpus_take_any_time(struct cpus *cpus, const struct event *event)
-{
-    struct cpu *cpu = ITEM(cpus->list, event->cpu);
-    const bool in_order = cpus_expect_time(cpus, event) || jump(cpus, cpu, event);
-    cpus_take_time(cpus, event);
-    return in_order;
-}
+/*
+ * Hidden gaps. A mismatch shows one: the task that leaves a CPU is not the one that last arrived.
+ * So does a silence: a task that waits is woken again, and therefore has run unseen.
+ */
 
-/* Gaps that nothing marks. */
-
-/* Whether a silence is worth a warning depends on the waits that it makes the roster forget. */
+/* The waits that a silence makes us forget help to decide whether it is worth a warning. */
 static void note_forgotten_waits(struct cpus *cpus)
 {
     struct damage *damage = &cpus->damage;
@@ -91,8 +89,10 @@ void cpus_check_switch(struct cpus *cpus, struct cpu *cpu, const struct event *e
     if (is_mismatch || cpu->is_silent)
         end_hidden_gap(cpus, cpu);
     end_silence(cpus, cpu);
-    /* The switch before was not recorded for the sake of the task that arrived, so for that of the
-     * one that left. */
+    /*
+     * A recording of some tasks has every switch of those. It lacks the next switch of the task
+     * that last arrived here, so it must be following the one that left then.
+     */
     struct task *left = is_mismatch ? roster_find(cpus->roster, cpu->left_tid) : NULL;
     if (left)
         left->is_followed = true;
@@ -108,8 +108,9 @@ void cpus_note_unseen_run(struct cpus *cpus, struct task *task, const struct eve
         return;
     cpu->is_silent = true;
     cpus->silent++;
+    /* The gap will be counted when it ends, but what it is sure to withdraw must go now. */
     const struct gap gap = gap_of(cpus, cpu, RISK_ANY_GAP);
-    cpus->guard.on_silence(cpus->guard.context, &gap);
+    cpus->guard.withdraw(cpus->guard.context, &gap);
 }
 
 void cpus_note_target(struct cpus *cpus, struct task *task, const struct event *wake)
@@ -199,7 +200,7 @@ static int compare_moments(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-void cpus_end_batch(struct cpus *cpus)
+void cpus_find_edges(struct cpus *cpus)
 {
     cpus->edges.len = 0;
     for (size_t i = 0; i < cpus->list.len; i++) {
@@ -214,8 +215,13 @@ void cpus_end_batch(struct cpus *cpus)
     }
     if (cpus->edges.len > 1)
         qsort(cpus->edges.at, cpus->edges.len, sizeof *cpus->edges.at, compare_moments);
+}
+
+void cpus_sweep(struct cpus *cpus)
+{
+    cpus_find_edges(cpus);
     census_merge(&cpus->census, cpus->edges.at, cpus->edges.len);
-    cpus->guard.on_batch(cpus->guard.context, cpus->edges.at, cpus->edges.len);
+    cpus->guard.sweep(cpus->guard.context, cpus->edges.at, cpus->edges.len);
 }
 
 void cpus_free(struct cpus *cpus)

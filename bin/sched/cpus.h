@@ -8,33 +8,30 @@
 #include "bin/sched/census.h"
 #include "bin/sched/roster.h"
 
-/* Whoever keeps results pending, and must hear of gaps. */
+/* The callbacks of whoever holds results back until no gap can withdraw them. */
 struct guard {
     void *context;
-    /* Whose delays the warnings speak of. NULL stands for every task's. */
+    /* Whether the warnings speak of this task's delays. If it is NULL, they speak of all. */
     bool (*is_kept)(void *context, const struct task *task);
-    void (*on_gap)(void *context, const struct gap *gap);
-    /* A CPU has fallen silent, so this gap is sure to come, though its kind is not yet known. */
-    void (*on_silence)(void *context, const struct gap *gap);
-    /* Every few thousand events: the moments, in order, after which a gap may yet begin or end, but
-     * for the start. */
-    void (*on_batch)(void *context, const uint64_t *edges, size_t count);
+    /* Returns false if the gap reaches results that have been written already. */
+    bool (*withdraw)(void *context, const struct gap *gap);
+    /* Called every few thousand events, with the edges as census_merge has them. */
+    void (*sweep)(void *context, const uint64_t *edges, size_t count);
 };
 
 struct cpu {
-    /* Its last switch: the roster's resets then, or 0 if it has had none; its two tasks; and its
-     * time. */
-    uint64_t resets;
+    /* Of its last switch. */
+    uint64_t resets; /* the roster's count then, or 0 if the CPU has not switched yet */
     uint32_t left_tid, tid;
     uint64_t switch_time;
     /* The moment of its last switch or loss, after which a gap would begin. */
     uint64_t sound_until;
     uint64_t time; /* of its last switch or wake */
-    /* The last leap ahead in that time: from when to when, and at which moment. */
+    /* The last time that its clock leapt ahead by over a second, which may prove to be stray. */
     uint64_t leap_from, leap_to, leap_moment;
-    bool is_silent;  /* a task has run there unseen since */
+    bool is_silent;  /* a task has run there unseen since its last switch */
     bool is_missing; /* some of its switches are */
-    /* How many tasks a sched_wakeup put there before its first switch that went nowhere else. */
+    /* Before its first switch: how many tasks a sched_wakeup sent there, and no other CPU took. */
     uint64_t put_there;
 };
 
@@ -61,33 +58,27 @@ static inline bool cpus_have_switched(const struct cpus *cpus, uint32_t number)
     return number < cpus->list.len && cpus->list.at[number].resets > 0;
 }
 
-/* Whether the event's CPU is known, and its time has neither leapt ahead nor fallen back. */
-static inline bool cpus_expect_time(const struct cpus *cpus, const struct event *event)
-{
-    return event->cpu < cpus->list.len && event->time - cpus->list.at[event->cpu].time <= LEAP;
-}
-
-/* Takes the time of a switch or a wake, and returns its CPU. */
-static inline struct cpu *cpus_take_time(struct cpus *cpus, const struct event *event)
-{
-    struct cpu *cpu = &cpus->list.at[event->cpu];
-    cpus->now = cpu->time = event->time;
-    return cpu;
-}
-
-static inline bool cpu_expects_switch(const struct cpu *cpu, const struct event *event)
-{
-    return cpu->tid == event->switched.prev.tid && !cpu->is_silent;
-}
-
 static inline bool cpus_know_task_on(const struct cpus *cpus, const struct cpu *cpu)
 {
     return cpu->resets >= cpus->roster->full_reset;
 }
 
-/* Takes any time, of any CPU. False if the switch or wake is earlier than the last on its CPU, and
- * so begins no interval. */
-bool cpus_take_any_time(struct cpus *cpus, const struct event *event);
+/* For cpus_take_time, if the CPU is new, or its time has leapt ahead or fallen back. */
+bool cpus_check_time(struct cpus *cpus, const struct event *event) COLD;
+
+/*
+ * Takes the time of a switch or a wake. False if that is earlier than the last on its CPU, and so
+ * begins no interval.
+ */
+static inline bool cpus_take_time(struct cpus *cpus, const struct event *event)
+{
+    const bool in_order =
+        (event->cpu < cpus->list.len && event->time - cpus->list.at[event->cpu].time <= LEAP) ||
+        cpus_check_time(cpus, event);
+    cpus->now = cpus->list.at[event->cpu].time = event->time;
+    return in_order;
+}
+
 /* Deals with a gap that the switch shows, if there is one, before the switch is acted on. */
 void cpus_check_switch(struct cpus *cpus, struct cpu *cpu, const struct event *event) COLD;
 /* The task is WOKEN, and is woken again. */
@@ -101,8 +92,10 @@ void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
 /* Deals with the damage that only the end of the input shows. */
 void cpus_finish(struct cpus *cpus);
 
-/* Tells the guard of the edges. */
-void cpus_end_batch(struct cpus *cpus);
+/* Brings `edges` up to date. */
+void cpus_find_edges(struct cpus *cpus);
+/* Merges what no gap can tell apart any more, and has the guard do so too. */
+void cpus_sweep(struct cpus *cpus);
 void cpus_free(struct cpus *cpus);
 
 #endif

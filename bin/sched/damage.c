@@ -1,14 +1,10 @@
 /* The warnings about damage. Each says no more than is true. */
 #include "bin/sched/damage.h"
 
+#include "bin/sched/interval.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-
-const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals)
-{
-    *put_fixed(text, divide_rounded(nsec, 1000), decimals) = '\0';
-    return text;
-}
 
 /* A binary file has no lines, so the time says where. */
 void damage_note(struct tally *tally, const struct event *event)
@@ -35,7 +31,9 @@ void damage_note_missing_cpu(struct damage *damage, uint32_t number)
 
 enum { PHRASE_ROOM = 256, WARNING_ROOM = 3 * PHRASE_ROOM };
 
-/* What is to be said after the words that delays were withdrawn. */
+/*
+ * The end of a warning that delays were withdrawn: the longest, and any that were written too soon.
+ */
 static const char *describe(char text[PHRASE_ROOM], const struct withdrawal *withdrawal)
 {
     char one[NUMBER_ROOM], other[NUMBER_ROOM];

@@ -27,8 +27,8 @@ struct damage {
     bool has_uncounted_loss;
 
     uint64_t hidden_gaps;
-    uint64_t last_mismatch; /* the time at which a chain last broke */
-    /* Of the open waits that the end of a silence forgot. */
+    uint64_t last_mismatch; /* a time */
+    /* Whether a silence made the roster forget an open wait, and the longest such wait. */
     bool has_forgotten_wait;
     uint64_t longest_forgotten;
     bool has_unrecorded_cpu; /* tasks were put on one that never switched */
@@ -58,7 +58,5 @@ void damage_note(struct tally *tally, const struct event *event) COLD;
 void damage_note_doubt(struct damage *damage, const struct gap *gap, uint64_t now);
 void damage_note_missing_cpu(struct damage *damage, uint32_t number);
 void damage_report(const struct damage *damage, const char *file);
-/* To the microsecond, with 3 decimals for milliseconds or 6 for seconds. Returns `text`. */
-const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals);
 
 #endif

@@ -25,7 +25,7 @@ struct filter {
     bool proc_matched, time_matched, real_time_matched;
 };
 
-/* These, and the two below, note which values have matched. */
+/* Each test of a task or an interval also notes which values have matched, for filter_report. */
 bool filter_matches_task(struct filter *filter, const struct identity *id);
 bool filter_matches(struct filter *filter, const struct identity *id,
                     const struct interval *interval);
@@ -45,12 +45,6 @@ static inline bool filter_keeps(struct filter *filter, const struct identity *id
                                 const struct interval *interval)
 {
     return !filter->is_set || filter_matches(filter, id, interval);
-}
-
-/* A value matches if any interval has it, so with a filter a program must see every state. */
-static inline unsigned filter_states(const struct filter *filter, unsigned wanted)
-{
-    return filter->is_set ? wanted | ~(1U << STARVED) : wanted;
 }
 
 /* Names the values that matched nothing in the file, and forgets the matches. */

@@ -60,6 +60,13 @@ static inline struct slice identity_label(const struct identity *id, char label[
     return task_label(identity_name(id), id->tid, label);
 }
 
+/* To the microsecond, with 3 decimals for milliseconds or 6 for seconds. Returns `text`. */
+static inline const char *time_text(char text[NUMBER_ROOM], uint64_t nsec, unsigned decimals)
+{
+    *put_fixed(text, divide_rounded(nsec, 1000), decimals) = '\0';
+    return text;
+}
+
 static inline uint64_t time_within(uint64_t time, uint64_t from, uint64_t to)
 {
     return time < from ? from : time < to ? time : to;

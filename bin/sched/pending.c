@@ -8,7 +8,7 @@ enum {
     /* The most that wait for a CPU that has stopped switching, or has yet to appear. */
     MOST_RECORDS = 200000,
     MOST_WORDS = 1 << 22,
-    /* Recalling costs little for each record if this many new words or moments come first. */
+    /* A recall waits for this many new words or moments, so that it costs each record little. */
     RECALL_AFTER = 1 << 14,
 };
 
@@ -85,11 +85,11 @@ bool pending_withdraw(struct pending *pending, const struct gap *gap)
     for (struct position at = start_of(block); at.block && header_at(at)->moment <= gap->last;
          advance(&at)) {
         struct pending_header *header = header_at(at);
-        header->is_withdrawn |= header->moment >= gap->first && header->risk >= gap->risk;
+        header->is_withdrawn |= gap_withdraws(gap, (struct stamp){header->moment, header->risk});
     }
     bool is_whole = true;
-    for (enum risk risk = gap->risk; risk < RISKS; risk++)
-        is_whole &= pending->released[risk] < gap->first;
+    for (enum risk risk = 0; risk < RISKS; risk++)
+        is_whole &= pending->released[risk] < gap->first || !gap_withdraws_risk(gap, risk);
     return is_whole;
 }
 
@@ -119,9 +119,9 @@ static struct position recall_until(struct pending *pending, struct position sta
             continue;
         for (at = start; at.block && header_at(at)->moment <= last; advance(&at)) {
             const struct pending_header *header = header_at(at);
-            if (SELDOM(header->risk != risk))
+            if (header->risk != risk)
                 risks |= 1U << header->risk;
-            else if (USUALLY(!header->is_withdrawn))
+            else if (!header->is_withdrawn)
                 pending->release(pending->context, header + 1);
         }
         pending->recall(pending->context, (struct stamp){last, risk});

@@ -1,7 +1,7 @@
 /*
- * Results that a gap may yet withdraw. A loss stands at the end of its gap, so a delay is known
- * to be true only once every CPU has switched after it. Until then its record waits here, in order,
- * as bytes that only the program understands.
+ * Results that a gap may yet withdraw. A gap shows only at its end, so a delay is known to be true
+ * only once every CPU has switched after it. Until then its record waits here, in order, as bytes
+ * that only the program understands.
  */
 #ifndef SCHED_PENDING_H
 #define SCHED_PENDING_H
@@ -15,10 +15,10 @@ enum pending_mode {
     /* The same, and within a second by the clock. The process must be ticking. */
     PENDING_LIVE,
     /*
-     * For output that comes only at the end. Now and then the records that any gap would treat
-     * alike are released, and at once recalled: the program adds what it has made of them back, as
-     * fewer records. So memory stays flat, and yet a gap withdraws all that it should, however far
-     * it reaches.
+     * For output that comes only at the end. Now and then, each run of records that no gap can tell
+     * apart is released to the program, which sums them up. They are then recalled: the program
+     * adds its sums back as a few new records. So memory stays flat, and yet a gap can withdraw
+     * results however far back it reaches.
      */
     PENDING_TO_END,
 };
@@ -42,14 +42,13 @@ struct pending {
     enum pending_mode mode;
     void *context;
     void (*release)(void *context, const void *record);
-    /* Under PENDING_TO_END: adds, with that stamp, records for all that was released, and forgets
-     * it. */
+    /* Under PENDING_TO_END: the program moves its sums into new records with that stamp. */
     void (*recall)(void *context, struct stamp stamp);
 
     struct pending_block *oldest, *newest, *spares;
     size_t count, words;            /* of the records, and of their blocks */
     uint16_t tick;                  /* at the last sweep */
-    uint64_t gone, released[RISKS]; /* how many were let go, and by risk the moment of the last */
+    uint64_t gone, released[RISKS]; /* a count, and by risk the moment of the last */
     /* How many times the records were recalled; and the moment and the words after the last. */
     uint64_t recalls, recall_moment;
     bool must_recall; /* at the next sweep, whether that is due or not */
@@ -58,22 +57,11 @@ struct pending {
 
 void pending_add_block(struct pending *pending, size_t words) COLD;
 
-static inline size_t pending_words(size_t size)
-{
-    return (sizeof(struct pending_header) + size + 7) / 8;
-}
-
-ALWAYS_INLINE bool pending_has_room(const struct pending *pending, size_t size)
-{
-    return pending->newest &&
-           (size_t)(pending->newest->limit - pending->newest->end) >= pending_words(size);
-}
-
 /* Returns room for a record of that size. */
 static inline void *pending_add(struct pending *pending, struct stamp stamp, size_t size)
 {
-    const size_t words = pending_words(size);
-    if (!pending_has_room(pending, size))
+    const size_t words = (sizeof(struct pending_header) + size + 7) / 8;
+    if (!pending->newest || (size_t)(pending->newest->limit - pending->newest->end) < words)
         pending_add_block(pending, words);
     struct pending_header *header = (void *)pending->newest->end;
     pending->newest->end += words;
@@ -85,8 +73,7 @@ static inline void *pending_add(struct pending *pending, struct stamp stamp, siz
 
 /* False if the gap also reaches a record that has been released for good. */
 bool pending_withdraw(struct pending *pending, const struct gap *gap);
-/* Releases or recalls what is due, at the moment `now`. The edges are the moments, in order, after
- * which a gap may begin or end. */
+/* Releases or recalls what is due at the moment `now`. The edges are as in census_merge. */
 void pending_sweep(struct pending *pending, uint64_t now, const uint64_t *edges, size_t count);
 /* Releases everything, as no gap can come any more, and frees the memory. */
 void pending_finish(struct pending *pending);

@@ -7,9 +7,9 @@
 #include "common/memory.h"
 
 struct task {
-    /* The timeline's own: the open interval, and what it needs to tell the next. */
+    /* Its open interval, and what the timeline needs to know to tell the next one. */
     uint64_t since;
-    uint64_t resets; /* the roster's, when the open interval was last known to stand */
+    uint64_t resets; /* the roster's count when the task last caught up */
     uint32_t cpu;    /* on which it runs or is known to wait, or which it left to sleep */
     uint8_t state;
     bool waking; /* its last wake was a sched_waking; of one that sleeps, it was woken early */
@@ -29,8 +29,11 @@ struct task {
 enum { RECENT_TASKS = 1024 };
 
 struct roster {
-    /* Open intervals are forgotten at no cost, by counting: all resets, and the last that spared no
-     * task. */
+    /*
+     * A gap makes the roster forget open intervals. To spare it a visit to every task, it only
+     * counts such resets, and each task catches up when it is next looked at. A full reset is one
+     * that spares no task.
+     */
     uint64_t resets, full_reset;
     struct map tasks;
     struct task *recent[RECENT_TASKS]; /* by tid, to spare most lookups the map */
@@ -60,29 +63,28 @@ static inline void roster_forget_all(struct roster *roster)
     roster->full_reset = ++roster->resets;
 }
 
-/* The task if it is at hand and needs no catching up, or else NULL. */
-static inline struct task *roster_recent(const struct roster *roster, uint32_t tid)
-{
-    struct task *task = roster->recent[tid % RECENT_TASKS];
-    return task->id.tid == tid && task->resets == roster->resets ? task : NULL;
-}
-
 /* The task, brought up to date with what an event says of it. NULL for the idle task. */
 ALWAYS_INLINE struct task *roster_update(struct roster *roster, const struct subject *subject,
                                          bool has_prio)
 {
-    struct task *task = roster_recent(roster, subject->tid);
-    if (!task && subject->tid == IDLE_TID)
+    if (subject->tid == IDLE_TID)
         return NULL;
-    if (!task)
+    struct task *task = roster->recent[subject->tid % RECENT_TASKS];
+    if (task->id.tid != subject->tid || task->resets != roster->resets)
         task = roster_get(roster, subject->tid);
     identity_update(&task->id, subject, has_prio);
     return task;
 }
 
+/* That of its delays and sleeps. */
+static inline enum risk task_risk(const struct task *task)
+{
+    return task->is_followed ? RISK_LOSS : RISK_ANY_GAP;
+}
+
 static inline bool task_runs_on(const struct task *task, uint32_t cpu)
 {
-    return USUALLY(task->state == RUNNING) && USUALLY(task->cpu == cpu);
+    return task->state == RUNNING && task->cpu == cpu;
 }
 
 /* It was woken early, and will prove to have waited if it arrives with no new sched_waking. */

@@ -1,7 +1,9 @@
-/* Reading the options that the scheduler programs share. */
+/* Reading the shared options, and writing headers and headings. */
 #include "bin/sched/settings.h"
 
 #include "common/program.h"
+
+#include <stdio.h>
 
 static void read_names(filter_list *list, char *text)
 {
@@ -53,4 +55,24 @@ const char *const *settings_files(struct settings *settings, const struct comman
     span_check(&settings->filter.span);
     settings->view.names_files |= paths[1] != NULL;
     return paths;
+}
+
+void view_header(struct view *view, const char *names)
+{
+    char header[256];
+    if (view->has_begun)
+        return;
+    snprintf(header, sizeof header, "%s%s", names, view->names_files ? ",file" : "");
+    table_header(&view->table, header);
+    view->has_begun = true;
+}
+
+void view_heading(struct view *view)
+{
+    if (!view->names_files)
+        return;
+    output_text(view->has_begun ? SLICE("\n==> ") : SLICE("==> "));
+    output_visible(slice_of(view->path), 0);
+    output_text(SLICE(" <==\n"));
+    view->has_begun = true;
 }

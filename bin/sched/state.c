@@ -14,7 +14,7 @@ static unsigned states_named(struct slice word)
         {"woken", 1U << WOKEN},
         {"preempted", 1U << PREEMPTED},
         {"delayed", DELAYS},
-        {"sleeping", 1U << SLEEPING | 1U << SLEEPING_UNINTERRUPTIBLY},
+        {"sleeping", SLEEPS},
         {"sleeping_uninterruptibly", 1U << SLEEPING_UNINTERRUPTIBLY},
     };
     for (size_t i = 0; i < COUNT(choices); i++)

@@ -6,7 +6,12 @@
 
 enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
 
-enum { DELAYS = 1 << WOKEN | 1 << PREEMPTED };
+/* Sets of states. A wait is STARVED if it never ends, so that is not among those that do. */
+enum {
+    DELAYS = 1 << WOKEN | 1 << PREEMPTED,
+    SLEEPS = 1 << SLEEPING | 1 << SLEEPING_UNINTERRUPTIBLY,
+    ENDED_STATES = 1 << RUNNING | DELAYS | SLEEPS,
+};
 
 static inline bool is_delay(enum state state)
 {

@@ -1,9 +1,6 @@
 /*
  * The state machine. A false maximum is the worst fault it could have, so wherever the trace is
  * damaged it drops the intervals in doubt.
- *
- * Nearly every switch and wake is just what was expected, and goes straight to the machine. The
- * others pass through add_any_switch or add_any_wake, which first deal with what is new or wrong.
  */
 #include "bin/sched/timeline.h"
 
@@ -12,7 +9,7 @@
 /* The state of a task that leaves its CPU in that one of the kernel's; UNKNOWN if it has ended. */
 static inline enum state state_after(uint64_t left)
 {
-    if (USUALLY(left <= LEFT_INTERRUPTIBLY))
+    if (left <= LEFT_INTERRUPTIBLY)
         return left == LEFT_RUNNABLE ? PREEMPTED : SLEEPING;
     if (left_preempted(left))
         return PREEMPTED;
@@ -21,7 +18,7 @@ static inline enum state state_after(uint64_t left)
     return left == LEFT_DEAD || left == LEFT_ZOMBIE ? UNKNOWN : SLEEPING;
 }
 
-void timeline_start(struct timeline *timeline, struct listener listener, struct guard guard,
+void timeline_start(struct timeline *timeline, struct stage listener, struct guard guard,
                     bool pinned)
 {
     *timeline = (struct timeline){
@@ -34,7 +31,7 @@ void timeline_start(struct timeline *timeline, struct listener listener, struct 
 static inline void tell(const struct timeline *timeline, const struct task *task,
                         enum change change, const struct event *event)
 {
-    if (SELDOM(timeline->listener.changes & change))
+    if (timeline->listener.changes & change)
         timeline->listener.on_change(timeline->listener.context, task, change, event);
 }
 
@@ -44,7 +41,6 @@ static COLD void end_task(struct timeline *timeline, const struct task *task)
     roster_remove(&timeline->roster, task);
 }
 
-/* The first event is never one that was expected. */
 static void note_first_time(struct timeline *timeline, const struct event *event)
 {
     if (!timeline->has_begun)
@@ -58,7 +54,7 @@ static inline enum risk risk_of(const struct cpus *cpus, const struct task *task
 {
     if (state == RUNNING)
         return cpus->leap_moment == cpus->moment ? RISK_STRAY : RISK_NONE;
-    return task->is_followed ? RISK_LOSS : RISK_ANY_GAP;
+    return task_risk(task);
 }
 
 ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *task,
@@ -78,10 +74,8 @@ ALWAYS_INLINE void end_interval(struct timeline *timeline, const struct task *ta
     };
     if (is_delay(state))
         census_add(&cpus->census, interval.stamp, interval.duration,
-                   USUALLY(!cpus->guard.is_kept) || cpus->guard.is_kept(cpus->guard.context, task));
-    /* The gap of a silent CPU is sure to withdraw it. */
-    if (USUALLY(timeline->listener.states >> state & 1 &&
-                (cpus->silent == 0 || interval.stamp.risk != RISK_ANY_GAP)))
+                   !cpus->guard.is_kept || cpus->guard.is_kept(cpus->guard.context, task));
+    if (timeline->listener.states >> state & 1 && !timeline_in_gap(timeline, interval.stamp.risk))
         timeline->listener.on_interval(timeline->listener.context, task, &interval);
 }
 
@@ -96,8 +90,7 @@ static inline void begin_interval(struct task *task, enum state state, uint64_t 
     task->has_been_scheduled = true;
 }
 
-/* Whether a task that runs on that CPU at one end of the input can be trusted to have run up to
- * that end. */
+/* Whether the CPU's first and last tasks can be taken to run to the two ends of the input. */
 static bool trusts_ends(const struct timeline *timeline, const struct cpu *cpu)
 {
     const struct damage *damage = &timeline->cpus.damage;
@@ -124,21 +117,14 @@ ALWAYS_INLINE void leave(struct timeline *timeline, struct task *task, const str
     tell(timeline, task, TASK_LEFT, event);
 }
 
-/* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
-NEVER_INLINE void end_sleep_by_arrival(struct timeline *timeline, const struct task *task,
-                                       const struct event *event)
-{
-    timeline->cpus.damage.sleeper_arrived |= !task_was_woken_early(task);
-    end_interval(timeline, task, task_was_woken_early(task) ? WOKEN : task->state, event);
-}
-
 ALWAYS_INLINE void arrive(struct timeline *timeline, struct task *task, const struct event *event,
                           bool in_order)
 {
-    if (is_delay(task->state))
-        end_interval(timeline, task, task->state, event);
-    else if (is_sleep(task->state))
-        end_sleep_by_arrival(timeline, task, event);
+    /* Linux logs sched_waking even for a task that is still leaving its CPU: it never slept. */
+    const enum state state = task_was_woken_early(task) ? WOKEN : task->state;
+    if (is_delay(state) || is_sleep(state))
+        end_interval(timeline, task, state, event);
+    timeline->cpus.damage.sleeper_arrived |= is_sleep(state);
     begin_interval(task, in_order ? RUNNING : UNKNOWN, event->time, event->cpu, false);
     if (task->has_doubtful_cpu)
         cpus_clear_doubt(&timeline->cpus, task);
@@ -157,11 +143,17 @@ static COLD void add_first_switch(struct timeline *timeline, const struct cpu *c
         begin_interval(task, RUNNING, timeline->first_time, event->cpu, false);
 }
 
-ALWAYS_INLINE void switch_tasks(struct timeline *timeline, struct cpu *cpu,
-                                const struct event *event, bool in_order)
+static void add_switch(struct timeline *timeline, const struct event *event)
 {
-    enum { BATCH = 2048 }; /* and more with many CPUs, whose edges are sorted after each */
+    enum { SWEEP_EVERY = 2048 }; /* or less often with many CPUs, whose edges must be sorted */
     struct cpus *cpus = &timeline->cpus;
+    const bool in_order = cpus_take_time(cpus, event);
+    struct cpu *cpu = &cpus->list.at[event->cpu];
+    note_first_time(timeline, event);
+    if (cpu->resets == 0)
+        add_first_switch(timeline, cpu, event);
+    if (cpu->tid != event->switched.prev.tid || cpu->is_silent)
+        cpus_check_switch(cpus, cpu, event);
     cpu->resets = timeline->roster.resets;
     cpu->left_tid = event->switched.prev.tid;
     cpu->tid = event->switched.next.tid;
@@ -176,130 +168,62 @@ ALWAYS_INLINE void switch_tasks(struct timeline *timeline, struct cpu *cpu,
     struct task *arriving = roster_update(&timeline->roster, &event->switched.next, true);
     if (arriving)
         arrive(timeline, arriving, event, in_order);
-    if (cpus->moment >= timeline->batch_end) {
-        timeline->batch_end = cpus->moment + BATCH + 32 * cpus->list.len;
-        cpus_end_batch(cpus);
+    if (cpus->moment >= timeline->next_sweep) {
+        timeline->next_sweep = cpus->moment + SWEEP_EVERY + 32 * cpus->list.len;
+        cpus_sweep(cpus);
     }
-}
-
-COLD NEVER_INLINE void add_any_switch(struct timeline *timeline, const struct event *event)
-{
-    struct cpus *cpus = &timeline->cpus;
-    const bool in_order = cpus_take_any_time(cpus, event);
-    struct cpu *cpu = &cpus->list.at[event->cpu];
-    note_first_time(timeline, event);
-    if (!cpus_have_switched(cpus, event->cpu))
-        add_first_switch(timeline, cpu, event);
-    if (!cpu_expects_switch(cpu, event))
-        cpus_check_switch(cpus, cpu, event);
-    switch_tasks(timeline, cpu, event, in_order);
-}
-
-NEVER_INLINE void add_switch(struct timeline *timeline, const struct event *event)
-{
-    struct cpus *cpus = &timeline->cpus;
-    if (cpus_have_switched(cpus, event->cpu) && cpus_expect_time(cpus, event) &&
-        cpu_expects_switch(&cpus->list.at[event->cpu], event))
-        switch_tasks(timeline, cpus_take_time(cpus, event), event, true);
-    else
-        add_any_switch(timeline, event);
 }
 
 /* Wakes. */
 
-struct wake {
-    const struct event *event;
-    uint32_t target;
-    bool waking; /* it is a sched_waking */
-    bool in_order;
-};
-
-static inline void begin_wait(struct timeline *timeline, struct task *task, struct wake wake)
+static void wake_task(struct timeline *timeline, struct task *task, const struct event *event,
+                      bool in_order)
 {
-    begin_interval(task, wake.in_order ? WOKEN : UNKNOWN, wake.event->time, wake.target,
-                   wake.waking);
-    tell(timeline, task, TASK_WOKEN, wake.event);
-}
-
-NEVER_INLINE void end_interval_and_begin_wait(struct timeline *timeline, struct task *task,
-                                              struct wake wake)
-{
-    if (task->state == WOKEN)
-        cpus_note_unseen_run(&timeline->cpus, task, wake.event);
-    else if (is_sleep(task->state))
-        end_interval(timeline, task, task->state, wake.event);
-    begin_wait(timeline, task, wake);
-}
-
-/* Whether the task's open interval can end at that time with nothing to note or to tell. */
-static inline bool ends_unnoticed(const struct timeline *timeline, const struct task *task,
-                                  uint64_t time)
-{
-    return task->state != WOKEN && !(timeline->listener.states >> task->state & 1) &&
-           time >= task->since;
-}
-
-ALWAYS_INLINE void wake_task(struct timeline *timeline, struct task *task, struct wake wake)
-{
+    const bool waking = event->kind == EVENT_WAKING;
+    const uint32_t target = event->wake.target_cpu != NO_CPU ? event->wake.target_cpu : event->cpu;
     /* Linux logs no sched_waking for a task that is truly runnable. */
-    if (task->state == PREEMPTED && task->may_be_frozen && wake.waking)
+    if (task->state == PREEMPTED && task->may_be_frozen && waking)
         task->state = SLEEPING;
     if (task->state == PREEMPTED)
         return;
     if (task->state == RUNNING) {
-        task->waking = wake.waking;
-        tell(timeline, task, TASK_WOKEN_EARLY, wake.event);
-    } else if (!wake.waking && USUALLY(task->state == WOKEN && task->waking)) {
+        task->waking = waking;
+        tell(timeline, task, TASK_WOKEN_EARLY, event);
+    } else if (!waking && task->state == WOKEN && task->waking) {
         task->waking = false;
-        task->cpu = wake.target;
-        tell(timeline, task, TASK_WAKE_CONFIRMED, wake.event);
-    } else if (!wake.waking && task_was_woken_early(task)) {
+        task->cpu = target;
+        tell(timeline, task, TASK_WAKE_CONFIRMED, event);
+    } else if (!waking && task_was_woken_early(task)) {
         task->is_confirmed = true;
-        tell(timeline, task, TASK_WAKE_CONFIRMED, wake.event);
-    } else if (USUALLY(ends_unnoticed(timeline, task, wake.event->time))) {
-        begin_wait(timeline, task, wake);
+        tell(timeline, task, TASK_WAKE_CONFIRMED, event);
     } else {
-        end_interval_and_begin_wait(timeline, task, wake);
+        if (task->state == WOKEN)
+            cpus_note_unseen_run(&timeline->cpus, task, event);
+        else if (is_sleep(task->state))
+            end_interval(timeline, task, task->state, event);
+        begin_interval(task, in_order ? WOKEN : UNKNOWN, event->time, target, waking);
+        tell(timeline, task, TASK_WOKEN, event);
     }
 }
 
-COLD NEVER_INLINE void add_any_wake(struct timeline *timeline, const struct event *event)
+static void add_wake(struct timeline *timeline, const struct event *event)
 {
     struct cpus *cpus = &timeline->cpus;
-    const uint32_t target = event->wake.target_cpu;
-    const struct wake wake = {event, target != NO_CPU ? target : event->cpu,
-                              event->kind == EVENT_WAKING, cpus_take_any_time(cpus, event)};
+    const bool in_order = cpus_take_time(cpus, event);
     note_first_time(timeline, event);
     if (event->kind != EVENT_WAKEUP_NEW)
         cpus->damage.has_wakes = true;
-    else if (roster_find(&timeline->roster, event->wake.task.tid))
-        end_task(timeline, roster_find(&timeline->roster, event->wake.task.tid));
+    else if (timeline_task(timeline, event->wake.task.tid))
+        end_task(timeline, timeline_task(timeline, event->wake.task.tid));
     struct task *task = roster_update(&timeline->roster, &event->wake.task, true);
     if (!task)
         return;
-    if (!wake.waking && !cpus_have_switched(cpus, target))
+    if (event->kind != EVENT_WAKING && !cpus_have_switched(cpus, event->wake.target_cpu))
         cpus_note_target(cpus, task, event);
-    wake_task(timeline, task, wake);
+    wake_task(timeline, task, event, in_order);
 }
 
-/* A sched_waking, or else a sched_wakeup. */
-ALWAYS_INLINE void add_wake(struct timeline *timeline, const struct event *event, bool waking)
-{
-    struct cpus *cpus = &timeline->cpus;
-    struct task *task = roster_recent(&timeline->roster, event->wake.task.tid);
-    const uint32_t target = event->wake.target_cpu;
-    if (!task || !cpus_expect_time(cpus, event) ||
-        (waking ? target == NO_CPU : !cpus_have_switched(cpus, target))) {
-        add_any_wake(timeline, event);
-        return;
-    }
-    cpus_take_time(cpus, event);
-    cpus->damage.has_wakes = true;
-    identity_update(&task->id, &event->wake.task, true);
-    wake_task(timeline, task, (struct wake){event, target, waking, true});
-}
-
-NEVER_INLINE void add_charge(struct timeline *timeline, const struct event *event)
+static void add_charge(struct timeline *timeline, const struct event *event)
 {
     const struct task *task = roster_update(&timeline->roster, &event->charge.task, false);
     note_first_time(timeline, event);
@@ -314,25 +238,14 @@ void timeline_add(void *context, const struct event *event)
     timeline->cpus.moment++;
     if (event->kind == EVENT_SWITCH)
         add_switch(timeline, event);
-    else if (event->kind == EVENT_WAKING)
-        add_wake(timeline, event, true);
-    else if (event->kind == EVENT_WAKEUP)
-        add_wake(timeline, event, false);
+    else if (kind_is(event->kind, CLASS_WAKE))
+        add_wake(timeline, event);
     else if (event->kind == EVENT_CHARGE)
         add_charge(timeline, event);
-    else if (kind_is(event->kind, CLASS_WAKE))
-        add_any_wake(timeline, event);
     else if (event->kind == EVENT_LOSS)
         cpus_add_loss(&timeline->cpus, event);
     else if (event->kind == EVENT_SEAM)
         cpus_add_seam(&timeline->cpus, event);
-}
-
-void timeline_show_and_add(void *context, const struct event *event)
-{
-    const struct listener *listener = &((struct timeline *)context)->listener;
-    listener->on_event(listener->context, event);
-    timeline_add(context, event);
 }
 
 void timeline_finish(struct timeline *timeline)
@@ -355,4 +268,25 @@ void timeline_free(struct timeline *timeline)
         tell(timeline, task, TASK_ENDED, NULL);
     roster_free(&timeline->roster);
     cpus_free(&timeline->cpus);
+}
+
+const struct task *timeline_task_on(const struct timeline *timeline, uint32_t cpu)
+{
+    const struct cpus *cpus = &timeline->cpus;
+    if (cpu >= cpus->list.len || cpus->list.at[cpu].tid == IDLE_TID ||
+        !cpus_know_task_on(cpus, &cpus->list.at[cpu]))
+        return NULL;
+    return timeline_task(timeline, cpus->list.at[cpu].tid);
+}
+
+uint64_t timeline_switch_time(const struct timeline *timeline, uint32_t cpu)
+{
+    return cpus_have_switched(&timeline->cpus, cpu) ? timeline->cpus.list.at[cpu].switch_time
+                                                    : UINT64_MAX;
+}
+
+void timeline_merge_census(struct timeline *timeline, struct census *census)
+{
+    cpus_find_edges(&timeline->cpus);
+    census_merge(census, timeline->cpus.edges.at, timeline->cpus.edges.len);
 }

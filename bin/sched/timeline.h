@@ -3,27 +3,62 @@
 #define SCHED_TIMELINE_H
 
 #include "bin/sched/cpus.h"
-#include "bin/sched/listener.h"
+#include "bin/sched/stage.h"
 
+/* Only the pass looks inside. Stages ask through the functions below. */
 struct timeline {
-    struct listener listener;
+    struct stage listener; /* which is told of changes and intervals */
     struct cpus cpus;
-    uint64_t batch_end; /* a moment */
+    uint64_t next_sweep; /* a moment */
     uint64_t first_time;
     bool has_begun;
     struct roster roster;
 };
 
-void timeline_start(struct timeline *timeline, struct listener listener, struct guard guard,
+void timeline_start(struct timeline *timeline, struct stage listener, struct guard guard,
                     bool pinned);
-/* For a sink, with the timeline as its context. Only TIMELINE_CLASSES and CLASS_DAMAGE change
- * anything. */
+/* For a sink, whose context is the timeline. It acts only on TIMELINE_CLASSES and on damage. */
 void timeline_add(void *context, const struct event *event);
-/* The same, but first shows the event to a listener that has on_event. */
-void timeline_show_and_add(void *context, const struct event *event);
 /* At the end of the input: deals with the last gaps, and ends the RUNNING intervals. */
 void timeline_finish(struct timeline *timeline);
 /* Ends every task. */
 void timeline_free(struct timeline *timeline);
+
+/* That of the last event on which it has begun to act. */
+static inline uint64_t timeline_moment(const struct timeline *timeline)
+{
+    return timeline->cpus.moment;
+}
+
+/* The time of the last switch, wake or charge. */
+static inline uint64_t timeline_now(const struct timeline *timeline)
+{
+    return timeline->cpus.now;
+}
+
+/* Whether a gap is under way that will withdraw every result of that risk. */
+static inline bool timeline_in_gap(const struct timeline *timeline, enum risk risk)
+{
+    return timeline->cpus.silent > 0 && risk == RISK_ANY_GAP;
+}
+
+/* The live task with that tid, or NULL. */
+static inline const struct task *timeline_task(const struct timeline *timeline, uint32_t tid)
+{
+    return roster_find(&timeline->roster, tid);
+}
+
+/* Each live task in turn, in no order, and then NULL. *index starts at 0. */
+static inline const struct task *timeline_next_task(const struct timeline *timeline, size_t *index)
+{
+    return roster_next(&timeline->roster, index);
+}
+
+/* The task that the CPU last switched to; NULL if that is idle or unknown. */
+const struct task *timeline_task_on(const struct timeline *timeline, uint32_t cpu);
+/* The time of the CPU's last switch, or UINT64_MAX if it has had none. */
+uint64_t timeline_switch_time(const struct timeline *timeline, uint32_t cpu);
+/* Merges what no gap can tell apart any more in a census of the caller's. */
+void timeline_merge_census(struct timeline *timeline, struct census *census);
 
 #endif

@@ -69,7 +69,7 @@ ALWAYS_INLINE bool decode_field(const struct field *field, struct raw_field from
     if (field->type == FIELD_NONE)
         return true;
     const char *at = raw.at + from.offset;
-    const bool is_wide = field_is_long(field) && USUALLY(from.size == 8);
+    const bool is_wide = field_is_long(field) && from.size == 8;
     return field_set(event, field, is_wide ? load64(at, order) : load32(at, order));
 }
 
@@ -93,7 +93,7 @@ ALWAYS_INLINE bool decode_as(enum event_kind kind, const struct format *format, 
             is_sound = decode_field(field, from, raw, NATIVE, event);
         else if (field->type == FIELD_COMM) /* which takes the tid and the priority along */
             is_sound = decode_usual_subject(raw.at + from.offset, field_in(event, field));
-        if (SELDOM(!is_sound))
+        if (!is_sound)
             return false;
     }
     return true;
@@ -111,7 +111,7 @@ ALWAYS_INLINE bool fields_decode(const struct format *format, struct slice raw, 
         return false;
     if (format->quick_as == EVENT_SWITCH)
         return decode_as(EVENT_SWITCH, format, raw, event);
-    if (USUALLY(format->quick_as == EVENT_WAKING))
+    if (format->quick_as == EVENT_WAKING)
         return decode_as(EVENT_WAKING, format, raw, event);
     if (format->quick_as == EVENT_CHARGE)
         return decode_as(EVENT_CHARGE, format, raw, event);

@@ -159,7 +159,7 @@ static inline bool field_set(struct event *event, const struct field *field, uin
     else
         *(uint32_t *)field_in(event, field) = (uint32_t)value;
     return field->type == FIELD_TID ? value <= INT32_MAX
-                                    : field->type != FIELD_CPU || USUALLY(value < CPU_LIMIT);
+                                    : field->type != FIELD_CPU || value < CPU_LIMIT;
 }
 
 /* Moves past the name of a tracepoint of these classes and gives its kind, or else EVENT_OTHER.

@@ -99,7 +99,7 @@ ALWAYS_INLINE bool read_time(struct reader *reader, const char *at, const char *
            !__builtin_add_overflow(*time, fraction, time);
 }
 
-NEVER_INLINE bool search_prefix(struct reader *reader, const char *line, const char *colon)
+static bool search_prefix(struct reader *reader, const char *line, const char *colon)
 {
     enum { WIDEST = 64 };
     for (const char *start = colon - line > WIDEST ? colon - WIDEST : line;

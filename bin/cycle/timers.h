@@ -1,8 +1,8 @@
 /* The timers that tasks arm, and the wakes that come of them. */
-#ifndef SCHED_TIMERS_H
-#define SCHED_TIMERS_H
+#ifndef CYCLE_TIMERS_H
+#define CYCLE_TIMERS_H
 
-#include "bin/sched/timeline.h"
+#include "bin/sched/pass.h"
 
 /* One that a task has armed, and that has yet to fire. */
 struct timer {
@@ -25,22 +25,20 @@ struct timer_wake {
 struct timers_cpu;
 struct timers_task;
 
-/* Set the timeline, and leave the rest zero. */
 struct timers {
     const struct timeline *timeline;
-    struct map armed; /* by id */
+    struct timer_wake wake; /* that the switch, wake or timer event at hand is */
+    struct map armed;       /* by id */
     struct timer *oldest, *newest;
     ARRAY(struct timers_cpu) cpus;
     ARRAY(struct timers_task) of_slot;
 };
 
-/* Takes any event, before the timeline does. */
-struct timer_wake timers_add(struct timers *timers, const struct event *event);
+struct stage timers_stage(struct timers *timers, const struct pass *pass);
 /* The task that armed the timer, if it sleeps and has not been woken since; else NULL. */
 const struct task *timers_waiter(const struct timers *timers, const struct timer *timer);
 /* For how long that task's timer has been due at the time, slack included; 0 if that is unknown. */
 uint64_t timers_overdue(const struct timers *timers, const struct task *task,
                         const struct timer *timer, uint64_t time);
-void timers_free(struct timers *timers);
 
 #endif

@@ -1,5 +1,5 @@
 /* Following each timer from its start to its wake, and reckoning when it was due. */
-#include "bin/sched/timers.h"
+#include "bin/cycle/timers.h"
 
 #include "bin/trace/tracepoints.h"
 #include "common/memory.h"
@@ -42,16 +42,6 @@ static struct timers_task *state_of(struct timers *timers, const struct task *ta
     return state;
 }
 
-/* The one that the CPU last switched to; NULL if that is idle or unknown. */
-static const struct task *task_on(const struct timers *timers, uint32_t number)
-{
-    const struct cpus *cpus = &timers->timeline->cpus;
-    if (number >= cpus->list.len || cpus->list.at[number].tid == IDLE_TID ||
-        !cpus_know_task_on(cpus, &cpus->list.at[number]))
-        return NULL;
-    return roster_find(cpus->roster, cpus->list.at[number].tid);
-}
-
 static bool is_armed_by(const struct timer *timer, const struct task *task)
 {
     return task && timer->tid == task->id.tid && timer->birth == task->id.birth;
@@ -69,8 +59,9 @@ static void start(struct timers *timers, const struct event *event)
     const struct timer *earlier = map_find(&timers->armed, event->timer.id);
     if (earlier)
         forget(timers, earlier);
-    const struct task *task =
-        event->flags & (FLAGS_HARD | FLAGS_SOFT) ? NULL : task_on(timers, event->cpu);
+    const struct task *task = event->flags & (FLAGS_HARD | FLAGS_SOFT)
+                                  ? NULL
+                                  : timeline_task_on(timers->timeline, event->cpu);
     if (!task)
         return;
     if (timers->armed.count == MOST_TIMERS)
@@ -81,8 +72,8 @@ static void start(struct timers *timers, const struct event *event)
                             .tid = task->id.tid,
                             .birth = task->id.birth,
                             .armed_at = event->time,
-                            .arrived_at = timers->timeline->cpus.list.at[event->cpu].switch_time,
-                            .moment = timers->timeline->cpus.moment,
+                            .arrived_at = timeline_switch_time(timers->timeline, event->cpu),
+                            .moment = timeline_moment(timers->timeline),
                             .expires = event->timer.expires,
                             .soft_expires = event->timer.soft_expires,
                             .older = timers->newest};
@@ -99,7 +90,7 @@ static void stop_firing(struct timers_cpu *cpu, size_t index)
 static void enter(struct timers *timers, const struct event *event)
 {
     struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
-    const struct task *current = task_on(timers, event->cpu);
+    const struct task *current = timeline_task_on(timers->timeline, event->cpu);
     struct batch *batch = current ? &state_of(timers, current)->batch : &cpu->batch;
     if (batch->now != event->timer.now || batch->cpu != event->cpu || batch->time == 0)
         *batch = (struct batch){event->timer.now, event->time, event->cpu};
@@ -131,7 +122,10 @@ static uint64_t on_trace_clock(uint64_t time, struct batch clock)
                                                       : UINT64_MAX;
 }
 
-/* Programs arm a timer for long ago to make it fire at once. One that has overrun is not that. */
+/*
+ * Programs arm a timer for long ago to make it fire at once, so that counts as due when it was
+ * armed. But a loop that has overrun arms its next timer late, and that keeps its due time.
+ */
 static struct timer_wake settle(struct timers_task *state, const struct task *task,
                                 const struct timer *timer, uint64_t due)
 {
@@ -146,12 +140,12 @@ static struct timer_wake settle(struct timers_task *state, const struct task *ta
 
 static struct timer_wake wake(struct timers *timers, const struct event *event)
 {
-    const struct task *task = roster_find(&timers->timeline->roster, event->wake.task.tid);
+    const struct task *task = timeline_task(timers->timeline, event->wake.task.tid);
     if (!task || event->kind == EVENT_WAKEUP_NEW)
         return (struct timer_wake){0};
     struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
     struct timers_task *state = state_of(timers, task);
-    state->woken_moment = timers->timeline->cpus.moment;
+    state->woken_moment = timeline_moment(timers->timeline);
     for (size_t i = cpu->firing_count; i-- > 0;) {
         const struct firing *firing = &cpu->firing[i];
         if (!is_armed_by(&firing->timer, task))
@@ -170,7 +164,7 @@ static struct timer_wake wake(struct timers *timers, const struct event *event)
 static struct timer_wake expire_at_once(struct timers *timers, const struct event *event)
 {
     const struct timer *timer = map_find(&timers->armed, event->timer.id);
-    const struct task *task = task_on(timers, event->cpu);
+    const struct task *task = timeline_task_on(timers->timeline, event->cpu);
     if (!timer || !is_armed_by(timer, task))
         return (struct timer_wake){0};
     struct timers_task *state = state_of(timers, task);
@@ -182,32 +176,39 @@ static struct timer_wake expire_at_once(struct timers *timers, const struct even
     return woken;
 }
 
-struct timer_wake timers_add(struct timers *timers, const struct event *event)
+static void forget_all(struct timers *timers, const struct event *damage)
 {
-    if (kind_is(event->kind, CLASS_WAKE))
-        return wake(timers, event);
-    if (event->kind == EVENT_TIMER_EXPIRED)
-        return expire_at_once(timers, event);
-    if (event->kind == EVENT_TIMER_START) {
+    while (timers->oldest)
+        forget(timers, timers->oldest);
+    timers->cpus.len = 0;
+    /* After a seam, the clocks may be others. */
+    if (damage->kind == EVENT_SEAM)
+        timers->of_slot.len = 0;
+}
+
+static void on_event(void *context, const struct event *event)
+{
+    struct timers *timers = context;
+    timers->wake.task = NULL;
+    if (kind_is(event->kind, CLASS_DAMAGE))
+        forget_all(timers, event);
+    else if (kind_is(event->kind, CLASS_WAKE))
+        timers->wake = wake(timers, event);
+    else if (event->kind == EVENT_SWITCH || event->timer.id == 0)
+        return;
+    else if (event->kind == EVENT_TIMER_EXPIRED)
+        timers->wake = expire_at_once(timers, event);
+    else if (event->kind == EVENT_TIMER_START)
         start(timers, event);
-    } else if (event->kind == EVENT_TIMER_ENTRY) {
+    else if (event->kind == EVENT_TIMER_ENTRY)
         enter(timers, event);
-    } else if (event->kind == EVENT_TIMER_EXIT) {
+    else
         leave(timers, event);
-    } else if (kind_is(event->kind, CLASS_DAMAGE)) {
-        while (timers->oldest)
-            forget(timers, timers->oldest);
-        timers->cpus.len = 0;
-        /* After a seam, the clocks may be others. */
-        if (event->kind == EVENT_SEAM)
-            timers->of_slot.len = 0;
-    }
-    return (struct timer_wake){0};
 }
 
 const struct task *timers_waiter(const struct timers *timers, const struct timer *timer)
 {
-    const struct task *task = roster_find(&timers->timeline->roster, timer->tid);
+    const struct task *task = timeline_task(timers->timeline, timer->tid);
     return is_armed_by(timer, task) && is_sleep(task->state) &&
                    timer->moment > timers->of_slot.at[task->slot].woken_moment
                ? task
@@ -222,9 +223,17 @@ uint64_t timers_overdue(const struct timers *timers, const struct task *task,
     return due < time ? time - due : 0;
 }
 
-void timers_free(struct timers *timers)
+static void on_free(void *context)
 {
+    struct timers *timers = context;
     map_clear(&timers->armed);
     free(timers->cpus.at);
     free(timers->of_slot.at);
+}
+
+struct stage timers_stage(struct timers *timers, const struct pass *pass)
+{
+    *timers = (struct timers){.timeline = &pass->timeline};
+    return (struct stage){timers, CLASS_SWITCH | CLASS_WAKE | CLASS_TIMER | CLASS_DAMAGE, on_event,
+                          .on_free = on_free};
 }
