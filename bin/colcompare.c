@@ -39,7 +39,7 @@ struct job {
     struct tally gone, unequal;
     size_t unsure; /* groups that may be worse */
     struct slice most_unsure;
-    struct bignum largest; /* its change */
+    struct wide largest; /* its change */
 };
 
 static void option_tolerance(struct job *job)
@@ -51,7 +51,7 @@ static void option_tolerance(struct job *job)
         !ordinal_admits(value))
         report_usage("--tolerance takes a share such as 10%%, or an amount, not \"%s\"", optarg);
     value.exponent -= is_share ? 2 : 0;
-    *(is_share ? &job->rule.share : &job->rule.amount) = big_of_decimal(value);
+    *(is_share ? &job->rule.share : &job->rule.amount) = wide_of_decimal(value);
     job->has_tolerance = true;
 }
 
@@ -61,7 +61,7 @@ static void option_limit(struct job *job)
     if (!parse_decimal(slice_of(optarg), &value) || !ordinal_admits(value))
         report_usage("--limit takes a number, in the unit of the scaled values, not \"%s\"",
                      optarg);
-    job->limit = fraction_of(big_of_decimal(value));
+    job->limit = fraction_of(wide_of_decimal(value));
     job->has_limit = true;
 }
 
@@ -95,7 +95,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     if (job->has_limit && job->has_tolerance)
         report_usage("--limit and --tolerance do not go together");
     if (!job->has_tolerance)
-        rule->share = big_of(1, -1);
+        rule->share = wide_of(1, -1);
     if (!rule->statistic.name)
         choose_statistic(rule, !job->has_limit ? "mean" : rule->lower_is_worse ? "min" : "max");
     if (job->sample && (job->has_limit || job->groups.grouping.weight_column ||
@@ -129,14 +129,14 @@ static void read_run(void *context, struct input *input)
 
 static void add_count(struct job *job, const struct run *run)
 {
-    const struct fraction count = fraction_of(big_whole(run->count));
+    const struct fraction count = fraction_of(wide_whole(run->count));
     verdict_rows_figure(&job->rows, &count);
 }
 
 static void hold_to_limit(struct job *job, struct group *group)
 {
     struct run run;
-    run_measure(&run, &group->values[NEW], &job->groups.grouping.scale, &job->rule);
+    run_measure(&run, &group->values[NEW], job->groups.grouping.scale, &job->rule);
     verdict_rows_add(&job->rows, group->key,
                      rule_is_past(&job->rule, run.figure, job->limit) ? WORSE : WITHIN,
                      fraction_subtract(run.figure, job->limit));
@@ -147,8 +147,8 @@ static void hold_to_limit(struct job *job, struct group *group)
 
 static void note_unsure(struct job *job, struct slice key, struct fraction change)
 {
-    const struct bignum size = big_size(fraction_value(change));
-    if (job->unsure++ > 0 && big_compare(size, job->largest) <= 0)
+    const struct wide size = wide_size(fraction_value(change));
+    if (job->unsure++ > 0 && wide_compare(size, job->largest) <= 0)
         return;
     job->most_unsure = key;
     job->largest = size;
@@ -174,15 +174,15 @@ static void compare_runs(struct job *job, struct group *group)
         distribution_sample(&group->values[NEW], old_count);
     }
     for (enum side side = OLD; side < SIDES; side++)
-        run_measure(&runs[side], &group->values[side], &job->groups.grouping.scale, &job->rule);
+        run_measure(&runs[side], &group->values[side], job->groups.grouping.scale, &job->rule);
     const enum verdict verdict = rule_verdict(&job->rule, &runs[OLD], &runs[NEW]);
     if (verdict == GONE) {
         tally_add(&job->gone, 0, groups_name(&job->groups, group->key));
     } else if (verdict != APPEARED) {
         const struct fraction before = runs[OLD].figure, after = runs[NEW].figure;
         const struct fraction change = fraction_subtract(after, before);
-        percent = (struct fraction){big_multiply(change.over, big_whole(100)),
-                                    big_multiply(big_size(before.over), after.under)};
+        percent = (struct fraction){wide_multiply(change.over, wide_whole(100)),
+                                    wide_multiply(wide_size(before.over), after.under)};
         job->in_common++;
         if (is_unequal(job, verdict, runs))
             tally_add(&job->unequal, 0, groups_name(&job->groups, group->key));
@@ -195,12 +195,12 @@ static void compare_runs(struct job *job, struct group *group)
         add_count(job, &runs[side]);
     for (enum side side = OLD; side < SIDES; side++)
         verdict_rows_figure(&job->rows, runs[side].count > 0 ? &runs[side].figure : NULL);
-    verdict_rows_figure(&job->rows, percent.under.len > 0 ? &percent : NULL);
+    verdict_rows_figure(&job->rows, wide_is_zero(percent.under) ? NULL : &percent);
 }
 
 static void warn_of_doubts(struct job *job)
 {
-    char change[BIG_ROOM];
+    char change[WIDE_ROOM];
     if (job->in_common == 0)
         report_error(NOWHERE, "the runs have no group in common, so nothing was compared; check "
                               "the filters that made them");
@@ -218,7 +218,7 @@ static void warn_of_doubts(struct job *job)
     if (job->unsure == 0)
         return;
     const struct slice name = groups_name(&job->groups, job->most_unsure);
-    *big_put(change, job->largest) = '\0';
+    *wide_put(change, job->largest) = '\0';
     report_warning(NOWHERE,
                    "unsure of a %s past the tolerance (groups: %zu; the largest: \"%.*s\", by "
                    "%s); record for longer",

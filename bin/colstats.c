@@ -36,6 +36,7 @@ struct binned_group {
 struct job {
     enum view view;
     ARRAY(struct statistic) statistics;
+    bool needs_moments;
     int digits;
     const char *sample; /* or NULL */
     struct sampling sampling;
@@ -60,6 +61,7 @@ static void choose_statistics(struct job *job, char *list)
             report_usage(
                 "--stats takes count, min, max, sum, mean, stddev and p0 to p100, not \"%s\"",
                 name);
+        job->needs_moments |= statistic_needs_moments(&job->statistics.at[job->statistics.len - 1]);
     }
 }
 
@@ -139,9 +141,10 @@ static void read_input(void *context, struct input *input)
 
 static void print_figures(struct job *job, struct group *group)
 {
-    struct moments moments;
-    struct figures figures = {&group->values, &job->groups.grouping.scale, &moments, false};
-    char text[BIG_ROOM];
+    struct figures figures = {&group->values, .scale = job->groups.grouping.scale};
+    if (job->needs_moments)
+        figures.moments = distribution_moments(&group->values);
+    char text[WIDE_ROOM];
     labels_write(group->key, job->groups.grouping.by_count, &job->results);
     for (size_t i = 0; i < job->statistics.len; i++)
         results_figure(&job->results,
@@ -152,21 +155,21 @@ static void print_figures(struct job *job, struct group *group)
 /* Values that are shown alike make one row. */
 static void print_cdf(struct job *job, struct group *group)
 {
-    struct figures figures = {&group->values, &job->groups.grouping.scale, NULL, false};
+    struct figures figures = {&group->values, .scale = job->groups.grouping.scale};
     const uint64_t count = distribution_count(&group->values);
-    char texts[2][BIG_ROOM];
+    char texts[2][WIDE_ROOM];
     distribution_sort(&group->values);
-    struct slice value = slice_between(*texts, big_put(*texts, figure_at(&figures, 0)));
+    struct slice value = slice_between(*texts, wide_put(*texts, figure_at(&figures, 0)));
     for (uint64_t done = 0; done < count;) {
         char *text = texts[value.at == *texts];
         done = distribution_count_to(&group->values, done);
         const struct slice next =
-            slice_between(text, done < count ? big_put(text, figure_at(&figures, done)) : text);
+            slice_between(text, done < count ? wide_put(text, figure_at(&figures, done)) : text);
         if (slice_equal(next, value))
             continue;
         labels_write(group->key, job->groups.grouping.by_count, &job->results);
         results_figure(&job->results, value);
-        results_number(&job->results, big_divide(big_whole(done), big_whole(count)));
+        results_number(&job->results, wide_divide(wide_whole(done), wide_whole(count)));
         results_end_row(&job->results);
         value = next;
     }
@@ -202,12 +205,13 @@ static void print_histogram(struct job *job, struct binned_group *group)
         labels_write(group->key, job->groups.grouping.by_count, &job->results);
         results_number(&job->results, histogram_low_edge(&job->binning, bin));
         results_number(&job->results, histogram_low_edge(&job->binning, next));
-        results_number(&job->results, big_whole(inside));
+        results_number(&job->results, wide_whole(inside));
         /* Rounded up, so that a single outlier shows. */
         if (job->results.table.style == STYLE_REPORT && inside > 0 &&
-            big_floor(big_divide(big_multiply(big_of(-(int64_t)inside, 0), big_whole(strlen(bar))),
-                                 big_whole(histogram->total)),
-                      &marks))
+            wide_floor(
+                wide_divide(wide_multiply(wide_of(-(int64_t)inside, 0), wide_whole(strlen(bar))),
+                            wide_whole(histogram->total)),
+                &marks))
             results_text(&job->results, (struct slice){bar, (size_t)-marks});
         results_end_row(&job->results);
     }
@@ -249,7 +253,7 @@ int main(int argc, char **argv)
     struct job job = {0};
     program_start("colstats");
     const char *const *paths = read_options(&job, argc, argv);
-    job.binning.scale = &job.groups.grouping.scale;
+    job.binning.scale = job.groups.grouping.scale;
     job.groups.context = &job;
     job.groups.add = job.view == VIEW_HISTOGRAM ? add_to_bin : add_value;
     job.groups.group_size =

@@ -2,7 +2,7 @@
 #ifndef PLOT_PICTURE_H
 #define PLOT_PICTURE_H
 
-#include "bin/table/inexact.h"
+#include "bin/table/digits.h"
 #include "common/options.h"
 
 #define PICTURE_HELP \

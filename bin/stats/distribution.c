@@ -1,9 +1,9 @@
 /* The two ways in which a group's values are kept. */
 #include "bin/stats/distribution.h"
 
-#include "bin/stats/counts.h"
+#include "bin/stats/ordinals.h"
 
-enum { FEW = 32, MOST_WAITING = 64 };
+enum { FEW = 32, MOST_WAITING = 64, BLOCK = 256 };
 #define SORTED UINT32_MAX
 
 /* Once sorted, each of the counts includes those before it. */
@@ -14,6 +14,50 @@ struct counted {
     struct moments moments;
     struct map counts;
 };
+
+/* Each block is added up by itself and then merged, as Chan does it, which keeps the error small.
+ */
+static void add_block(struct moments *moments, const int64_t *ordinals, size_t len, bool floating,
+                      uint64_t weight)
+{
+    double offsets[BLOCK], mean = 0, squares = 0;
+    struct wide sum = {0};
+    int64_t whole_sum = 0, whole = 0;
+    if (moments->count == 0)
+        moments->origin = *ordinals;
+    const struct wide origin = ordinal_value(moments->origin, floating);
+    for (size_t i = 0; i < len; i++) {
+        int64_t offset = 0;
+        if (!floating && !__builtin_sub_overflow(ordinals[i], moments->origin, &offset) &&
+            !__builtin_add_overflow(whole_sum, ordinals[i], &whole)) {
+            whole_sum = whole;
+            offsets[i] = (double)offset;
+        } else {
+            const struct wide value = ordinal_value(ordinals[i], floating);
+            sum = wide_add(sum, value);
+            offsets[i] = wide_to_double(wide_subtract(value, origin));
+        }
+        mean += offsets[i];
+    }
+    mean /= (double)len;
+    for (size_t i = 0; i < len; i++)
+        squares += (offsets[i] - mean) * (offsets[i] - mean);
+    const double count = (double)len * (double)weight, shift = mean - moments->mean;
+    const double part = count / (moments->count + count);
+    sum = wide_add(sum, wide_of(whole_sum, 0));
+    moments->sum = wide_add(moments->sum, wide_multiply(sum, wide_whole(weight)));
+    moments->squares += squares * (double)weight + shift * shift * moments->count * part;
+    moments->mean += shift * part;
+    moments->count += count;
+}
+
+static void add_moments(struct moments *moments, const int64_t *ordinals, size_t len, bool floating,
+                        uint64_t weight)
+{
+    for (size_t done = 0; done < len; done += BLOCK)
+        add_block(moments, ordinals + done, len - done < BLOCK ? len - done : BLOCK, floating,
+                  weight);
+}
 
 static int64_t to_floating(int64_t whole, bool *exact)
 {
@@ -30,6 +74,7 @@ static void begin_floating(struct distribution *values, bool *exact)
         return;
     const struct map old = counted->counts;
     counted->counts = (struct map){0};
+    counted->moments.origin = to_floating(counted->moments.origin, exact);
     counted->least = to_floating(counted->least, exact);
     counted->greatest = to_floating(counted->greatest, exact);
     for (size_t i = 0; i < old.capacity; i++)
@@ -48,12 +93,10 @@ static inline void count_ordinals(struct distribution *values, int64_t *ordinals
         counted->least = counted->greatest = *ordinals;
     counted->count += len * weight;
     for (size_t i = 0; i < len; i++) {
-        int exponent = 0;
-        const int64_t digits = ordinal_unpack(ordinals[i], values->floating, &exponent);
         counted->least = ordinals[i] < counted->least ? ordinals[i] : counted->least;
         counted->greatest = ordinals[i] > counted->greatest ? ordinals[i] : counted->greatest;
-        moments_add(&counted->moments, digits, exponent, weight);
     }
+    add_moments(&counted->moments, ordinals, len, values->floating, weight);
     for (size_t i = 0; i < len && counted->digits > 0; i++)
         ordinals[i] = ordinal_round_up(ordinals[i], values->floating, counted->digits);
     for (size_t i = 0; i < len; i++)
@@ -242,17 +285,9 @@ uint64_t distribution_count_to(struct distribution *values, uint64_t rank)
     return end;
 }
 
-struct moments distribution_moments(struct distribution *values)
+struct moments distribution_moments(const struct distribution *values)
 {
-    /* That brings the ordinals of each exponent together. */
-    if (values->floating)
-        distribution_sort(values);
     struct moments moments = values->counted ? values->counted->moments : (struct moments){0};
-    for (size_t i = 0; i < values->ordinals.len; i++) {
-        int exponent = 0;
-        const int64_t digits = ordinal_unpack(values->ordinals.at[i], values->floating, &exponent);
-        moments_add(&moments, digits, exponent, 1);
-    }
-    moments_settle(&moments);
+    add_moments(&moments, values->ordinals.at, values->ordinals.len, values->floating, 1);
     return moments;
 }

@@ -5,9 +5,16 @@
 #ifndef STATS_DISTRIBUTION_H
 #define STATS_DISTRIBUTION_H
 
-#include "bin/stats/moments.h"
 #include "bin/stats/ordinals.h"
 #include "common/memory.h"
+
+/* All zeros has had no value. */
+struct moments {
+    struct wide sum;
+    /* In floating point, and measured from the first value, so that a clock keeps its digits. */
+    int64_t origin;              /* an ordinal */
+    double count, mean, squares; /* the last is the sum of the squared deviations from the mean */
+};
 
 struct counted;
 
@@ -55,7 +62,9 @@ int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t
 int64_t distribution_extreme(const struct distribution *values, bool greatest);
 /* How many ordinals are no higher than the one at that rank. */
 uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
-struct moments distribution_moments(struct distribution *values);
+/* Call it before any rank is asked for, which shuffles the values and so may change a last digit.
+ */
+struct moments distribution_moments(const struct distribution *values);
 void distribution_sort(struct distribution *values);
 
 #endif

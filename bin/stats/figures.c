@@ -1,10 +1,8 @@
-/* The exact figures of a distribution. */
+/* Working out the figures of a distribution. */
 #include "bin/stats/figures.h"
 
-#include "bin/stats/estimate.h"
-#include "bin/table/inexact.h"
-
 #include <ctype.h>
+#include <math.h>
 
 bool statistic_parse(const char *name, struct statistic *statistic)
 {
@@ -18,81 +16,64 @@ bool statistic_parse(const char *name, struct statistic *statistic)
     const struct decimal *percent = &statistic->percent;
     return tolower((uint8_t)*name) == 'p' && is_digit(name[1]) &&
            parse_decimal(slice_of(name + 1), &statistic->percent) && !percent->rounded &&
-           ordinal_admits(*percent) && big_compare(big_of_decimal(*percent), big_whole(100)) <= 0;
+           ordinal_admits(*percent) &&
+           wide_compare(wide_of_decimal(*percent), wide_whole(100)) <= 0;
 }
 
-struct scale scale_of(struct decimal factor)
+static struct wide value_of(const struct figures *figures, int64_t ordinal)
 {
-    return (struct scale){factor, big_of_decimal(factor),
-                          times_power_of_ten((double)factor.digits, factor.exponent)};
+    return ordinal_value(ordinal, figures->values->floating);
 }
 
-static struct bignum scaled(const struct figures *figures, int64_t ordinal)
+struct wide figure_at(struct figures *figures, uint64_t rank)
 {
-    return big_multiply(ordinal_value(ordinal, figures->values->floating), figures->scale->exact);
-}
-
-struct bignum figure_at(struct figures *figures, uint64_t rank)
-{
-    return scaled(figures, distribution_ordinal(figures->values, rank, NULL));
+    return wide_multiply(value_of(figures, distribution_ordinal(figures->values, rank, NULL)),
+                         figures->scale);
 }
 
 /* Between the two nearest ranks. */
-static struct bignum percentile(struct figures *figures, struct decimal percent)
+static struct wide percentile(struct figures *figures, struct decimal percent)
 {
     percent.exponent -= 2;
-    const struct bignum position =
-        big_multiply(big_whole(distribution_count(figures->values) - 1), big_of_decimal(percent));
+    const struct wide position = wide_multiply(wide_whole(distribution_count(figures->values) - 1),
+                                               wide_of_decimal(percent));
     int64_t rank = 0, next = 0;
-    big_floor(position, &rank);
-    const struct bignum part = big_subtract(position, big_of(rank, 0));
-    if (part.len == 0)
-        return figure_at(figures, (uint64_t)rank);
-    const struct bignum low =
-        scaled(figures, distribution_ordinal(figures->values, (uint64_t)rank, &next));
-    return big_add(low, big_multiply(big_subtract(scaled(figures, next), low), part));
+    wide_floor(position, &rank);
+    const struct wide part = wide_subtract(position, wide_of(rank, 0));
+    const struct wide low =
+        value_of(figures, distribution_ordinal(figures->values, (uint64_t)rank,
+                                               wide_is_zero(part) ? NULL : &next));
+    return wide_add(low, wide_multiply(wide_subtract(value_of(figures, next), low), part));
 }
 
-static struct fraction from_moments(struct figures *figures, enum stat_kind kind)
+static struct wide unscaled(struct figures *figures, const struct statistic *statistic)
 {
-    const struct bignum scale = figures->scale->exact, one = big_whole(1);
-    const struct bignum count = big_whole(distribution_count(figures->values));
-    if (!figures->has_moments)
-        *figures->moments = distribution_moments(figures->values);
-    figures->has_moments = true;
-    const struct bignum sum = big_multiply(figures->moments->sum, scale);
-    if (kind != STAT_STDDEV)
-        return (struct fraction){sum, kind == STAT_MEAN ? count : one};
-    const struct bignum squares =
-        big_multiply(figures->moments->squares, big_multiply(scale, scale));
-    return (struct fraction){big_subtract(big_multiply(squares, count), big_multiply(sum, sum)),
-                             big_multiply(count, big_subtract(count, one))};
+    switch (statistic->kind) {
+    case STAT_MIN:
+    case STAT_MAX:
+        return value_of(figures,
+                        distribution_extreme(figures->values, statistic->kind == STAT_MAX));
+    case STAT_PERCENTILE:
+        return percentile(figures, statistic->percent);
+    case STAT_STDDEV:
+        return wide_of_double(sqrt(figures->moments.squares / (figures->moments.count - 1)));
+    default:
+        return figures->moments.sum;
+    }
 }
 
-struct fraction figure_exact(struct figures *figures, const struct statistic *statistic)
+struct fraction figure_of(struct figures *figures, const struct statistic *statistic)
 {
-    const enum stat_kind kind = statistic->kind;
-    const struct bignum one = big_whole(1);
-    if (kind == STAT_COUNT)
-        return (struct fraction){big_whole(distribution_count(figures->values)), one};
-    if (kind == STAT_MIN || kind == STAT_MAX)
-        return (struct fraction){
-            scaled(figures, distribution_extreme(figures->values, kind == STAT_MAX)), one};
-    if (kind == STAT_PERCENTILE)
-        return (struct fraction){percentile(figures, statistic->percent), one};
-    return from_moments(figures, kind);
-}
-
-char *figure_put(char to[BIG_ROOM], struct figures *figures, const struct statistic *statistic)
-{
-    const uint64_t count = distribution_count(figures->values);
+    const struct wide count = wide_whole(distribution_count(figures->values));
     if (statistic->kind == STAT_COUNT)
-        return put_unsigned(to, count);
-    if (statistic->kind == STAT_STDDEV && count == 1)
+        return fraction_of(count);
+    return (struct fraction){wide_multiply(unscaled(figures, statistic), figures->scale),
+                             statistic->kind == STAT_MEAN ? count : wide_whole(1)};
+}
+
+char *figure_put(char to[WIDE_ROOM], struct figures *figures, const struct statistic *statistic)
+{
+    if (statistic->kind == STAT_STDDEV && distribution_count(figures->values) == 1)
         return to;
-    char *end = estimate_put(to, figures->values, figures->scale->rough, statistic);
-    if (end)
-        return end;
-    const struct bignum value = fraction_value(figure_exact(figures, statistic));
-    return big_put(to, statistic->kind == STAT_STDDEV ? big_root(value) : value);
+    return wide_put(to, fraction_value(figure_of(figures, statistic)));
 }

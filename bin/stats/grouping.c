@@ -10,8 +10,9 @@ void grouping_option(struct grouping *grouping, const char *option)
         return;
     }
     if (option_is(option, "--scale")) {
-        grouping->scale = scale_of(option_positive("--scale", optarg));
-        if (!ordinal_admits(grouping->scale.factor))
+        const struct decimal factor = option_positive(option, optarg);
+        grouping->scale = wide_of_decimal(factor);
+        if (!ordinal_admits(factor))
             report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
         return;
     }
@@ -37,6 +38,6 @@ void grouping_read_column(struct grouping *grouping, int argc, char **argv)
     check_column(grouping->weight_column);
     for (size_t i = 0; i < grouping->by_count; i++)
         check_column(grouping->by[i]);
-    if (grouping->scale.factor.digits == 0)
-        grouping->scale = scale_of((struct decimal){.digits = 1});
+    if (wide_is_zero(grouping->scale))
+        grouping->scale = wide_whole(1);
 }

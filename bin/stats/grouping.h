@@ -17,7 +17,7 @@ struct grouping {
     const char *column, *by[MOST_BY];
     size_t by_count;
     const char *weight_column; /* or NULL */
-    struct scale scale;
+    struct wide scale;
 };
 
 void grouping_option(struct grouping *grouping, const char *option);

@@ -4,7 +4,7 @@
 #include "bin/table/prefetch.h"
 #include "common/map.h"
 
-/* Weights may add up to this, which keeps every rank within the reach of big_floor. */
+/* Weights may add up to this, which keeps every rank within the reach of wide_floor. */
 #define MOST_VALUES UINT64_C(999999999999999999)
 
 /* Where a table has the columns. */

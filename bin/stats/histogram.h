@@ -2,14 +2,14 @@
 #ifndef STATS_HISTOGRAM_H
 #define STATS_HISTOGRAM_H
 
-#include "bin/stats/counts.h"
 #include "bin/stats/figures.h"
+#include "bin/stats/ordinals.h"
 
 enum { MOST_BINS = 1000000 };
 
 /* Even bins of that width in the scaled unit; with a width of 0, edges at 1, 2, 5, 10 and so on. */
 struct binning {
-    const struct scale *scale;
+    struct wide scale;
     struct decimal width;
     int64_t bins; /* how many the histograms have, all told */
 };
@@ -29,6 +29,6 @@ bool histogram_add(struct histogram *histogram, struct binning *binning, struct 
 /* The number of the next bin up. */
 int64_t histogram_next(const struct histogram *histogram, const struct binning *binning,
                        int64_t bin);
-struct bignum histogram_low_edge(const struct binning *binning, int64_t bin);
+struct wide histogram_low_edge(const struct binning *binning, int64_t bin);
 
 #endif

@@ -1,14 +1,15 @@
-/* Packing, rounding and ordering ordinals. A floating ordinal is (decade + BIG_RANGE) * 10^17 + 17
- * digits, with the value's sign. */
+/* Packing, rounding and ordering ordinals. A floating ordinal is (decade + ORDINAL_RANGE) * 10^17 +
+ * 17 digits, with the value's sign. */
 #include "bin/stats/ordinals.h"
 
 #include "common/map.h"
+#include "common/memory.h"
 
 bool ordinal_admits(struct decimal value)
 {
     const int decade = count_digits(value.digits | 1) - 1 + value.exponent;
     return (value.digits == 0 && !value.rounded) ||
-           (value.digits > 0 && decade >= -BIG_RANGE && decade < 20);
+           (value.digits > 0 && decade >= -ORDINAL_RANGE && decade < 20);
 }
 
 int64_t ordinal_pack(struct decimal value, bool *exact)
@@ -30,8 +31,21 @@ int64_t ordinal_pack(struct decimal value, bool *exact)
         decade++;
     }
     const int64_t ordinal =
-        (int64_t)((uint64_t)(decade + BIG_RANGE) * power_of_ten[ORDINAL_DIGITS] + digits);
+        (int64_t)((uint64_t)(decade + ORDINAL_RANGE) * power_of_ten[ORDINAL_DIGITS] + digits);
     return value.negative ? -ordinal : ordinal;
+}
+
+struct wide ordinal_unpack(int64_t ordinal)
+{
+    const uint64_t unit = 100000000000000000;
+    uint64_t digits = magnitude(ordinal) % unit;
+    int exponent = (int)(magnitude(ordinal) / unit) - ORDINAL_RANGE - (ORDINAL_DIGITS - 1);
+    if (digits == 0)
+        return wide_whole(0);
+    /* Without its trailing zeros, most of what is made of it fits one word. */
+    for (; digits % 10000 == 0; digits /= 10000)
+        exponent += 4;
+    return wide_word(digits, exponent, ordinal < 0);
 }
 
 int64_t ordinal_round_up(int64_t ordinal, bool floating, int digits)
@@ -99,4 +113,19 @@ static void order(int64_t *low, int64_t *high, const int64_t *from, const int64_
 void ordinals_order(int64_t *ordinals, size_t count, size_t from, size_t to)
 {
     order(ordinals, ordinals + count, ordinals + from, ordinals + to, (uintptr_t)ordinals);
+}
+
+void counts_sort(struct map *counts)
+{
+    int64_t *numbers = allocate(counts->count, sizeof *numbers);
+    struct map_slot *list = allocate(counts->count + 1, sizeof *list);
+    for (size_t i = 0, len = 0; i < counts->capacity; i++)
+        if (counts->slots[i].count > 0)
+            numbers[len++] = (int64_t)counts->slots[i].key;
+    ordinals_order(numbers, counts->count, 0, counts->count);
+    for (size_t i = 0; i < counts->count; i++)
+        list[i] = *map_slot(counts, (uint64_t)numbers[i]);
+    free(numbers);
+    free(counts->slots);
+    counts->slots = list;
 }

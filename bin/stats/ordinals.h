@@ -6,9 +6,11 @@
 #ifndef STATS_ORDINALS_H
 #define STATS_ORDINALS_H
 
-#include "bin/stats/bignum.h"
+#include "bin/stats/wide.h"
+#include "common/map.h"
 
-enum { ORDINAL_DIGITS = 17 };
+/* The values lie between 10^-ORDINAL_RANGE and 10^20 in size. */
+enum { ORDINAL_DIGITS = 17, ORDINAL_RANGE = 40 };
 
 /* Whether the value is 0, or lies within the range that an ordinal can hold. */
 bool ordinal_admits(struct decimal value);
@@ -19,19 +21,26 @@ int64_t ordinal_round_up(int64_t ordinal, bool floating, int digits);
 /* Sorts the ordinals of ranks `from` to `to` - 1, with the lower before and the higher after. */
 void ordinals_order(int64_t *ordinals, size_t count, size_t from, size_t to);
 
-/* The value is the result times 10^*exponent. */
-static inline int64_t ordinal_unpack(int64_t ordinal, bool floating, int *exponent)
+struct wide ordinal_unpack(int64_t ordinal);
+
+static inline struct wide ordinal_value(int64_t ordinal, bool floating)
 {
-    const int64_t unit = 100000000000000000;
-    *exponent = floating ? (int)magnitude(ordinal / unit) - BIG_RANGE - (ORDINAL_DIGITS - 1) : 0;
-    return floating ? ordinal % unit : ordinal;
+    return floating ? ordinal_unpack(ordinal) : wide_of(ordinal, 0);
 }
 
-static inline struct bignum ordinal_value(int64_t ordinal, bool floating)
+/* How often each signed number has come: a map of counts, which can be turned into a list. */
+
+static inline void counts_add(struct map *counts, int64_t number, uint64_t times)
 {
-    int exponent = 0;
-    const int64_t digits = ordinal_unpack(ordinal, floating, &exponent);
-    return big_of(digits, exponent);
+    /* Most numbers have come before, and are found without a call. */
+    struct map_slot *slot = counts->count > 0 ? map_slot(counts, (uint64_t)number) : NULL;
+    if (slot && slot->count > 0)
+        slot->count += times;
+    else
+        *map_count(counts, (uint64_t)number) = times;
 }
+
+/* Leaves only the slots in use, the lowest number first. Nothing can be added after that. */
+void counts_sort(struct map *counts);
 
 #endif

@@ -29,10 +29,10 @@ void results_figure(struct results *results, struct slice text)
     add_cell(results, text, false);
 }
 
-void results_number(struct results *results, struct bignum value)
+void results_number(struct results *results, struct wide value)
 {
-    char text[BIG_ROOM];
-    add_cell(results, slice_between(text, big_put(text, value)), false);
+    char text[WIDE_ROOM];
+    add_cell(results, slice_between(text, wide_put(text, value)), false);
 }
 
 void results_end_row(struct results *results)

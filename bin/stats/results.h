@@ -2,7 +2,7 @@
 #ifndef STATS_RESULTS_H
 #define STATS_RESULTS_H
 
-#include "bin/stats/bignum.h"
+#include "bin/stats/wide.h"
 #include "common/table-writer.h"
 
 struct results_cell {
@@ -23,7 +23,7 @@ struct results {
 void results_text(struct results *results, struct slice text);
 /* A number that is written out already, or a column's heading. */
 void results_figure(struct results *results, struct slice text);
-void results_number(struct results *results, struct bignum value);
+void results_number(struct results *results, struct wide value);
 void results_end_row(struct results *results);
 /* Prints the report, if it is one. */
 void results_finish(struct results *results);

@@ -6,15 +6,15 @@ void verdict_rows_add(struct verdict_rows *rows, struct slice key, enum verdict 
 {
     if (verdict == WORSE)
         APPEND(rows->worse) =
-            (struct worse_row){rows->rows.len, {big_size(change.over), change.under}};
+            (struct worse_row){rows->rows.len, {wide_size(change.over), change.under}};
     APPEND(rows->rows) = (struct verdict_row){key, rows->text.len, verdict};
 }
 
 void verdict_rows_figure(struct verdict_rows *rows, const struct fraction *figure)
 {
-    char text[BIG_ROOM];
+    char text[WIDE_ROOM];
     if (figure)
-        buffer_add(&rows->text, slice_between(text, big_put(text, fraction_value(*figure))));
+        buffer_add(&rows->text, slice_between(text, wide_put(text, fraction_value(*figure))));
     buffer_add_byte(&rows->text, '\0');
 }
 

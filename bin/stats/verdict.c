@@ -1,15 +1,70 @@
 /* The limit that a tolerance sets, and the three ways in which passing it can be clear. */
 #include "bin/stats/verdict.h"
 
-#include "bin/stats/chance.h"
+#include <stdbool.h>
+#include <stdint.h>
 
-void run_measure(struct run *run, struct distribution *values, const struct scale *scale,
+/* Whether one run has a greater share of some values than chance would give it. */
+
+struct proportion {
+    uint64_t some, all;
+};
+
+enum chance { ONE_IN_8, ONE_IN_50, THREE_IN_1000 };
+
+/* Added to a chance, so that rounding cannot decide a tie. */
+#define LEEWAY 1e-12
+#define HIGH_COUNT 1e10
+#define NEGLIGIBLE 1e-18
+
+/* The normal deviate of a chance takes over where every count is too high for the sums. */
+static const struct {
+    double chance, deviate;
+} odds[] = {
+    [ONE_IN_8] = {0.125, 1.1503493804},
+    [ONE_IN_50] = {0.02, 2.0537489106},
+    [THREE_IN_1000] = {0.003, 2.7477813854},
+};
+
+/*
+ * The weight of the tables that come of moving values out of the counts a and d, into b and c.
+ * It is worked out no further than `enough`.
+ */
+static double weight_beyond(double a, double d, double b, double c, double enough)
+{
+    double sum = 0, weight = 1;
+    while (weight > sum * NEGLIGIBLE && sum < enough) {
+        weight *= a-- * d-- / (++b * ++c);
+        sum += weight;
+    }
+    return sum;
+}
+
+/* Whether Fisher's exact test, one-sided, gives that chance or less. */
+static bool rose_beyond_chance(struct proportion from, struct proportion to, enum chance chance)
+{
+    const double a = (double)from.some, c = (double)(from.all - from.some);
+    const double b = (double)to.some, d = (double)(to.all - to.some);
+    const double excess = b * c - a * d;
+    if (excess <= 0)
+        return false;
+    if (a > HIGH_COUNT && b > HIGH_COUNT && c > HIGH_COUNT && d > HIGH_COUNT)
+        return excess * excess * (a + b + c + d) >=
+               odds[chance].deviate * odds[chance].deviate * (a + b) * (c + d) * (a + c) * (b + d);
+    const double tail = 1 + weight_beyond(a, d, b, c, HIGH_COUNT);
+    const double needed = tail / (odds[chance].chance + LEEWAY) - tail;
+    return weight_beyond(b, c, a, d, needed) >= needed;
+}
+
+void run_measure(struct run *run, struct distribution *values, struct wide scale,
                  const struct rule *rule)
 {
-    run->figures = (struct figures){values, scale, &run->moments, false};
+    run->figures = (struct figures){.values = values, .scale = scale};
+    if (statistic_needs_moments(&rule->statistic))
+        run->figures.moments = distribution_moments(values);
     run->count = distribution_count(values);
     if (run->count > 0)
-        run->figure = figure_exact(&run->figures, &rule->statistic);
+        run->figure = figure_of(&run->figures, &rule->statistic);
 }
 
 bool rule_is_past(const struct rule *rule, struct fraction figure, struct fraction limit)
@@ -26,11 +81,11 @@ bool rule_can_judge(const struct rule *rule, const struct run *before, const str
 
 static struct fraction limit_of(const struct rule *rule, struct fraction figure)
 {
-    const struct bignum share = big_multiply(big_size(figure.over), rule->share);
-    const struct bignum amount = big_multiply(figure.under, rule->amount);
-    const struct bignum tolerance = big_compare(share, amount) > 0 ? share : amount;
-    figure.over = rule->lower_is_worse ? big_subtract(figure.over, tolerance)
-                                       : big_add(figure.over, tolerance);
+    const struct wide share = wide_multiply(wide_size(figure.over), rule->share);
+    const struct wide amount = wide_multiply(figure.under, rule->amount);
+    const struct wide tolerance = wide_compare(share, amount) > 0 ? share : amount;
+    figure.over = rule->lower_is_worse ? wide_subtract(figure.over, tolerance)
+                                       : wide_add(figure.over, tolerance);
     return figure;
 }
 
@@ -50,34 +105,30 @@ static struct proportion proportion_past(const struct rule *rule, struct run *ru
     return (struct proportion){run->count - within, run->count};
 }
 
-static struct fraction figure_of(struct run *run, enum stat_kind kind)
+static struct wide extreme_of(struct run *run, enum stat_kind kind)
 {
-    return figure_exact(&run->figures, &(struct statistic){.kind = kind});
+    return figure_of(&run->figures, &(struct statistic){.kind = kind}).over;
 }
 
 /* By each run's own variance, and by the pooled one, which a small and quiet run cannot shrink. */
-static bool are_three_errors_apart(struct run *from, struct run *to)
+static bool are_three_errors_apart(const struct run *from, const struct run *to)
 {
-    const struct bignum n = big_whole(from->count), m = big_whole(to->count);
-    const struct bignum first = fraction_value(figure_of(from, STAT_STDDEV));
-    const struct bignum second = fraction_value(figure_of(to, STAT_STDDEV));
-    const struct bignum pooled = big_divide(big_add(big_multiply(first, big_whole(from->count - 1)),
-                                                    big_multiply(second, big_whole(to->count - 1))),
-                                            big_whole(from->count + to->count - 2));
-    /* The squares of the two errors, times n m. */
-    const struct bignum apart = big_add(big_multiply(first, m), big_multiply(second, n));
-    const struct bignum together = big_multiply(pooled, big_add(n, m));
-    const struct bignum error = big_compare(apart, together) > 0 ? apart : together;
-    const struct bignum change = fraction_value(fraction_subtract(to->figure, from->figure));
-    return big_compare(big_multiply(big_multiply(change, change), big_multiply(n, m)),
-                       big_multiply(error, big_whole(9))) >= 0;
+    const double n = (double)from->count, m = (double)to->count;
+    const double first = from->figures.moments.squares, second = to->figures.moments.squares;
+    /* The squares of the two errors. */
+    const double apart = first / (n - 1) / n + second / (m - 1) / m;
+    const double pooled = (first + second) / (n + m - 2) * (1 / n + 1 / m);
+    const struct fraction scaled = fraction_subtract(to->figure, from->figure);
+    const double change = wide_to_double(scaled.over) /
+                          wide_to_double(wide_multiply(scaled.under, from->figures.scale));
+    return change * change * (1 + LEEWAY) >= 9 * (apart > pooled ? apart : pooled);
 }
 
 /* Whether all the values lie within a factor of two. */
 static bool is_steady(struct run *run)
 {
-    const struct bignum least = figure_of(run, STAT_MIN).over;
-    return big_compare(figure_of(run, STAT_MAX).over, big_add(least, least)) <= 0;
+    const struct wide least = extreme_of(run, STAT_MIN);
+    return wide_compare(extreme_of(run, STAT_MAX), wide_add(least, least)) <= 0;
 }
 
 /*
@@ -87,9 +138,9 @@ static bool is_steady(struct run *run)
  */
 static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to)
 {
-    const struct bignum worst = figure_of(from, rule->lower_is_worse ? STAT_MIN : STAT_MAX).over;
-    const struct bignum bound = big_multiply(worst, big_of(1, rule->lower_is_worse ? -1 : 1));
-    return big_compare(worst, big_whole(0)) > 0 && 2 * from->count >= to->count &&
+    const struct wide worst = extreme_of(from, rule->lower_is_worse ? STAT_MIN : STAT_MAX);
+    const struct wide bound = wide_multiply(worst, wide_of(1, rule->lower_is_worse ? -1 : 1));
+    return wide_compare(worst, wide_whole(0)) > 0 && 2 * from->count >= to->count &&
            rule_is_past(rule, to->figure, fraction_of(bound)) &&
            rose_beyond_chance((struct proportion){0, from->count},
                               proportion_past(rule, to, fraction_of(worst)),

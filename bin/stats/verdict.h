@@ -10,19 +10,18 @@ enum verdict { WORSE, BETTER, UNSURE, SAME, GONE, APPEARED, WITHIN };
 
 struct rule {
     struct statistic statistic;
-    struct bignum share, amount; /* of the tolerance */
+    struct wide share, amount; /* of the tolerance */
     bool lower_is_worse;
 };
 
 /* The values that a group has in one run. */
 struct run {
     struct figures figures;
-    struct moments moments;
     uint64_t count;
     struct fraction figure; /* unless there is no value */
 };
 
-void run_measure(struct run *run, struct distribution *values, const struct scale *scale,
+void run_measure(struct run *run, struct distribution *values, struct wide scale,
                  const struct rule *rule);
 
 /* Whether the figure lies beyond the limit, on the worse side. */

@@ -1,4 +1,4 @@
-/* Reading a cell of digits eight at a time, as its length is known. */
+/* A table's numbers: reading them eight digits at a time, and turning them into floating point. */
 #ifndef TABLE_DIGITS_H
 #define TABLE_DIGITS_H
 
@@ -40,6 +40,24 @@ static inline bool parse_digits(struct slice text, uint64_t *value)
 static inline uint64_t magnitude(int64_t value)
 {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+/* It scales by powers of ten that a double holds exactly, so that a usual number is rounded once.
+ */
+static inline double times_power_of_ten(double digits, int exponent)
+{
+    for (; exponent > 19; exponent -= 19)
+        digits *= 1e19;
+    for (; exponent < -19; exponent += 19)
+        digits /= 1e19;
+    return exponent < 0 ? digits / (double)power_of_ten[-exponent]
+                        : digits * (double)power_of_ten[exponent];
+}
+
+static inline double decimal_to_double(struct decimal value)
+{
+    const double size = times_power_of_ten((double)value.digits, value.exponent);
+    return value.negative ? -size : size;
 }
 
 #endif
