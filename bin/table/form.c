@@ -70,62 +70,58 @@ static bool starts_with_number(struct slice row)
     return is_digit(at[*at == '.']);
 }
 
-static struct sample take_sample(struct input *input, struct peeked line)
+static struct sample take_sample(struct peeked line)
 {
     struct sample all = {0}, numbered = {0};
     do {
         all.rows[all.count++] = line;
-        if (starts_with_number(peeked_text(input, line)))
+        if (starts_with_number(line.text))
             numbered.rows[numbered.count++] = line;
-    } while (all.count < FIRST_LINES && peek_plain(input, line.next, &line));
+    } while (all.count < FIRST_LINES && peek_plain(&line));
     return numbered.count > 0 ? numbered : all;
 }
 
 /* cyclictest -h parts its first two numbers with a space, and the others with tabs. */
-static bool is_cyclictest_row(struct cells *cells, struct input *input, struct peeked line,
-                              size_t column)
+static bool is_cyclictest_row(struct cells *cells, struct peeked line, size_t column)
 {
-    const struct slice row = peeked_text(input, line);
-    if (!line.follows_comment || !memchr(row.at, '\t', row.len) || *row.at == '\t' ||
-        slice_find(row, SLICE("\t\t")))
+    const struct slice row = line.text;
+    if (!memchr(line.above.at, '#', line.above.len) || !memchr(row.at, '\t', row.len) ||
+        *row.at == '\t' || slice_find(row, SLICE("\t\t")))
         return false;
     form_split(cells, row);
     const size_t count = cells_count(cells), filled = cells_filled(cells);
     /* What seemed a comment may be a row of TSV, for a task whose name starts with #. */
-    for (struct peeked above = {0}; above.next < line.start && peek(input, above.next, &above);)
-        if (cells_split(cells, peeked_text(input, above)) && cells_count(cells) == count &&
+    for (struct peeked above = {.rest = line.above}; peek_next(&above);)
+        if (cells_split(cells, above.text) && cells_count(cells) == count &&
             cells_is_number(cells, column))
             return false;
-    const size_t words = split_words(cells, peeked_text(input, line));
+    const size_t words = split_words(cells, line.text);
     return words > filled && leading_numbers(cells) == words;
 }
 
 /* Most rows have no other separator; or the first two lines have none, and equally many words. */
-static bool is_parted_by_blanks(struct cells *cells, struct input *input, struct peeked first,
+static bool is_parted_by_blanks(struct cells *cells, struct peeked first,
                                 const struct sample *sample, size_t column)
 {
-    const bool is_bare = !has_separator(peeked_text(input, first));
-    struct peeked second;
+    const bool is_bare = !has_separator(first.text);
+    struct peeked second = first;
     size_t bare = 0;
     for (size_t i = 0; i < sample->count; i++)
-        bare += !has_separator(peeked_text(input, sample->rows[i]));
+        bare += !has_separator(sample->rows[i].text);
     return 2 * bare > sample->count ||
-           is_cyclictest_row(cells, input, is_bare ? *sample->rows : first, column) ||
-           (is_bare && peek_plain(input, first.next, &second) &&
-            !has_separator(peeked_text(input, second)) &&
-            split_words(cells, peeked_text(input, first)) ==
-                split_words(cells, peeked_text(input, second)));
+           is_cyclictest_row(cells, is_bare ? *sample->rows : first, column) ||
+           (is_bare && peek_plain(&second) && !has_separator(second.text) &&
+            split_words(cells, first.text) == split_words(cells, second.text));
 }
 
 /* The form of rows with blanks. `width` is that of their header, or 0 if they must show it. */
-static struct form measure_rows(struct cells *cells, const struct input *input,
-                                const struct sample *sample, size_t width)
+static struct form measure_rows(struct cells *cells, const struct sample *sample, size_t width)
 {
     size_t words[FIRST_LINES] = {0}, numbers[FIRST_LINES] = {0};
     size_t commonest = 0, most = 0, with_text = 0;
     bool are_alike = true;
     for (size_t i = 0; i < sample->count; i++) {
-        words[i] = split_words(cells, peeked_text(input, sample->rows[i]));
+        words[i] = split_words(cells, sample->rows[i].text);
         numbers[i] = leading_numbers(cells);
         are_alike &= numbers[i] == *numbers && numbers[i] > 0 && numbers[i] < words[i];
         size_t times = 0;
@@ -147,48 +143,45 @@ static struct form measure_rows(struct cells *cells, const struct input *input,
 }
 
 /* That of the line, if it names a wanted column and the next has no fewer words; else 0. */
-static size_t header_width(struct cells *cells, struct input *input, struct peeked line,
-                           struct wanted wanted)
+static size_t header_width(struct cells *cells, struct peeked line, struct wanted wanted)
 {
-    const size_t words = split_words(cells, peeked_text(input, line));
+    const size_t words = split_words(cells, line.text);
     return wanted_names(wanted, cells) > 0 &&
-                   (!peek_plain(input, line.next, &line) ||
-                    split_words(cells, peeked_text(input, line)) >= words)
+                   (!peek_plain(&line) || split_words(cells, line.text) >= words)
                ? words
                : 0;
 }
 
 /* A quoted line break in the first row counts if that is then as wide as the second. */
-static void close_quote(struct cells *cells, struct input *input, struct peeked *first)
+static void close_quote(struct cells *cells, struct peeked *first)
 {
-    struct peeked whole = *first, second;
-    if (!peek_to_quote(input, &whole) || !peek_plain(input, whole.next, &second) ||
-        !form_split(cells, peeked_text(input, whole)))
+    struct peeked whole = *first;
+    const bool is_closed = peek_to_quote(&whole);
+    struct peeked second = whole;
+    if (!is_closed || !peek_plain(&second) || !form_split(cells, whole.text))
         return;
     const size_t count = cells_count(cells);
-    if (count > 1 && cells_split(cells, peeked_text(input, second)) && cells_count(cells) == count)
+    if (count > 1 && cells_split(cells, second.text) && cells_count(cells) == count)
         *first = whole;
 }
 
-bool form_choose(struct cells *cells, struct input *input, struct peeked *first,
-                 struct wanted wanted)
+bool form_choose(struct cells *cells, struct peeked *first, struct wanted wanted)
 {
-    if (!form_split(cells, peeked_text(input, *first)))
-        close_quote(cells, input, first);
-    if (form_split(cells, peeked_text(input, *first)) &&
+    if (!form_split(cells, first->text))
+        close_quote(cells, first);
+    if (form_split(cells, first->text) &&
         (cells_filled(cells) == 0 || wanted_names(wanted, cells) > 0))
         return true;
-    const struct sample sample = take_sample(input, *first);
+    const struct sample sample = take_sample(*first);
     struct form form = {0};
-    if (is_parted_by_blanks(cells, input, *first, &sample, column_number(*wanted.columns) - 1))
-        form = measure_rows(cells, input, &sample, header_width(cells, input, *first, wanted));
+    if (is_parted_by_blanks(cells, *first, &sample, column_number(*wanted.columns) - 1))
+        form = measure_rows(cells, &sample, header_width(cells, *first, wanted));
     /* A single column has no use for blanks, which its name may hold. */
     if (form.width <= 1)
-        return form_split(cells, peeked_text(input, *first));
+        return form_split(cells, first->text);
     /* Only a row can have more words than the table has columns, not the header. */
     const bool is_too_long =
-        split_words(cells, peeked_text(input, *first)) > form.width && !cells_is_number(cells, 0);
+        split_words(cells, first->text) > form.width && !cells_is_number(cells, 0);
     cells->form = form;
-    return cells_split(cells, peeked_text(input, *first)) && !is_too_long &&
-           cells_count(cells) == form.width;
+    return cells_split(cells, first->text) && !is_too_long && cells_count(cells) == form.width;
 }

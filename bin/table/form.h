@@ -25,7 +25,6 @@ bool form_split(struct cells *cells, struct slice row);
  * Sets the cells up for a table that begins at that line, and splits the line, which grows if it
  * has a quoted line break. False if it does not fit that table.
  */
-bool form_choose(struct cells *cells, struct input *input, struct peeked *first,
-                 struct wanted wanted);
+bool form_choose(struct cells *cells, struct peeked *first, struct wanted wanted);
 
 #endif

@@ -24,7 +24,7 @@ struct search {
 /* Reads up to that line, and it too. */
 static void read_through(struct search *search, struct peeked line)
 {
-    for (struct slice text; peeked_read_line(search->input, &line, &text);)
+    for (struct slice text; search->input->at < line.rest.at && input_line(search->input, &text);)
         histogram_notes_read(&search->layout.histogram, text, search->input->line, false);
 }
 
@@ -64,13 +64,11 @@ static void note_decimal_commas(struct search *search)
     struct input *input = search->input;
     struct peeked line = search->first;
     bool may_be = search->cells->form.separator == ',';
-    for (size_t i = 0; may_be && i < FIRST_LINES && peek_plain(input, i > 0 ? line.next : 0, &line);
-         i++) {
-        const struct slice row = slice_trim(peeked_text(input, line));
+    for (size_t i = 0; may_be && i < FIRST_LINES && (i == 0 || peek_plain(&line)); i++) {
+        const struct slice row = slice_trim(line.text);
         may_be = memchr(row.at, ' ', row.len) && has_decimal_commas(row);
     }
-    cells_split(search->cells, peeked_text(input, search->first));
-    if (may_be && !peeked_is_hashed(input, search->first))
+    if (may_be && *search->first.text.at != '#')
         report_note((struct place){input->name, 0},
                     "commas were read as separators, but in \"%.*s\" they may be decimal commas; "
                     "if so, pipe it through tr , .",
@@ -117,14 +115,13 @@ static bool find_commented_header(struct search *search)
     struct peeked header_line = {0};
     size_t most = 1;
     cells->form.ends_in_text = false;
-    for (struct peeked line = {0};
-         line.next < search->first.start && peek(search->input, line.next, &line);) {
-        const struct slice whole = peeked_text(search->input, line);
+    for (struct peeked line = {.rest = search->first.above}; peek_next(&line);) {
+        const struct slice whole = line.text;
         /* Between other separators than blanks, the # may belong to the first column's name. */
         const struct slice readings[] = {
             form.separator == ' ' ? SLICE("") : whole,
             slice_trim((struct slice){whole.at + 1, whole.len - (whole.len > 0)})};
-        for (size_t i = 0; i < COUNT(readings) && peeked_is_hashed(search->input, line); i++) {
+        for (size_t i = 0; i < COUNT(readings) && *line.text.at == '#'; i++) {
             if (readings[i].len == 0 || !cells_split(cells, readings[i]) ||
                 cells_filled(cells) < filled || cells_filled(cells) > count)
                 continue;
@@ -150,15 +147,11 @@ static bool is_above_header(struct search *search)
     struct peeked line = search->first;
     size_t filled = 0;
     bool is_row = search->cells->form.separator == ' ';
-    for (size_t i = 0;
-         i < FIRST_LINES && !is_row && filled <= 1 && peek_plain(search->input, line.next, &line);
-         i++) {
-        filled =
-            form_choose(&below, search->input, &line, search->wanted) ? cells_filled(&below) : 1;
+    for (size_t i = 0; i < FIRST_LINES && !is_row && filled <= 1 && peek_plain(&line); i++) {
+        filled = form_choose(&below, &line, search->wanted) ? cells_filled(&below) : 1;
         is_row = is_data(&below, search->column);
     }
     cells_free(&below);
-    cells_split(search->cells, peeked_text(search->input, search->first));
     return !is_row && filled > width;
 }
 
@@ -175,8 +168,8 @@ static bool begins_table(struct search *search)
             note_decimal_commas(search);
             return true;
         }
-        if (search->column >= cells_filled(cells) ||
-            peeked_is_hashed(search->input, search->first) || is_above_header(search))
+        if (search->column >= cells_filled(cells) || (*search->first.text.at == '#') ||
+            is_above_header(search))
             return false;
     }
     keep_header(search, search->first);
@@ -187,20 +180,16 @@ static bool begins_table(struct search *search)
 static bool begins_with_hash(struct search *search)
 {
     struct cells *cells = search->cells;
-    struct input *input = search->input;
-    const uint64_t reach = input->end_offset;
-    while (input_offset(input) < reach && peek(input, 0, &search->first) &&
-           (peeked_is_hashed(input, search->first) ||
-            slice_trim(peeked_text(input, search->first)).len == 0)) {
-        if (form_split(cells, peeked_text(input, search->first)) && cells_count(cells) > 1 &&
+    /* If no line is in reach, the next is too long, which this reports. */
+    if (search->first.rest.len == 0)
+        input_line(search->input, &(struct slice){0});
+    while (peek_next(&search->first)) {
+        if (form_split(cells, search->first.text) && cells_count(cells) > 1 &&
             (wanted_names(search->wanted, cells) > 0 || cells_is_number(cells, search->column)) &&
             begins_table(search))
             return true;
         read_through(search, search->first);
     }
-    /* What is left is a line that is too long, which this reports. */
-    if (!peek(input, 0, &search->first))
-        input_line(input, &(struct slice){0});
     return false;
 }
 
@@ -231,22 +220,35 @@ static void refuse(struct search *search)
     search->layout.titles.count = 0;
 }
 
+/* A live input should not have to give more lines than the header, if that is plain to see. */
+static bool find_first(struct search *search)
+{
+    search->first = peek_ahead(search->input, 1);
+    if (!peek_plain(&search->first))
+        return false;
+    if (form_split(search->cells, search->first.text) &&
+        wanted_names(search->wanted, search->cells) > 0)
+        return true;
+    search->first = peek_ahead(search->input, 2 * FIRST_LINES + 1);
+    return peek_plain(&search->first);
+}
+
 static void find_table(struct search *search)
 {
     struct input *input = search->input;
     while (search->layout.titles.count <= MOST_TITLES && input_need(input, 1)) {
-        if (!peek_plain(input, 0, &search->first)) {
+        if (!find_first(search)) {
             if (begins_with_hash(search))
                 return;
             continue;
         }
         const size_t names_width = search->names_width;
-        const bool fits = form_choose(search->cells, input, &search->first, search->wanted);
+        const bool fits = form_choose(search->cells, &search->first, search->wanted);
         const bool is_empty = fits && cells_filled(search->cells) == 0;
         if (fits && !is_empty && begins_table(search))
             return;
         search->layout.titles_with_value += !fits && cells_is_number(search->cells, search->column);
-        const struct slice title = peeked_text(input, search->first);
+        const struct slice title = search->first.text;
         read_through(search, search->first);
         if (!is_empty)
             tally_add(&search->layout.titles, input->line, title);

@@ -3,31 +3,9 @@
 
 enum { LONGEST_QUOTE = 64 * 1024 };
 
-bool peek(struct input *input, size_t start, struct peeked *line)
+static bool is_plain(struct slice line)
 {
-    while (scan_far(input->at + start, input->end, '\n') == input->end &&
-           input_len(input) <= INPUT_LIMIT && input_more(input))
-        continue;
-    const char *stop = scan_far(input->at + start, input->end, '\n');
-    if (start >= input_len(input) || (stop == input->end && input->state != INPUT_ENDED))
-        return false;
-    const size_t end = (size_t)(stop - input->at);
-    *line = (struct peeked){.start = start, .len = end - start, .next = end + (stop < input->end)};
-    while (line->len > 0 && input->at[start + line->len - 1] == '\r')
-        line->len--;
-    return true;
-}
-
-bool peek_plain(struct input *input, size_t start, struct peeked *line)
-{
-    for (bool follows_comment = false; peek(input, start, line); start = line->next) {
-        line->follows_comment = follows_comment;
-        if (peeked_is_hashed(input, *line))
-            follows_comment = true;
-        else if (slice_trim(peeked_text(input, *line)).len > 0)
-            return true;
-    }
-    return false;
+    return *line.at != '#' && slice_trim(line).len > 0;
 }
 
 static bool has_odd_quotes(struct slice text)
@@ -38,27 +16,64 @@ static bool has_odd_quotes(struct slice text)
     return odd;
 }
 
-bool peek_to_quote(struct input *input, struct peeked *line)
+struct peeked peek_ahead(struct input *input, size_t plain_lines)
 {
-    if (!has_odd_quotes(peeked_text(input, *line)))
+    size_t len = 0, quoted_until = 0;
+    while (plain_lines > 0) {
+        const char *stop = scan_far(input->at + len, input->end, '\n');
+        if (stop == input->end) {
+            if (input_len(input) <= INPUT_LIMIT && input_more(input))
+                continue;
+            /* At the input's end, a line needs no newline. After an error, nothing is left. */
+            if (input->state == INPUT_ENDED || input->state == INPUT_FAILED)
+                len = input_len(input);
+            break;
+        }
+        const struct slice line = slice_between(input->at + len, stop);
+        /* The lines up to a closing quote may all be one row. */
+        if (has_odd_quotes(line))
+            quoted_until = len < quoted_until ? 0 : len + LONGEST_QUOTE;
+        len += line.len + 1;
+        plain_lines -= len > quoted_until && is_plain(line);
+    }
+    return (struct peeked){.rest = {input->at, len}, .above = {input->at, 0}};
+}
+
+bool peek_next(struct peeked *line)
+{
+    const char *end = slice_end(line->rest), *stop = scan_far(line->rest.at, end, '\n');
+    if (line->rest.len == 0)
         return false;
-    for (struct peeked last = *line;
-         last.next - line->start <= LONGEST_QUOTE && peek(input, last.next, &last);) {
-        if (has_odd_quotes(peeked_text(input, last))) {
-            line->len = last.start + last.len - line->start;
-            line->next = last.next;
+    line->text = slice_between(line->rest.at, stop);
+    line->rest = slice_between(stop + (stop < end), end);
+    while (line->text.len > 0 && slice_end(line->text)[-1] == '\r')
+        line->text.len--;
+    return true;
+}
+
+bool peek_plain(struct peeked *line)
+{
+    for (struct peeked next = *line; peek_next(&next);) {
+        if (is_plain(next.text)) {
+            next.above = slice_between(line->rest.at, next.text.at);
+            *line = next;
             return true;
         }
     }
     return false;
 }
 
-bool peeked_read_line(struct input *input, struct peeked *last, struct slice *text)
+bool peek_to_quote(struct peeked *line)
 {
-    const uint64_t before = input_offset(input);
-    if (last->next == 0 || !input_line(input, text))
+    if (!has_odd_quotes(line->text))
         return false;
-    const uint64_t len = input_offset(input) - before;
-    last->next -= len < last->next ? (size_t)len : last->next;
-    return true;
+    for (struct peeked last = *line;
+         last.rest.at - line->text.at <= LONGEST_QUOTE && peek_next(&last);) {
+        if (has_odd_quotes(last.text)) {
+            line->text = slice_between(line->text.at, slice_end(last.text));
+            line->rest = last.rest;
+            return true;
+        }
+    }
+    return false;
 }

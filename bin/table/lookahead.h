@@ -4,29 +4,22 @@
 
 #include "common/input.h"
 
-/* Offsets count from input->at, since each look further ahead may move the bytes. */
+/* A line among the unread bytes. It is valid until the input is asked for more. */
 struct peeked {
-    size_t start, len, next;
-    bool follows_comment;
+    struct slice text;
+    struct slice rest;  /* the whole lines after it that are in reach */
+    struct slice above; /* the comments and empty lines that peek_plain passed on the way to it */
 };
 
-static inline struct slice peeked_text(const struct input *input, struct peeked line)
-{
-    return (struct slice){input->at + line.start, line.len};
-}
-
-static inline bool peeked_is_hashed(const struct input *input, struct peeked line)
-{
-    return input->at[line.start] == '#';
-}
-
-/* False at the input's end, or if the line ends beyond what can be kept. */
-bool peek(struct input *input, size_t start, struct peeked *line);
-/* The first line from there on that is neither empty nor a comment. */
-bool peek_plain(struct input *input, size_t start, struct peeked *line);
+/*
+ * Waits until that many plain lines are at hand, which are those that are neither empty nor a
+ * comment, or as many as can be kept. Returns the place before the first line.
+ */
+struct peeked peek_ahead(struct input *input, size_t plain_lines);
+/* These move to the next line, or the next plain one. False if none is in reach. */
+bool peek_next(struct peeked *line);
+bool peek_plain(struct peeked *line);
 /* Lengthens a line that leaves a quote open, up to the end of the line that closes it. */
-bool peek_to_quote(struct input *input, struct peeked *line);
-/* Reads the next line, unless all up to the end of `last` have been read. */
-bool peeked_read_line(struct input *input, struct peeked *last, struct slice *text);
+bool peek_to_quote(struct peeked *line);
 
 #endif

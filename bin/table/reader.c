@@ -112,18 +112,18 @@ static bool is_usable(struct table_reader *table, bool whole)
 static bool take_line_breaks(struct table_reader *table)
 {
     struct input *input = table->input;
-    struct peeked line = {0};
     if (input->unterminated || *table->cells.row.at == '#')
         return false;
     input->at = table->cells.row.at;
     input->line--;
-    peek(input, 0, &line);
+    struct peeked line = peek_ahead(input, 1);
+    peek_next(&line);
     struct peeked row = line;
-    const bool whole = peek_to_quote(input, &row) &&
-                       cells_split(&table->cells, peeked_text(input, row)) && has_width(table);
+    const bool whole =
+        peek_to_quote(&row) && cells_split(&table->cells, row.text) && has_width(table);
     if (!whole)
-        cells_split(&table->cells, peeked_text(input, row = line));
-    for (struct slice text; peeked_read_line(input, &row, &text);)
+        cells_split(&table->cells, (row = line).text);
+    for (struct slice text; input->at < row.rest.at && input_line(input, &text);)
         continue;
     return whole;
 }
