@@ -2,7 +2,7 @@
 #include "bin/trace/input-file.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/perfetto/bundle.h"
-#include "bin/trace/perfetto/index.h"
+#include "bin/trace/perfetto/survey.h"
 #include "bin/trace/readers.h"
 #include "common/memory.h"
 
@@ -13,6 +13,7 @@ struct stream {
     struct bundle bundle;
     struct buffer bytes;
     uint64_t offset;   /* of those, for messages */
+    size_t taken;      /* of its bundles */
     uint64_t last_end; /* the time of its last event, or 0 */
     bool is_loss_due;
     /* The task that it last switched to, if that is known. */
@@ -25,7 +26,6 @@ struct reader {
     struct input *input;
     struct sink *sink;
     struct survey survey;
-    struct bundle_index index;
     ARRAY(struct stream *) streams; /* by CPU */
     ARRAY(uint8_t) switched; /* a bit for each tid that was in a switch since the last loss */
     bool stopped;
@@ -56,14 +56,16 @@ static bool turn_bundle(struct reader *reader, uint32_t cpu)
 {
     struct stream *stream = reader->streams.at[cpu];
     struct bundle *bundle = &stream->bundle;
-    struct bundle_place place;
+    const struct survey_cpu *surveyed = &reader->survey.cpus.at[cpu];
     do {
-        const bool has_more = index_next(&reader->index, cpu, &place);
+        const bool has_more = stream->taken < surveyed->bundles.len;
+        const struct bundle_place place =
+            has_more
+                ? surveyed->bundles.at[stream->taken++]
+                : (struct bundle_place){.follows_drop = reader->survey.drops > surveyed->drops};
         stream->is_loss_due |= place.follows_drop && !reader->survey.has_previous_ends;
-        if (!has_more) {
-            reader->stopped = input_is_over(reader->input);
+        if (!has_more)
             return false;
-        }
         stream->offset = place.offset;
         stream->bytes.len = input_read_at(reader->input, place.offset,
                                           RESERVE(stream->bytes, place.len + SLACK), place.len);
@@ -168,9 +170,9 @@ static void merge_streams(struct reader *reader)
 {
     const struct survey *survey = &reader->survey;
     merge_heap heap = {0};
-    index_start(&reader->index, reader->input, survey);
-    for (size_t i = 0; i < survey->cpus.len; i++) {
-        const uint32_t cpu = survey->cpus.at[i];
+    for (uint32_t cpu = 0; cpu < survey->cpus.len; cpu++) {
+        if (survey->cpus.at[cpu].bundles.len == 0)
+            continue;
         struct stream *stream = *ITEM(reader->streams, cpu) = allocate(1, sizeof *stream);
         if (!reader->stopped && turn_bundle(reader, cpu))
             merge_add(&heap, (struct merge_entry){bundle_time(&stream->bundle), cpu});
@@ -199,7 +201,8 @@ void trace_read_perfetto(struct input *input, struct sink *sink)
         merge_streams(&reader);
     if (reader.survey.fault)
         fail_at(&reader, reader.survey.end, reader.survey.fault);
-    index_free(&reader.index);
+    for (size_t cpu = 0; cpu < reader.survey.cpus.len; cpu++)
+        free(reader.survey.cpus.at[cpu].bundles.at);
     free(reader.survey.cpus.at);
     free(reader.streams.at);
     free(reader.switched.at);

@@ -5,11 +5,6 @@
 #include "bin/trace/perfetto/bundle.h"
 #include "common/memory.h"
 
-struct cpu_notes {
-    uint64_t round;     /* of its last bundle, from 1; 0 if it has had none */
-    uint64_t last_time; /* of its events; 0 if it has had none */
-};
-
 struct surveyor {
     struct survey *survey;
     bool has_writer;
@@ -18,7 +13,6 @@ struct surveyor {
     bool has_switch, is_compact;
     uint64_t first_time, last_time;
 
-    ARRAY(struct cpu_notes) cpus;
     uint64_t clock, started, foreign;
     bool has_packet, keeps_older, has_overwritten, lacks_start;
     /* The latest of the times after which a CPU says that it is whole, and of the others' first. */
@@ -43,7 +37,7 @@ static void note_bundle(struct surveyor *surveyor, const struct packet *packet)
 {
     const struct bundle *bundle = &surveyor->bundle;
     struct survey *survey = surveyor->survey;
-    struct cpu_notes *cpu = ITEM(surveyor->cpus, (size_t)bundle->cpu);
+    struct survey_cpu *cpu = ITEM(survey->cpus, (size_t)bundle->cpu);
     uint64_t *latest = surveyor->latest;
     if (surveyor->round == 0)
         surveyor->lacks_start = !packet->is_first;
@@ -52,8 +46,9 @@ static void note_bundle(struct surveyor *surveyor, const struct packet *packet)
         latest[0] = latest[1];
         latest[1] = latest[2];
     }
-    if (cpu->round == 0)
-        APPEND(survey->cpus) = (uint32_t)bundle->cpu;
+    APPEND(cpu->bundles) = (struct bundle_place){
+        packet->bundle_offset, (uint32_t)packet->bundle_len, survey->drops > cpu->drops};
+    cpu->drops = survey->drops;
     if (cpu->round == 0 && bundle->previous_end > surveyor->whole_after)
         surveyor->whole_after = bundle->previous_end;
     if (cpu->last_time == 0 && !bundle->has_previous_end && surveyor->last_time > 0 &&
@@ -79,12 +74,11 @@ static void note_packet(struct surveyor *surveyor, const struct packet *packet)
     survey->has_new_kernel |= packet->has_new_kernel;
     if (packet->starts_tracing)
         surveyor->started = packet->time;
-    if (!survey_reads(survey, packet))
+    if (packet->writer != survey->writer)
         return;
-    survey->first_packet = surveyor->has_packet ? survey->first_packet : packet->offset;
+    /* The first packet that is left after the buffer has wrapped always follows a drop. */
+    survey->drops += packet->follows_drop && surveyor->has_packet;
     surveyor->has_packet = true;
-    if (survey_sees_drop(survey, packet))
-        survey->last_drop = packet->offset;
     if (packet->bundle_len > 0)
         note_bundle(surveyor, packet);
 }
@@ -130,8 +124,8 @@ static void find_ends(const struct surveyor *surveyor, struct survey *survey)
         after = surveyor->started;
     survey->first_time = after > 0 && after < UINT64_MAX ? after + 1 : after;
     survey->last_time = UINT64_MAX;
-    for (size_t i = 0; i < surveyor->cpus.len; i++) {
-        const struct cpu_notes *cpu = &surveyor->cpus.at[i];
+    for (size_t i = 0; i < survey->cpus.len; i++) {
+        const struct survey_cpu *cpu = &survey->cpus.at[i];
         /* A CPU that is in neither of the last two rounds is idle. */
         const uint64_t last = cpu->round + 1 < surveyor->round ? *surveyor->latest : cpu->last_time;
         if (cpu->round > 0 && last > 0 && last < survey->last_time)
@@ -150,6 +144,5 @@ bool survey_trace(struct input *input, struct survey *survey)
             (struct place){input->name, 0},
             "the trace also has packets of other machines, and only the host's were read");
     bundle_free(&surveyor.bundle);
-    free(surveyor.cpus.at);
     return is_read;
 }
