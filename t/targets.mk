@@ -19,11 +19,12 @@ $(SCANS): t/unit/scan.c $(wildcard common/*.h) $(OBJ)/flags
 	@mkdir -p $(@D)
 	$(call short,CC  ,$<)$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
 $(BUILD)/unit/pages: $(RECORD)
-$(BUILD)/unit/events: $(TRACE)
-$(BUILD)/unit/pages $(BUILD)/unit/events $(BUILD)/unit/two-inputs: $(BUILD)/unit/%: $(OBJ)/t/unit/%.o $(COMMON)
+$(BUILD)/unit/events $(BUILD)/unit/rows: $(TRACE)
+LINKED_UNITS = $(addprefix $(BUILD)/unit/,events pages rows two-inputs)
+$(LINKED_UNITS): $(BUILD)/unit/%: $(OBJ)/t/unit/%.o $(COMMON)
 	@mkdir -p $(@D)
 	$(call short,LINK,$@)$(LINK) -o $@ $^
-UNITS = $(SCANS) $(BUILD)/unit/events $(BUILD)/unit/pages $(BUILD)/unit/two-inputs
+UNITS = $(SCANS) $(LINKED_UNITS)
 -include $(wildcard $(OBJ)/t/unit/*.d)
 
 # With EMULATOR set, the tests find scripts of the programs' names that run them under it.

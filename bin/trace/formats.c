@@ -77,13 +77,13 @@ bool formats_read_event(struct formats *formats, struct slice text)
         return true;
     struct format format = {
         .kind = kind, .order = formats->order, .size = 8}; /* the common fields */
-    bool is_usual = format.order == NATIVE;
+    bool is_usual = format.order == NATIVE && kind_is(kind, TIMELINE_CLASSES);
     for (size_t i = 0; i < MOST_FIELDS && tracepoint_rows[kind].fields[i].type != FIELD_NONE; i++) {
         const struct field *field = &tracepoint_rows[kind].fields[i];
         struct raw_field *raw = &format.fields[i];
         if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
             return false;
-        if (is_usually_fixed(kind, field) && !has_usual_place(field, raw))
+        if (is_usual && is_usually_fixed(kind, field) && !has_usual_place(field, raw))
             is_usual = false;
         if ((size_t)raw->offset + raw->size > format.size)
             format.size = (size_t)raw->offset + raw->size;

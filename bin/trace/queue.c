@@ -84,9 +84,25 @@ static inline uint64_t take_long(const uint32_t **at)
     return value;
 }
 
-static inline bool has_own_word(const struct field *field)
+/* Whether the row has, at that place, a task's name and then the tid of the same struct subject. */
+ALWAYS_INLINE bool has_subject_at(const struct tracepoint *row, size_t i)
 {
-    return field->type != FIELD_NONE && field->type != FIELD_TID && field->type != FIELD_PRIO;
+    return i < MOST_FIELDS - 1 && row->fields[i].type == FIELD_COMM &&
+           row->fields[i + 1].type == FIELD_TID &&
+           row->fields[i + 1].member == row->fields[i].member + offsetof(struct subject, tid);
+}
+
+ALWAYS_INLINE bool has_prio_at(const struct tracepoint *row, size_t i)
+{
+    return i < MOST_FIELDS - 2 && has_subject_at(row, i) && row->fields[i + 2].type == FIELD_PRIO &&
+           row->fields[i + 2].member == row->fields[i].member + offsetof(struct subject, prio);
+}
+
+/* Any other tid or priority is packed as a number. */
+ALWAYS_INLINE bool has_own_word(const struct tracepoint *row, size_t i)
+{
+    return row->fields[i].type != FIELD_NONE && !has_subject_at(row, i - 1) &&
+           !has_prio_at(row, i - 2);
 }
 
 ALWAYS_INLINE uint32_t *pack(const struct tracepoint *row, struct queue *queue,
@@ -95,14 +111,13 @@ ALWAYS_INLINE uint32_t *pack(const struct tracepoint *row, struct queue *queue,
     FOR_EACH_FIELD (i) {
         const struct field *field = &row->fields[i];
         const void *value = (const char *)event + field->member;
-        if (field->type == FIELD_COMM)
-            *to++ = pack_subject(queue, value, i + 2 < MOST_FIELDS && field[2].type == FIELD_PRIO,
-                                 event->cpu);
-        else if (field->type == FIELD_TEXT)
+        if (has_subject_at(row, i))
+            *to++ = pack_subject(queue, value, has_prio_at(row, i), event->cpu);
+        else if (field_is_text(field))
             *to++ = pack_text(queue, value);
         else if (field_is_long(field))
             to = put_long(to, *(const uint64_t *)value);
-        else if (has_own_word(field))
+        else if (has_own_word(row, i))
             *to++ = *(const uint32_t *)value;
     }
     return to;
@@ -118,16 +133,25 @@ void queue_add(struct queue *queue, const struct event *event)
     queue->time = event->time;
 }
 
+/* A priority that is not the subject's stays, since it may have been unpacked already. */
+static inline void unpack_subject(struct subject known, struct subject *to, bool has_prio)
+{
+    to->name = known.name;
+    to->tid = known.tid;
+    if (has_prio)
+        to->prio = known.prio;
+}
+
 ALWAYS_INLINE const uint32_t *unpack(const struct tracepoint *row, const struct queue *queue,
                                      const uint32_t *at, struct event *event)
 {
     FOR_EACH_FIELD (i) {
         const struct field *field = &row->fields[i];
-        if (field->type == FIELD_COMM)
-            *(struct subject *)field_in(event, field) = subject_at(queue, *at++);
-        else if (field->type == FIELD_TEXT)
+        if (has_subject_at(row, i))
+            unpack_subject(subject_at(queue, *at++), field_in(event, field), has_prio_at(row, i));
+        else if (field_is_text(field))
             *(struct slice *)field_in(event, field) = subject_at(queue, *at++).name;
-        else if (has_own_word(field))
+        else if (has_own_word(row, i))
             field_set(event, field, field_is_long(field) ? take_long(&at) : *at++);
     }
     return at;

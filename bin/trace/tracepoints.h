@@ -25,7 +25,7 @@ enum event_class {
 
 enum field_type {
     FIELD_NONE,
-    /* The members of a struct subject, which always stand in this order. */
+    /* A task's name, tid and priority, as a struct subject has them. */
     FIELD_COMM,
     FIELD_TID,
     FIELD_PRIO,

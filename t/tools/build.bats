@@ -147,3 +147,19 @@ list_uses() {
         sched-blame --over 0 --tsv "$file" 2>/dev/null | cmp - out
     done
 }
+
+@test "a new row survives the queue, though its tid and its priority follow no name" {
+    copy source
+    sed -i 's/^    EVENT_KINDS,/    EVENT_NEW,\n&/' source/bin/trace/event.h
+    sed -i 's/^    \[EVENT_LOSS\] =/[EVENT_NEW] = TRACEPOINT("sched", "sched_new", 0, SCHEDULING, FIELD("pid", 0, TID, switched.prev.tid),\
+        FIELD("prio", 0, PRIO, switched.next.prio), TASK_FIELDS("child_", 0, 0, switched.next), FIELD("comm", 0, COMM, switched.prev.name)),\n&/' \
+        source/bin/trace/tracepoints.h
+    make -s -j4 -C source CFLAGS=-O0 build/native/unit/rows
+    passes source/build/native/unit/rows queued
+    grep 'sched_new: pid=210 prio=211 child_comm=efgh child_pid=213 comm=ghij$' out
+}
+
+@test "only the pass looks inside the timeline" {
+    (cd "$ROOT" && grep -rlE 'timeline(\.|->)(cpus|roster|listener)' bin --include='*.[ch]') | sed 's/\.[ch]$//' | sort -u >out
+    prints bin/sched/pass bin/sched/timeline
+}

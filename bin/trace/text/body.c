@@ -113,7 +113,8 @@ ALWAYS_INLINE bool charge_fields(const char **at, struct text_body *body, struct
 static bool row_fields(const char **at, struct text_body *body, struct event *event)
 {
     const struct field *fields = tracepoint_rows[event->kind].fields;
-    for (size_t i = fields->type == FIELD_COMM; fields[i].type != FIELD_NONE; i++)
+    for (size_t i = fields->type == FIELD_COMM; i < MOST_FIELDS && fields[i].type != FIELD_NONE;
+         i++)
         if (!take_slice(at,
                         slice_between(fields[i].label.at + (i == 0), slice_end(fields[i].label))) ||
             !take_any_value(at, body, event, &fields[i]))
@@ -127,7 +128,7 @@ static bool parse_by_keys(struct text_body *body, struct event *event)
     const struct field *fields = tracepoint_rows[event->kind].fields;
     const char *at = body->at;
     unsigned missing = 0;
-    for (size_t i = 0; fields[i].type != FIELD_NONE; i++)
+    for (size_t i = 0; i < MOST_FIELDS && fields[i].type != FIELD_NONE; i++)
         missing |= 1U << i;
     for (; at < body->end; at = scan_near(at, body->end, ' ') + 1) {
         for (size_t i = 0; missing >> i; i++) {
