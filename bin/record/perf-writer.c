@@ -1,9 +1,9 @@
 /* Writing a perf.data in pipe mode. Users store this format: add to it, but never change it. */
 #include "bin/record/perf-writer.h"
 
+#include "bin/trace/formats.h"
 #include "bin/trace/perf/abi.h"
 #include "bin/trace/ring.h"
-#include "bin/trace/tracing-data.h"
 #include "common/output.h"
 
 #include <time.h>

@@ -9,7 +9,7 @@
 #include "bin/sched/pending.h"
 #include "bin/sched/settings.h"
 #include "bin/sched/timeline.h"
-#include "bin/trace/read.h"
+#include "bin/trace/readers.h"
 
 enum { MOST_STAGES = 12 };
 

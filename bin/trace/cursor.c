@@ -1,7 +1,7 @@
 /* Reading the headers of a binary file, field by field. */
 #include "bin/trace/cursor.h"
 
-#include "bin/trace/input-file.h"
+#include "bin/trace/seekable.h"
 
 static bool need(struct cursor *cursor, uint64_t len)
 {

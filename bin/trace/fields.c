@@ -1,6 +1,8 @@
 /* Decoding the raw data of any tracepoint, in either byte order. */
 #include "bin/trace/fields.h"
 
+const struct tracepoint *const tracepoint_rows = tracepoints;
+
 bool fields_decode_any(const struct format *format, struct slice raw, struct event *event)
 {
     const struct field *fields = tracepoint_rows[format->kind].fields;

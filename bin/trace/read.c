@@ -1,10 +1,8 @@
 /* Choosing the reader of a trace, or refusing it by name. */
-#include "bin/trace/read.h"
-
+#include "bin/trace/formats.h"
 #include "bin/trace/perfetto/packets.h"
 #include "bin/trace/readers.h"
-#include "bin/trace/spool.h"
-#include "bin/trace/tracing-data.h"
+#include "bin/trace/seekable.h"
 #include "common/sniff.h"
 
 #include <stdio.h>

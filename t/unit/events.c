@@ -1,6 +1,6 @@
 /* events FILE: prints the class, the CPU, the time and every field of each event, as the readers
  * give them. */
-#include "bin/trace/read.h"
+#include "bin/trace/readers.h"
 #include "common/output.h"
 
 #include <inttypes.h>

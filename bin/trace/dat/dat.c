@@ -1,7 +1,7 @@
 /* What the parts of the trace.dat reader window_size. */
 #include "bin/trace/dat/dat.h"
 
-#include "bin/trace/input-file.h"
+#include "bin/trace/seekable.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "bin/trace/dat/file.h"
 
 #include "bin/trace/dat/options.h"
-#include "bin/trace/input-file.h"
+#include "bin/trace/seekable.h"
 
 enum { SECTION_HEADER_SIZE = 16, SECTION_COMPRESSED = 1 };
 

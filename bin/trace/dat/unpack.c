@@ -5,7 +5,7 @@
  */
 #include "bin/trace/dat/unpack.h"
 
-#include "bin/trace/spool.h"
+#include "bin/trace/seekable.h"
 
 /* trace-cmd puts ten pages in a chunk. Starting zstd takes as long as unpacking a megabyte. */
 enum { CHUNK_PAGES = 10, WORTH_A_START = 1 << 20, FREE_STARTS = 16, WORTH_ASKING = 1 << 19 };

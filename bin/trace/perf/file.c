@@ -3,9 +3,9 @@
  * the first holds the tracepoint formats. Pipe mode has a short header, and the rest as records.
  * No size or offset in either is trusted.
  */
-#include "bin/trace/input-file.h"
 #include "bin/trace/perf/perf.h"
 #include "bin/trace/readers.h"
+#include "bin/trace/seekable.h"
 
 #include <inttypes.h>
 

@@ -8,7 +8,7 @@
 
 #include "bin/trace/merge.h"
 #include "bin/trace/queue.h"
-#include "bin/trace/sink.h"
+#include "bin/trace/readers.h"
 
 /* Events that are in order already: as a rule, one CPU's. */
 struct perf_run {

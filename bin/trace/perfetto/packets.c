@@ -1,8 +1,8 @@
 /* Walking through the fields of packets, which may be too large to hold. */
 #include "bin/trace/perfetto/packets.h"
 
-#include "bin/trace/input-file.h"
 #include "bin/trace/perfetto/protobuf.h"
+#include "bin/trace/seekable.h"
 #include "common/number.h"
 
 enum packet_field {

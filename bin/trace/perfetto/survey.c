@@ -1,8 +1,8 @@
 /* Finding a trace's writer of switches, and its ragged start and end. */
 #include "bin/trace/perfetto/survey.h"
 
-#include "bin/trace/input-file.h"
 #include "bin/trace/perfetto/bundle.h"
+#include "bin/trace/seekable.h"
 #include "common/memory.h"
 
 struct surveyor {

@@ -5,10 +5,7 @@
  */
 #include "bin/trace/readers.h"
 #include "bin/trace/text/body.h"
-#include "bin/trace/text/marks.h"
-#include "bin/trace/text/number.h"
-#include "bin/trace/text/refusal.h"
-#include "bin/trace/text/rewrite.h"
+#include "bin/trace/text/unusual.h"
 
 #include <ctype.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* Writing an event's line, by its row in the table of tracepoints. */
 #include "bin/trace/text/writer.h"
 
-#include "bin/trace/text/marks.h"
+#include "bin/trace/text/unusual.h"
 #include "common/memory.h"
 #include "common/scan.h"
 

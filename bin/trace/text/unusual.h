@@ -1,8 +1,12 @@
-/* The lines of a text trace that are no events, but tell of damage. */
-#ifndef TEXT_MARKS_H
-#define TEXT_MARKS_H
+/* The lines of a text trace that are no events in the usual form. */
+#ifndef TEXT_UNUSUAL_H
+#define TEXT_UNUSUAL_H
 
 #include "bin/trace/tracepoints.h"
+#include "common/memory.h"
+#include "common/slice.h"
+
+/* The lines of a text trace that are no events, but tell of damage. */
 
 #define CONSOLE_NOTICE " printk messages dropped **"
 /* What is written for a run of zero bytes, and for two values that are not known. */
@@ -22,5 +26,16 @@ bool text_read_console_notice(struct slice *line, struct event *event);
 bool text_read_zeros(struct slice *line, struct event *event);
 /* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
 enum event_kind text_kind_named(struct slice line, unsigned classes);
+
+/* Two rare forms of an event's line, which are read by writing them in the usual one. */
+
+/* False if the line has neither form. */
+bool text_rewrite(struct slice line, struct buffer *usual);
+
+/* Saying why the lines of a text trace could not be read. */
+
+/* If the line is a sched_switch in a form that is not read: what that is, and the way round. Else
+ * NULL. */
+const char *text_foreign_form(struct slice line);
 
 #endif
