@@ -1,6 +1,6 @@
 /* Choosing the reader of a trace, or refusing it by name. */
 #include "bin/trace/formats.h"
-#include "bin/trace/perfetto/packets.h"
+#include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/seekable.h"
 #include "common/sniff.h"

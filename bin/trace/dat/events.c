@@ -1,6 +1,5 @@
 /* The events of a trace.dat: the pages of all CPUs of all buffers, merged by time. */
-#include "bin/trace/dat/file.h"
-#include "bin/trace/dat/pages.h"
+#include "bin/trace/dat/dat.h"
 #include "bin/trace/merge.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/ring.h"

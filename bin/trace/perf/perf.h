@@ -5,8 +5,12 @@
 #include "bin/trace/cursor.h"
 #include "bin/trace/perf/events.h"
 #include "bin/trace/perf/order.h"
-#include "bin/trace/zstd-blocks.h"
 #include "bin/trace/zstd.h"
+
+/* Where in a stream of frames the bytes so far have ended. All zeros is its start. */
+struct zstd_blocks {
+    bool in_frame, has_checksum;
+};
 
 struct perf {
     struct input *input;
@@ -39,5 +43,19 @@ bool perf_damaged(struct perf *perf, const char *part);
 bool perf_read_formats(struct perf *perf, uint64_t size);
 /* Up to that offset, or to the input's end if it is UINT64_MAX. */
 void perf_read_records(struct perf *perf, uint64_t end);
+
+/*
+ * What perf record -z compresses. All the payloads together are one frame, whose output is the
+ * kernel's records. The marks of the rounds stand outside it.
+ */
+
+void perf_unpack_add(struct perf *perf, struct slice payload);
+/*
+ * At the end of a round. It gives zstd only whole blocks, so that the frame can be ended wherever
+ * the recording does. False after an error.
+ */
+bool perf_unpack_blocks(struct perf *perf);
+/* Ends the frame, with or without the round at hand, and waits for the last of its records. */
+void perf_unpack_rest(struct perf *perf, bool drops_round);
 
 #endif

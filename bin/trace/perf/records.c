@@ -1,6 +1,6 @@
 /* The records of a perf.data, in rounds. */
 #include "bin/trace/formats.h"
-#include "bin/trace/perf/unpack.h"
+#include "bin/trace/perf/perf.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* The events of a Perfetto trace: each CPU's bundles, merged by time, and their losses. */
 #include "bin/trace/merge.h"
 #include "bin/trace/perfetto/bundle.h"
-#include "bin/trace/perfetto/survey.h"
+#include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/seekable.h"
 #include "common/memory.h"

@@ -1,6 +1,5 @@
 /* Walking through the fields of packets, which may be too large to hold. */
-#include "bin/trace/perfetto/packets.h"
-
+#include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/perfetto/protobuf.h"
 #include "bin/trace/seekable.h"
 #include "common/number.h"

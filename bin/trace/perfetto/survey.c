@@ -1,7 +1,6 @@
 /* Finding a trace's writer of switches, and its ragged start and end. */
-#include "bin/trace/perfetto/survey.h"
-
 #include "bin/trace/perfetto/bundle.h"
+#include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/seekable.h"
 #include "common/memory.h"
 
