@@ -1,5 +1,5 @@
 /* colcompare: says whether a column got worse between two runs, or is past a limit. */
-#include "bin/stats/verdict-rows.h"
+#include "bin/stats/gate.h"
 #include "common/map.h"
 
 #include <inttypes.h>

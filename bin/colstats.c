@@ -1,8 +1,8 @@
 /* colstats: the distribution of one column of a table, by group. */
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
-#include "bin/stats/sampling.h"
 #include "common/map.h"
+#include "common/program.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
@@ -32,6 +32,58 @@ struct binned_group {
     struct slice key;
     struct histogram histogram;
 };
+
+/* Cutting groups to equal counts, since a maximum grows with the number of values. */
+
+struct sampling {
+    uint64_t count;         /* that is kept; 0 if a column gives it */
+    size_t by_count, index; /* of that column, among those of --by */
+    struct map least;       /* by the text in that column, the least count of a group */
+    struct buffer label;
+};
+
+struct least {
+    struct slice label;
+    uint64_t count;
+};
+
+/* Reads the value of --sample, once --by is known. */
+static struct sampling sampling_of(const char *text, const struct grouping *grouping)
+{
+    struct sampling sampling = {.by_count = grouping->by_count};
+    if (slice_is_digits(slice_of(text))) {
+        if ((sampling.count = option_whole("--sample", text, 0, UINT64_MAX)) > 0)
+            return sampling;
+    }
+    for (; sampling.index < grouping->by_count; sampling.index++)
+        if (slice_equal_any_case(slice_of(text), slice_of(grouping->by[sampling.index])))
+            return sampling;
+    report_usage("--sample takes a count from 1, or one of the --by columns, not \"%s\"", text);
+}
+
+static uint64_t *least_of(struct sampling *sampling, struct slice key)
+{
+    labels_pick(key, sampling->by_count, sampling->index, &sampling->label);
+    struct least *least =
+        map_get_named(&sampling->least, buffer_slice(&sampling->label), sizeof *least);
+    return &least->count;
+}
+
+/* Every group is to be noted, and then every one cut. */
+static void sampling_note(struct sampling *sampling, struct slice key,
+                          const struct distribution *values)
+{
+    if (sampling->count > 0)
+        return;
+    uint64_t *least = least_of(sampling, key);
+    if (*least == 0 || distribution_count(values) < *least)
+        *least = distribution_count(values);
+}
+
+static void sampling_cut(struct sampling *sampling, struct slice key, struct distribution *values)
+{
+    distribution_sample(values, sampling->count > 0 ? sampling->count : *least_of(sampling, key));
+}
 
 struct job {
     enum view view;

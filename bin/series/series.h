@@ -2,7 +2,9 @@
 #ifndef SERIES_SERIES_H
 #define SERIES_SERIES_H
 
+#include "common/input.h"
 #include "common/map.h"
+#include "common/table-writer.h"
 
 struct series_page;
 
@@ -50,5 +52,32 @@ void series_share(struct series *series, int64_t start, int64_t end, int64_t int
 typedef void series_visitor(void *context, int64_t first, uint64_t count, uint64_t nsec);
 /* Visits the intervals that have a slice, in order. */
 void series_walk(struct series *series, int64_t interval, series_visitor *visit, void *context);
+
+/* Writing series as a table: running totals, or how many CPUs were busy. */
+
+struct series_view {
+    struct table_writer table;
+    int64_t interval;
+    bool rate, grouped;
+};
+
+/* `groups` points to each struct series, in the order of the rows. */
+void series_print(const struct series_view *view, void *const *groups, size_t count);
+/* How many rows that would write. */
+uint64_t series_count_rows(const struct series_view *view, void *const *groups, size_t count);
+
+/* The times that each trace of a timeline covers. Two that overlap do not share a clock. */
+
+struct trace_span;
+
+/* All zeros has had no slice. */
+struct traces {
+    struct map by_file;
+    struct trace_span *recent;
+};
+
+void traces_add(struct traces *traces, struct slice file, int64_t start, int64_t end);
+/* Fails the input if two overlap, and is false then. */
+bool traces_are_apart(const struct traces *traces, struct input *input);
 
 #endif

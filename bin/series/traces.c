@@ -1,5 +1,5 @@
 /* Finding two traces that overlap in time. */
-#include "bin/series/traces.h"
+#include "bin/series/series.h"
 
 #include <stdlib.h>
 

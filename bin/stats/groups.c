@@ -1,8 +1,93 @@
-/* Reading a column into groups. */
+/* The options, the keys and the reading of groups. */
 #include "bin/stats/groups.h"
 
-#include "bin/table/prefetch.h"
+#include "bin/table/reader.h"
 #include "common/map.h"
+#include "common/program.h"
+
+/* Reading the options that choose a column and its groups. */
+
+void grouping_option(struct grouping *grouping, const char *option)
+{
+    if (option_is(option, "--weight")) {
+        grouping->weight_column = optarg;
+        return;
+    }
+    if (option_is(option, "--scale")) {
+        const struct decimal factor = option_positive(option, optarg);
+        grouping->scale = wide_of_decimal(factor);
+        if (!ordinal_admits(factor))
+            report_usage("--scale takes a factor from 1e-40 to below 1e20, not \"%s\"", optarg);
+        return;
+    }
+    for (char *rest = optarg; rest;) {
+        const char *name = option_next_item(&rest);
+        if (grouping->by_count == MOST_BY || *name == '\0')
+            report_usage("--by takes from 1 to %d columns, with commas between", MOST_BY);
+        grouping->by[grouping->by_count++] = name;
+    }
+}
+
+static void check_column(const char *column)
+{
+    if (column && column[strspn(column, "0")] == '\0')
+        report_usage("a column is a name, or a number from 1, not \"%s\"", column);
+}
+
+void grouping_read_column(struct grouping *grouping, int argc, char **argv)
+{
+    if (optind >= argc)
+        report_usage("name a COLUMN");
+    check_column(grouping->column = argv[optind++]);
+    check_column(grouping->weight_column);
+    for (size_t i = 0; i < grouping->by_count; i++)
+        check_column(grouping->by[i]);
+    if (wide_is_zero(grouping->scale))
+        grouping->scale = wide_whole(1);
+}
+
+/* Parting a group's key into its labels. */
+
+/* Adds the label that starts at *at in a key of several, and moves past it. */
+static void take_label(const char **at, struct buffer *text)
+{
+    for (; (*at)[0] != '\0' || (*at)[1] != '\0'; *at += **at == '\0' ? 2 : 1)
+        buffer_add_byte(text, **at);
+    *at += 2;
+}
+
+void labels_write(struct slice key, size_t count, struct results *results)
+{
+    struct buffer label = {0};
+    if (count == 1)
+        results_text(results, key);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        label.len = 0;
+        take_label(&key.at, &label);
+        results_text(results, buffer_slice(&label));
+    }
+    free(label.at);
+}
+
+void labels_pick(struct slice key, size_t count, size_t index, struct buffer *text)
+{
+    buffer_set(text, key);
+    for (size_t i = 0; count > 1 && i <= index; i++) {
+        text->len = 0;
+        take_label(&key.at, text);
+    }
+}
+
+void labels_describe(struct slice key, size_t count, struct buffer *text)
+{
+    buffer_set(text, count == 1 ? key : SLICE(""));
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        buffer_add(text, i > 0 ? SLICE(",") : SLICE(""));
+        take_label(&key.at, text);
+    }
+}
+
+/* Reading a column into groups. */
 
 /* Weights may add up to this, which keeps every rank within the reach of wide_floor. */
 #define MOST_VALUES UINT64_C(999999999999999999)

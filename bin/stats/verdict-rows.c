@@ -1,5 +1,5 @@
 /* Gathering, ordering and printing the rows of colcompare. */
-#include "bin/stats/verdict-rows.h"
+#include "bin/stats/gate.h"
 
 void verdict_rows_add(struct verdict_rows *rows, struct slice key, enum verdict verdict,
                       struct fraction change)

@@ -1,5 +1,5 @@
 /* The limit that a tolerance sets, and the three ways in which passing it can be clear. */
-#include "bin/stats/verdict.h"
+#include "bin/stats/gate.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,5 @@
 /* The rules that tell a table with separators from one with blanks, and give that its width. */
-#include "bin/table/form.h"
-
+#include "bin/table/layout.h"
 #include "common/number.h"
 
 /* Those of the first lines that start with a number, or all if none does. */

@@ -1,5 +1,5 @@
 /* Finding lines among the unread bytes. */
-#include "bin/table/lookahead.h"
+#include "bin/table/layout.h"
 
 enum { LONGEST_QUOTE = 64 * 1024 };
 

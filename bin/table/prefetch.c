@@ -1,5 +1,5 @@
 /* Asking early for the groups of the rows that come next. */
-#include "bin/table/prefetch.h"
+#include "bin/table/reader.h"
 
 /* What every row needs of a group stands first in it, but may lie across two cache lines. */
 enum { NEEDED_BYTES = 48 };

@@ -4,7 +4,8 @@
 
 #include "bin/table/cells.h"
 #include "bin/table/digits.h"
-#include "bin/table/header.h"
+#include "bin/table/layout.h"
+#include "common/map.h"
 #include "common/sniff.h"
 
 /* A bit for each of the SCAN_SPAN bytes from `at`. */
@@ -135,6 +136,24 @@ static inline bool table_digits(const struct table_reader *table, size_t column,
     const bool read = parse_digits(table_raw_cell(table, column), &digits);
     *value = (int64_t)digits;
     return read && digits <= INT64_MAX;
+}
+
+/*
+ * Where the groups do not fit the processor's cache, each row waits for its group to come from
+ * memory. Asking for those of many rows at once lets the waits overlap. That is only a hint to the
+ * processor, so the rows are split roughly, with no regard for quotes or padding.
+ */
+
+enum { PREFETCH_ROWS = 32, PREFETCH_LEAST_GROUPS = 16384 };
+
+void prefetch_rows(const struct table_reader *table, size_t column, const struct map *groups);
+
+/* Call it at every row. The map's names are the cells of that column. */
+static inline void prefetch_groups(const struct table_reader *table, size_t column,
+                                   const struct map *groups)
+{
+    if (groups->count >= PREFETCH_LEAST_GROUPS && table->input->line % PREFETCH_ROWS == 0)
+        prefetch_rows(table, column, groups);
 }
 
 #endif
