@@ -1,7 +1,6 @@
 /* ft2csv: pairs the records of a Feather-Trace file and prints how long each activity took. */
-#include "bin/ft/clock.h"
-#include "bin/ft/counters.h"
-#include "bin/ft/parameters.h"
+#include "bin/ft/columns.h"
+#include "bin/ft/pairing.h"
 #include "common/options.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* kstats-sort: ranks the internal timers that DynamoRIO writes under -kstats. */
-#include "bin/kstats/log.h"
+#include "bin/kstats/kstats.h"
 #include "common/options.h"
 #include "common/sniff.h"
 

@@ -1,7 +1,5 @@
 /* pika-expand: decodes the deltas of a PIKA or GIMP performance log. */
-#include "bin/pika/document.h"
-#include "bin/pika/threads.h"
-#include "bin/pika/values.h"
+#include "bin/pika/log.h"
 #include "common/options.h"
 
 static const char help[] =

@@ -1,7 +1,6 @@
 /* Pairing by pid. */
-#include "bin/ft/by-pid.h"
-
-#include "bin/ft/events.h"
+#include "bin/ft/ledger.h"
+#include "bin/ft/records.h"
 
 enum { SUSPENDED = FT_CPUS };
 enum ring { OF_PID, ON_CPU, OF_EVENT, RINGS };

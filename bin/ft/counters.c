@@ -1,6 +1,5 @@
 /* What ft2csv says on standard error about a pass: its counters and its warnings. */
-#include "bin/ft/counters.h"
-
+#include "bin/ft/pairing.h"
 #include "common/output.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* Feather-Trace's events: their numbers, names and kinds. */
-#include "bin/ft/events.h"
-
+#include "bin/ft/records.h"
 #include "common/number.h"
 #include "common/program.h"
 

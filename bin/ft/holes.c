@@ -1,5 +1,5 @@
 /* Telling lost records from late ones, and from the seams of joined files. */
-#include "bin/ft/holes.h"
+#include "bin/ft/records.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,18 @@
 #ifndef FT_PAIRING_H
 #define FT_PAIRING_H
 
-#include "bin/ft/by-cpu.h"
-#include "bin/ft/by-pid.h"
-#include "bin/ft/holes.h"
+#include "bin/ft/ledger.h"
+#include "bin/ft/records.h"
+#include "common/map.h"
+
+struct ft_cpu_start {
+    struct ft_start start;
+    uint64_t passed; /* records passed over */
+    bool counts;     /* whatever the type of its end */
+};
+
+/* One CPU's open starts, at most one for each event. */
+typedef ARRAY(struct ft_cpu_start) ft_cpu;
 
 /* Large, so allocate it. It can serve one file after another. */
 struct ft_pairing {
@@ -31,5 +40,26 @@ void ft_pairing_begin(struct ft_pairing *pairing, const struct ft_format *format
 void ft_pairing_watch(struct ft_pairing *pairing, unsigned event, bool any_task);
 void ft_pairing_run(struct ft_pairing *pairing, struct input *input);
 bool ft_pairing_saw(const struct ft_pairing *pairing, unsigned event);
+
+/* What ft2csv says on standard error about a pass: its counters and its warnings. */
+
+/* The counters of one event, summed over the files. All zeros has had none. */
+struct ft_counters {
+    uint64_t total, counts[FT_OUTCOMES];
+    unsigned shown;       /* a bit for each outcome that some file's layout and rules can have */
+    uint64_t best_effort; /* the samples that -b would keep */
+};
+
+void ft_counters_add(struct ft_counters *counters, const struct ft_pairing *pairing,
+                     unsigned event);
+/* In the words of the programs that ft2csv replaces. */
+void ft_counters_print(const struct ft_counters *counters);
+/* Adds each event's counters to `sums`, by name; prints them, a line for each. */
+void ft_add_counters(struct map *sums, const struct ft_pairing *pairing);
+void ft_print_sums(const struct map *sums);
+
+void ft_warn_absent(const struct ft_pairing *pairing, const char *file, const char *event);
+/* Warns of what makes the samples of a watched event misleading. */
+void ft_warn_misleading(const struct ft_pairing *pairing, const char *file);
 
 #endif

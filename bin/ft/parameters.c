@@ -1,6 +1,5 @@
 /* The parameters in a trace's name. */
-#include "bin/ft/parameters.h"
-
+#include "bin/ft/columns.h"
 #include "common/options.h"
 #include "common/program.h"
 

@@ -1,6 +1,5 @@
 /* Telling a Feather-Trace file's byte order and layout from its first records. */
-#include "bin/ft/trace.h"
-
+#include "bin/ft/records.h"
 #include "common/sniff.h"
 
 enum { WINDOW = 1024, CONVINCING = 16 };

@@ -1,6 +1,5 @@
 /* DynamoRIO's logs: finding the blocks of timers in them, and adding up those that count. */
-#include "bin/kstats/log.h"
-
+#include "bin/kstats/kstats.h"
 #include "common/number.h"
 
 /* The state of one file. */

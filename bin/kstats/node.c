@@ -1,6 +1,5 @@
 /* The two lines in which DynamoRIO prints a timer. */
-#include "bin/kstats/node.h"
-
+#include "bin/kstats/kstats.h"
 #include "common/number.h"
 
 static bool follows_number(struct slice line, const char *word)

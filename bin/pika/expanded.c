@@ -1,8 +1,8 @@
 /* Reading an expanded log. */
 #include "bin/pika/expanded.h"
 
-#include "bin/pika/document.h"
-#include "bin/pika/xml-text.h"
+#include "bin/pika/log.h"
+#include "bin/pika/markup.h"
 #include "common/number.h"
 
 static void refuse_deltas(struct log *log, const char *sign)

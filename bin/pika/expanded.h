@@ -2,7 +2,8 @@
 #ifndef PIKA_EXPANDED_H
 #define PIKA_EXPANDED_H
 
-#include "bin/pika/values.h"
+#include "bin/pika/log.h"
+#include "common/table-writer.h"
 
 enum log_item {
     LOG_VARIABLE, /* name and type */
@@ -52,5 +53,10 @@ enum log_item log_next(struct log *log);
 void log_check_stacks(const struct log *log, bool has_frames, bool has_map);
 /* Reads hex digits, with or without 0x. False, after an error, if it is anything else. */
 bool log_parse_address(struct log *log, struct slice text, uint64_t *address);
+
+/* The stacks of an expanded log as a table, with a row for each frame. */
+
+/* Reads the log, which is open, to its end. */
+void stack_rows_write(struct log *log, const struct table_writer *table);
 
 #endif

@@ -1,7 +1,6 @@
 /* The map of addresses comes last, so the frames are kept until it has been read. */
-#include "bin/pika/stack-rows.h"
-
-#include "bin/pika/xml-text.h"
+#include "bin/pika/expanded.h"
+#include "bin/pika/markup.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
 /* Decoding the deltas of threads' stacks. */
-#include "bin/pika/threads.h"
-
+#include "bin/pika/log.h"
 #include "common/number.h"
 
 /* With head and tail together a stack can double in every sample. */

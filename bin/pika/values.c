@@ -1,5 +1,5 @@
 /* The values that a log carries forward. */
-#include "bin/pika/values.h"
+#include "bin/pika/log.h"
 
 /* `guess` is its likely position, as an expanded log names every value in the same order. */
 static struct value *find_value(struct values *values, struct slice name, size_t guess)

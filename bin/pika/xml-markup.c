@@ -1,7 +1,5 @@
 /* XML's markup. What is already in its normal form is not copied. */
-#include "bin/pika/xml-markup.h"
-
-#include "bin/pika/xml-text.h"
+#include "bin/pika/markup.h"
 #include "common/number.h"
 
 /* A name is ASCII, since the output is, and names cannot hold references. */

@@ -1,6 +1,5 @@
 /* The characters of XML. */
-#include "bin/pika/xml-text.h"
-
+#include "bin/pika/markup.h"
 #include "common/number.h"
 
 enum { REPLACEMENT = 0xfffd, LAST_CHARACTER = 0x10ffff };

@@ -8,8 +8,9 @@
 #ifndef PIKA_XML_H
 #define PIKA_XML_H
 
-#include "bin/pika/xml-markup.h"
+#include "bin/pika/markup.h"
 #include "common/input.h"
+#include "common/output.h"
 
 enum { XML_DEPTH = 256 };
 
@@ -53,5 +54,41 @@ static inline struct slice xml_attribute(const struct xml *xml, const char *name
             return xml->tag.attributes[i].value;
     return (struct slice){NULL, 0};
 }
+
+/* Writing elements as ElementTree does: one with no content is <a />. */
+
+/* An element whose start tag is written, but for its end. */
+struct element {
+    struct buffer *to; /* NULL is standard output */
+    bool has_content;
+};
+
+static inline void element_put(const struct element *element, struct slice text)
+{
+    if (element->to)
+        buffer_add(element->to, text);
+    else
+        output_text(text);
+}
+
+static inline struct element element_open(struct buffer *to, struct slice tag)
+{
+    const struct element element = {to, false};
+    element_put(&element, tag);
+    return element;
+}
+
+/* Call this before a child is written. */
+static inline void element_enter(struct element *element)
+{
+    if (!element->has_content)
+        element_put(element, SLICE(">"));
+    element->has_content = true;
+}
+
+void element_add(struct element *element, struct slice content);
+void element_close(const struct element *element, struct slice name);
+/* Copies the element whose start tag was just read. */
+void element_copy(struct xml *xml, struct buffer *to);
 
 #endif

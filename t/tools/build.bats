@@ -78,8 +78,8 @@ bare_path() {
     builds CFLAGS=-O0 >all
     [ -s all ]
     [ -z "$(builds CFLAGS=-O0)" ]
-    touch source/bin/kstats/log.h
-    diff <(builds CFLAGS=-O0) <(cd source && grep -l '"bin/kstats/log.h"' bin/*.c bin/*/*.c | sort)
+    touch source/bin/kstats/kstats.h
+    diff <(builds CFLAGS=-O0) <(cd source && grep -l '"bin/kstats/kstats.h"' bin/*.c bin/*/*.c | sort)
     builds CFLAGS=-O1 | diff all -
 }
 

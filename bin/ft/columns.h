@@ -1,9 +1,12 @@
-/* Writing time stamps, whose upper digits seldom change from row to row, and their differences. */
-#ifndef FT_CLOCK_H
-#define FT_CLOCK_H
+/* The columns of ft2csv that take some work to write. */
+#ifndef FT_COLUMNS_H
+#define FT_COLUMNS_H
 
 #include "common/memory.h"
 #include "common/number.h"
+#include "common/table-writer.h"
+
+/* Writing time stamps, whose upper digits seldom change from row to row, and their differences. */
 
 enum { FOUR_DIGITS = 10000 };
 
@@ -16,7 +19,7 @@ struct clock_column {
     char *digits; /* 0000, 0001 and so on; NULL until enough times were written */
 };
 
-static char *make_digits(void)
+static inline char *make_digits(void)
 {
     /* With room to read past the last. */
     char *digits = allocate(FOUR_DIGITS + 1, 4);
@@ -25,7 +28,7 @@ static char *make_digits(void)
     return digits;
 }
 
-static COLD char *put_clock_anew(char *to, struct clock_column *column, uint64_t value)
+static inline COLD char *put_clock_anew(char *to, struct clock_column *column, uint64_t value)
 {
     enum { WORTH_A_TABLE = 2000 }; /* which would add a fifth to the time of a small file */
     char *end = put_unsigned(to, value);
@@ -61,5 +64,16 @@ ALWAYS_INLINE char *put_duration(char *to, const struct clock_column *column, ui
     memcpy(to, column->digits + 4 * value + 4 - len, 4);
     return to + len;
 }
+
+/* The parameters that people keep in a trace's name, as in scheduler=GSN-EDF_n=40.bin. */
+
+typedef ARRAY(const char *) ft_parameters;
+
+/* Reads optarg. `columns` are those that the table has already, with commas between. */
+void ft_parameters_read(ft_parameters *parameters, const char *columns);
+/* Adds a separator and a cell for each parameter's value in the path. Warns of the parameters that
+ * it lacks. */
+void ft_parameters_encode(const ft_parameters *parameters, const struct table_writer *table,
+                          const char *path, struct buffer *cells);
 
 #endif
