@@ -1,5 +1,5 @@
 /* colplot: writes a gnuplot script that draws a table. */
-#include "bin/plot/chart-script.h"
+#include "bin/plot/chart.h"
 #include "bin/table/reader.h"
 
 static const char help[] =

@@ -1,5 +1,5 @@
 /* sched-lanes: writes a gnuplot script that draws a timeline as lanes. */
-#include "bin/plot/lanes-script.h"
+#include "bin/plot/lane.h"
 #include "bin/plot/shortlist.h"
 #include "bin/sched/state.h"
 #include "bin/table/reader.h"

@@ -1,7 +1,7 @@
 /* Summing up the short intervals of a lane. */
 #include "bin/plot/lane.h"
 
-#include "bin/plot/grid.h"
+#include "bin/plot/picture.h"
 
 struct range lane_range(const struct lane *lane)
 {
