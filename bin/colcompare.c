@@ -1,6 +1,5 @@
 /* colcompare: says whether a column got worse between two runs, or is past a limit. */
 #include "bin/stats/gate.h"
-#include "common/map.h"
 
 #include <inttypes.h>
 

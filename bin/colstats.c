@@ -1,8 +1,6 @@
 /* colstats: the distribution of one column of a table, by group. */
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
-#include "common/map.h"
-#include "common/program.h"
 
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"

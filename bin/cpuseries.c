@@ -1,9 +1,7 @@
 /* cpuseries: turns rows of CPU slices into CPU use over time. */
 #include "bin/sched/state.h"
 #include "bin/series/series.h"
-#include "bin/table/digits.h"
 #include "bin/table/reader.h"
-#include "common/map.h"
 #include "common/options.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* pika-fold: folds the stacks of an expanded performance log, for a flame graph. */
 #include "bin/pika/expanded.h"
-#include "bin/pika/markup.h"
 #include "common/options.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* pika2csv: writes the variables of an expanded performance log as a table. */
 #include "bin/pika/expanded.h"
-#include "bin/pika/markup.h"
 #include "common/options.h"
 
 static const char help[] =

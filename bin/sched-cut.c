@@ -1,8 +1,6 @@
 /* sched-cut: writes a recording of the scheduler, or a stretch of it, as the kernel's text. */
 #include "bin/trace/readers.h"
-#include "bin/trace/span.h"
 #include "bin/trace/text/writer.h"
-#include "common/memory.h"
 #include "common/options.h"
 
 static const char help[] =

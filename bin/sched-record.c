@@ -1,9 +1,7 @@
 /* sched-record: records the scheduler from the kernel's raw pages. */
-#include "bin/record/child.h"
-#include "bin/record/instance.h"
+#include "bin/record/record.h"
 #include "common/interrupt.h"
 #include "common/options.h"
-#include "common/program.h"
 
 #include <errno.h>
 #include <time.h>

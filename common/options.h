@@ -51,4 +51,20 @@ uint64_t option_time(const char *option, const char *text, uint64_t least);
 /* In nanoseconds, from a number and ns, us, ms, s, m, h or d. 0 needs no unit. */
 bool parse_time(const char *text, uint64_t *nsec);
 
+/* The part of a trace's clock that --from and --to choose. All zeros is all of it. */
+struct span {
+    uint64_t from, to;
+    bool has_to;
+};
+
+/* These read an option's value, and check the two together, or end with a usage error. */
+void span_set_from(struct span *span, const char *text);
+void span_set_to(struct span *span, const char *text);
+void span_check(const struct span *span);
+
+static inline bool span_holds(const struct span *span, uint64_t time)
+{
+    return time >= span->from && (!span->has_to || time < span->to);
+}
+
 #endif

@@ -256,7 +256,7 @@ compact() {
 
 @test "memory follows the count of bundles, not the size of the file" {
     needs_limits
-    awk 'BEGIN { for (t = 1; t < 1200000; t++) print t, t % 2, "switch a 5 R+ a", 5 + t % 2 (t % 20 ? "" : "\nround") }' | perfetto plain >trace
+    awk 'BEGIN { for (t = 1; t < 1200000; t++) print t, t % 2, "switch a", 5 + t % 2, "R+ a", 5 + t % 2 (t % 20 ? "" : "\nround") }' | perfetto plain >trace
     [ "$(wc -c <trace)" -gt 30000000 ]
     passes confined sched-summary trace
 }

@@ -2,7 +2,6 @@
 #include "bin/blame/history.h"
 
 #include "bin/trace/tracepoints.h"
-#include "common/memory.h"
 
 enum { BLOCK = 128, FEW_HOLDERS = BLOCK / 4 };
 

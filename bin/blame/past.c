@@ -1,8 +1,6 @@
 /* Keeping intervals as pieces, in chunks that are forgotten from the oldest on. */
 #include "bin/blame/past.h"
 
-#include "common/memory.h"
-
 /* As a rule an interval is one piece, and a sleep that a task ends is two. */
 enum { CHUNK = 4096, KEPT_INTERVALS = 500000, MOST_CHUNKS = 176, MOST_STRETCHES = 400000 };
 

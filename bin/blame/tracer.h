@@ -6,7 +6,6 @@
 #ifndef BLAME_TRACER_H
 #define BLAME_TRACER_H
 
-#include "bin/blame/holder.h"
 #include "bin/blame/past.h"
 
 enum { LONGEST_VIA = 16 };

@@ -1,9 +1,6 @@
 /* Where each task waits. */
 #include "bin/blame/waits.h"
 
-#include "bin/trace/tracepoints.h"
-#include "common/memory.h"
-
 #include <inttypes.h>
 
 static bool may_wait(const struct task *task)

@@ -3,7 +3,6 @@
 
 #include "bin/catch/draft.h"
 #include "bin/trace/text/writer.h"
-#include "common/output.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,8 +1,6 @@
 /* Adding up each task's intervals from one wake that begins a cycle to the next. */
 #include "bin/cycle/open.h"
 
-#include "common/memory.h"
-
 struct open_cycle {
     struct cycle cycle;
     bool is_open, has_run;

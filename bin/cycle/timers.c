@@ -1,9 +1,6 @@
 /* Following each timer from its start to its wake, and reckoning when it was due. */
 #include "bin/cycle/timers.h"
 
-#include "bin/trace/tracepoints.h"
-#include "common/memory.h"
-
 /* A cancelled timer is never heard of again. A hard timer can fire on top of soft ones. */
 enum { MOST_TIMERS = 65536, MOST_FIRING = 4 };
 

@@ -1,6 +1,5 @@
 /* Pairing by pid. */
 #include "bin/ft/ledger.h"
-#include "bin/ft/records.h"
 
 enum { SUSPENDED = FT_CPUS };
 enum ring { OF_PID, ON_CPU, OF_EVENT, RINGS };

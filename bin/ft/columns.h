@@ -2,8 +2,6 @@
 #ifndef FT_COLUMNS_H
 #define FT_COLUMNS_H
 
-#include "common/memory.h"
-#include "common/number.h"
 #include "common/table-writer.h"
 
 /* Writing time stamps, whose upper digits seldom change from row to row, and their differences. */

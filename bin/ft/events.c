@@ -1,7 +1,6 @@
 /* Feather-Trace's events: their numbers, names and kinds. */
 #include "bin/ft/records.h"
 #include "common/number.h"
-#include "common/program.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,6 @@
 /* One pass over a trace: gives each record to the starts that are open, and opens new ones. */
 #include "bin/ft/pairing.h"
 
-#include "bin/ft/ledger.h"
-#include "bin/ft/records.h"
-
 /* Pairing by CPU: a start is followed through the later records of its CPU. */
 
 /* Completes the sample. `counts` is whether it does whatever the type of its end. */

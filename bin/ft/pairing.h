@@ -3,8 +3,6 @@
 #define FT_PAIRING_H
 
 #include "bin/ft/ledger.h"
-#include "bin/ft/records.h"
-#include "common/map.h"
 
 struct ft_cpu_start {
     struct ft_start start;

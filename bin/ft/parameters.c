@@ -1,7 +1,6 @@
 /* The parameters in a trace's name. */
 #include "bin/ft/columns.h"
 #include "common/options.h"
-#include "common/program.h"
 
 static bool is_among(const char *parameter, const char *columns)
 {

@@ -1,10 +1,6 @@
 /* Reading an expanded log. */
 #include "bin/pika/expanded.h"
 
-#include "bin/pika/log.h"
-#include "bin/pika/markup.h"
-#include "common/number.h"
-
 static void refuse_deltas(struct log *log, const char *sign)
 {
     if (!log->xml.broken)

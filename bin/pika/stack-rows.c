@@ -1,6 +1,5 @@
 /* The map of addresses comes last, so the frames are kept until it has been read. */
 #include "bin/pika/expanded.h"
-#include "bin/pika/markup.h"
 
 #include <inttypes.h>
 #include <stdio.h>

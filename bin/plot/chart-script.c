@@ -1,6 +1,5 @@
 /* The data blocks and plot command of a chart. */
 #include "bin/plot/chart.h"
-#include "bin/plot/script.h"
 
 #include <math.h>
 

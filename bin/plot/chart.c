@@ -1,8 +1,6 @@
 /* The curves of a chart. */
 #include "bin/plot/chart.h"
 
-#include "bin/plot/picture.h"
-
 #include <math.h>
 
 /* Thinning a curve by columns. */

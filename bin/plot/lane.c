@@ -1,8 +1,6 @@
 /* Summing up the short intervals of a lane. */
 #include "bin/plot/lane.h"
 
-#include "bin/plot/picture.h"
-
 struct range lane_range(const struct lane *lane)
 {
     struct range range = {INFINITY, -INFINITY};

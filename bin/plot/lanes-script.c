@@ -1,6 +1,5 @@
 /* The names, stripes and key of a timeline. Lane 1 is at the top, and each is 1 high. */
 #include "bin/plot/lane.h"
-#include "bin/plot/script.h"
 
 #include <inttypes.h>
 #include <math.h>

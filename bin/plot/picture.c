@@ -1,8 +1,6 @@
 /* Reading the options of a picture, and the units of columns. */
 #include "bin/plot/picture.h"
 
-#include "common/program.h"
-
 #include <math.h>
 
 static struct edge read_edge(const char *option, const char *text)

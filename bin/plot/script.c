@@ -1,5 +1,5 @@
 /* The commands that every picture has, and text that stays text. */
-#include "bin/plot/script.h"
+#include "bin/plot/picture.h"
 
 #include <math.h>
 #include <stdio.h>

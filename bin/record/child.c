@@ -1,7 +1,5 @@
 /* Starting and ending the command. */
-#include "bin/record/child.h"
-
-#include "common/program.h"
+#include "bin/record/record.h"
 
 #include <spawn.h>
 #include <sys/wait.h>

@@ -1,9 +1,6 @@
 /* Making, reading and removing a tracefs instance. */
-#include "bin/record/instance.h"
-
-#include "common/memory.h"
+#include "bin/record/record.h"
 #include "common/output.h"
-#include "common/program.h"
 
 #include <errno.h>
 #include <fcntl.h>

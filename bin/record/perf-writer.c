@@ -1,7 +1,5 @@
 /* Writing a perf.data in pipe mode. Users store this format: add to it, but never change it. */
-#include "bin/record/perf-writer.h"
-
-#include "bin/trace/formats.h"
+#include "bin/record/record.h"
 #include "bin/trace/perf/abi.h"
 #include "bin/trace/ring.h"
 #include "common/output.h"

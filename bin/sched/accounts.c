@@ -1,8 +1,6 @@
 /* Adding up each task's times. */
 #include "bin/sched/accounts.h"
 
-#include "common/memory.h"
-
 /* A pending record begins with this. */
 struct account_record {
     struct account *account;

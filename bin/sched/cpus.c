@@ -1,8 +1,6 @@
 /* Finding the gaps in a trace: losses, hidden gaps, and stray times. */
 #include "bin/sched/cpus.h"
 
-#include "common/memory.h"
-
 static struct gap gap_of(const struct cpus *cpus, const struct cpu *cpu, enum risk risk)
 {
     return (struct gap){cpu->sound_until + 1, cpus->moment, risk, cpu->switch_time};

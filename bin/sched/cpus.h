@@ -5,7 +5,7 @@
 #ifndef SCHED_CPUS_H
 #define SCHED_CPUS_H
 
-#include "bin/sched/census.h"
+#include "bin/sched/damage.h"
 #include "bin/sched/roster.h"
 
 /* The callbacks of whoever holds results back until no gap can withdraw them. */

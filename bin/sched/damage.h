@@ -2,8 +2,8 @@
 #ifndef SCHED_DAMAGE_H
 #define SCHED_DAMAGE_H
 
-#include "bin/sched/gap.h"
-#include "bin/trace/event.h"
+#include "bin/sched/interval.h"
+#include "common/memory.h"
 #include "common/program.h"
 
 struct delay_figures {
@@ -58,5 +58,39 @@ void damage_note(struct tally *tally, const struct event *event) COLD;
 void damage_note_doubt(struct damage *damage, const struct gap *gap, uint64_t now);
 void damage_note_missing_cpu(struct damage *damage, uint32_t number);
 void damage_report(const struct damage *damage, const char *file);
+
+/*
+ * A count of the delays, whichever of them the program prints. The warnings need to know how many
+ * stand and how many each gap withdraws, and the longest of each.
+ */
+
+/* A delay, or several that any gap would treat alike. */
+struct census_entry {
+    uint64_t moment, count, longest;
+    uint8_t risk;
+    bool is_kept; /* by the filters of tasks */
+};
+
+/* All zeros is an empty one. */
+struct census {
+    ARRAY(struct census_entry) entries; /* in the order of their moments */
+};
+
+static inline void census_add(struct census *census, struct stamp stamp, uint64_t duration,
+                              bool is_kept)
+{
+    APPEND(census->entries) =
+        (struct census_entry){stamp.moment, 1, duration, (uint8_t)stamp.risk, is_kept};
+}
+
+/*
+ * Saves memory by merging the entries between each two edges. An edge is a moment after which a gap
+ * may still begin or end, so no gap can tell those entries apart. The edges are in order.
+ */
+void census_merge(struct census *census, const uint64_t *edges, size_t count);
+/* Returns the figures of what it withdrew. */
+struct delay_figures census_withdraw(struct census *census, const struct gap *gap);
+/* Returns the figures of what stands, and frees the memory. */
+struct delay_figures census_finish(struct census *census);
 
 #endif

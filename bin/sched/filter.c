@@ -1,8 +1,6 @@
 /* Choosing intervals. */
 #include "bin/sched/filter.h"
 
-#include "common/program.h"
-
 static bool list_keeps(const filter_list *list, uint32_t number)
 {
     bool kept = list->len == 0;

@@ -3,8 +3,7 @@
 #define SCHED_FILTER_H
 
 #include "bin/sched/interval.h"
-#include "bin/trace/span.h"
-#include "common/memory.h"
+#include "common/options.h"
 
 /* A range of numbers, or a name. */
 struct filter_value {

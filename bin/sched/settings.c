@@ -1,8 +1,6 @@
 /* Reading the shared options, and writing headers and headings. */
 #include "bin/sched/settings.h"
 
-#include "common/program.h"
-
 #include <stdio.h>
 
 static void read_names(filter_list *list, char *text)

@@ -3,8 +3,6 @@
 #define SCHED_SETTINGS_H
 
 #include "bin/sched/filter.h"
-#include "common/options.h"
-#include "common/table-writer.h"
 
 struct view {
     struct table_writer table;

@@ -2,7 +2,6 @@
 #include "bin/sched/state.h"
 
 #include "common/options.h"
-#include "common/program.h"
 
 static unsigned states_named(struct slice word)
 {

@@ -2,7 +2,6 @@
 #include "bin/series/series.h"
 
 #include "bin/table/digits.h"
-#include "common/memory.h"
 
 enum { PAGE_INTERVALS = 16 };
 

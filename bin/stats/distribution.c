@@ -1,8 +1,6 @@
 /* The two ways in which a group's values are kept. */
 #include "bin/stats/distribution.h"
 
-#include "bin/stats/ordinals.h"
-
 enum { FEW = 32, MOST_WAITING = 64, BLOCK = 256 };
 #define SORTED UINT32_MAX
 

@@ -2,7 +2,6 @@
 #ifndef STATS_GATE_H
 #define STATS_GATE_H
 
-#include "bin/stats/figures.h"
 #include "bin/stats/groups.h"
 
 enum { ENOUGH_VALUES = 10 };

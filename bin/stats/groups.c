@@ -1,10 +1,6 @@
 /* The options, the keys and the reading of groups. */
 #include "bin/stats/groups.h"
 
-#include "bin/table/reader.h"
-#include "common/map.h"
-#include "common/program.h"
-
 /* Reading the options that choose a column and its groups. */
 
 void grouping_option(struct grouping *grouping, const char *option)

@@ -5,7 +5,6 @@
 #include "bin/stats/figures.h"
 #include "bin/stats/results.h"
 #include "bin/table/reader.h"
-#include "common/map.h"
 #include "common/options.h"
 
 /* The options that choose a column, and the groups into which its values go. */

@@ -3,7 +3,6 @@
 #define STATS_HISTOGRAM_H
 
 #include "bin/stats/figures.h"
-#include "bin/stats/ordinals.h"
 
 enum { MOST_BINS = 1000000 };
 

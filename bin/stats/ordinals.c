@@ -2,7 +2,6 @@
  * 17 digits, with the value's sign. */
 #include "bin/stats/ordinals.h"
 
-#include "common/map.h"
 #include "common/memory.h"
 
 bool ordinal_admits(struct decimal value)

@@ -4,7 +4,6 @@
 
 #include "bin/table/cells.h"
 #include "common/input.h"
-#include "common/program.h"
 
 /* Looking at the lines that come next, without reading them. */
 

@@ -2,7 +2,6 @@
 #ifndef TABLE_READER_H
 #define TABLE_READER_H
 
-#include "bin/table/cells.h"
 #include "bin/table/digits.h"
 #include "bin/table/layout.h"
 #include "common/map.h"

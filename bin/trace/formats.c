@@ -1,8 +1,6 @@
 /* Parsing the kernel's format texts. */
 #include "bin/trace/formats.h"
 
-#include "common/scan.h"
-
 bool number_after(struct slice text, const char *label, uint64_t *value)
 {
     const char *at = slice_find(text, slice_of(label));

@@ -3,7 +3,7 @@
  * header_page, header_event, a format for each event by its name, and the raw pages of cpu0 and
  * cpu1.
  */
-#include "bin/record/perf-writer.h"
+#include "bin/record/record.h"
 #include "common/output.h"
 #include "common/program.h"
 

@@ -2,7 +2,6 @@
  * The headers of a trace.dat. Version 6 has its parts in a row; version 7 has a list of options
  * that point to sections. No size or offset in either is trusted.
  */
-#include "bin/trace/dat/dat.h"
 #include "bin/trace/dat/options.h"
 #include "bin/trace/seekable.h"
 

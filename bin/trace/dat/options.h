@@ -4,7 +4,6 @@
 #define DAT_OPTIONS_H
 
 #include "bin/trace/dat/dat.h"
-#include "bin/trace/formats.h"
 #include "common/map.h"
 
 enum { DAT_CLOCK_ROOM = 64 };

@@ -6,7 +6,6 @@
 #include "bin/trace/perf/abi.h"
 #include "bin/trace/perf/order.h"
 #include "common/map.h"
-#include "common/memory.h"
 
 /* Where the records of one event keep things, in bytes from their header's end. */
 struct perf_attr {

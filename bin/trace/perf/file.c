@@ -4,7 +4,6 @@
  * No size or offset in either is trusted.
  */
 #include "bin/trace/perf/perf.h"
-#include "bin/trace/readers.h"
 #include "bin/trace/seekable.h"
 
 #include <inttypes.h>

@@ -1,8 +1,6 @@
 /* Putting a perf.data's events in time order, by merging the runs that are in order already. */
 #include "bin/trace/perf/order.h"
 
-#include "common/memory.h"
-
 /* In the merge, a run's number is that of its round, and below that its index in the round. */
 enum { INDEX_BITS = 32 };
 

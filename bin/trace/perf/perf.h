@@ -2,9 +2,7 @@
 #ifndef PERF_PERF_H
 #define PERF_PERF_H
 
-#include "bin/trace/cursor.h"
 #include "bin/trace/perf/events.h"
-#include "bin/trace/perf/order.h"
 #include "bin/trace/zstd.h"
 
 /* Where in a stream of frames the bytes so far have ended. All zeros is its start. */

@@ -1,5 +1,4 @@
 /* The records of a perf.data, in rounds. */
-#include "bin/trace/formats.h"
 #include "bin/trace/perf/perf.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* Passing the compressed records of a perf.data through zstd, and reading what comes back. */
 #include "bin/trace/perf/perf.h"
-#include "common/slice.h"
 
 #include <inttypes.h>
 

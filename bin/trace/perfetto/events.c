@@ -4,7 +4,6 @@
 #include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/readers.h"
 #include "bin/trace/seekable.h"
-#include "common/memory.h"
 
 #include <inttypes.h>
 

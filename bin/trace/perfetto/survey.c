@@ -2,7 +2,6 @@
 #include "bin/trace/perfetto/bundle.h"
 #include "bin/trace/perfetto/perfetto.h"
 #include "bin/trace/seekable.h"
-#include "common/memory.h"
 
 struct surveyor {
     struct survey *survey;

@@ -1,8 +1,6 @@
 /* Parsing the body of an event in a text trace. */
 #include "bin/trace/text/body.h"
 
-#include "bin/trace/tracepoints.h"
-
 /* The rare parts of an event's body. */
 
 uint64_t state_of_letters(const char *word, const char *end)

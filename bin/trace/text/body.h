@@ -3,7 +3,6 @@
 #define TEXT_BODY_H
 
 #include "bin/trace/text/unusual.h"
-#include "common/number.h"
 #include "common/scan.h"
 
 /* The numbers of a text trace, most of which are short. */

@@ -5,7 +5,6 @@
  */
 #include "bin/trace/readers.h"
 #include "bin/trace/text/body.h"
-#include "bin/trace/text/unusual.h"
 
 #include <ctype.h>
 #include <stddef.h>

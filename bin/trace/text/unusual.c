@@ -1,7 +1,6 @@
 /* The lines of a text trace that are no events in the usual form. */
 #include "bin/trace/text/unusual.h"
 
-#include "common/number.h"
 #include "common/scan.h"
 
 /* The lines of a text trace that are no events, but tell of damage. */

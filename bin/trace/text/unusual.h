@@ -4,7 +4,6 @@
 
 #include "bin/trace/tracepoints.h"
 #include "common/memory.h"
-#include "common/slice.h"
 
 /* The lines of a text trace that are no events, but tell of damage. */
 

@@ -2,7 +2,6 @@
 #include "bin/trace/text/writer.h"
 
 #include "bin/trace/text/unusual.h"
-#include "common/memory.h"
 #include "common/scan.h"
 
 enum { LONGEST_TEXT = TEXT_LINE_ROOM / 2, NAME_WIDTH = COMM_MOST + 1, TID_WIDTH = 7 };

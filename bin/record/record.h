@@ -1,0 +1,79 @@
+/* The parts of the recorder. */
+#ifndef RECORD_RECORD_H
+#define RECORD_RECORD_H
+
+#include "bin/trace/formats.h"
+#include "common/memory.h"
+
+#include <dirent.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+
+/* Turning ring pages into a perf.data in pipe mode, on standard output, in this machine's byte
+ * order. */
+
+/* The kernel's own texts, which the recording passes on, and what they say. */
+struct format_texts {
+    struct buffer header_page, header_event;
+    struct buffer of_kind[EVENT_KINDS]; /* empty for an event that is not recorded */
+    struct formats parsed;
+};
+
+/* Fills in `parsed`. False if a text cannot be read. */
+bool format_texts_parse(struct format_texts *texts);
+
+void perf_write_start(const struct format_texts *texts);
+/* Returns the time of the page's last event. */
+uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice bytes);
+/* Says that every CPU has been read once more. */
+void perf_write_round(void);
+
+/* A tracefs instance of the recorder's own, which leaves the top level and all others alone. */
+
+/* All zeros is one that has not been made. */
+struct instance {
+    char path[80];
+    DIR *folder;   /* of all instances */
+    int switch_fd; /* tracing_on */
+    int guard;     /* free_buffer, whose close stops the instance */
+    struct format_texts texts;
+    /* By CPU. A ring is not polled while its CPU is offline. */
+    ARRAY(int) rings;
+    ARRAY(struct pollfd) polled;
+};
+
+/* Makes it, with those classes of tracepoints and tracing off. Any failure here ends the program,
+ * with what would mend it. */
+void instance_make(struct instance *instance, uint64_t kib, unsigned classes);
+/* A signal handler may call this one. */
+void instance_set_tracing(const struct instance *instance, bool on);
+/* The time by the rings' own clock, to the microsecond, or 0 if the kernel does not say. */
+uint64_t instance_now(const struct instance *instance);
+/* Reads a page into room for texts.parsed.page_size bytes. Returns its size; 0 if the ring is
+ * empty. */
+size_t instance_read(struct instance *instance, size_t cpu, char *page);
+/* Returns after the time or a signal; or, with true, once the kernel says that a ring wants
+ * reading. */
+bool instance_wait(struct instance *instance, int msec);
+void instance_remove(struct instance *instance);
+
+/* The command that runs while it is recorded, in a process group of its own. */
+
+/* Set the words, and leave the rest zero. */
+struct child {
+    char **words;                  /* NULL if there is no command */
+    volatile sig_atomic_t pid;     /* while it runs */
+    volatile sig_atomic_t stopped; /* its process group, once that has been told to end */
+};
+
+/* Its standard output goes to standard error. If it cannot start, that is an error. */
+void child_start(struct child *child);
+/* It is an error if it has failed, unless it was told to end. False if there is no command. */
+bool child_has_ended(struct child *child);
+/* Sends SIGTERM to its process group, once, if it still runs. A signal handler may call this. */
+void child_stop(struct child *child);
+/* Stops it, and warns of what outlives that by a second. */
+void child_finish(struct child *child);
+
+#endif
