@@ -55,7 +55,7 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     has_files incident-0.000160.txt
 }
 
-@test "a gap that reaches into a window gets its marker at the window's end" {
+@test "a gap that reaches into a window gets its loss at the window's end" {
     { waits 100 150 && lines '151 1 switch i 0 R c 7' && waits 152 155 && ticks 500 && lines '501 0 switch a 5 S i 0' '502 0 lost' '503 1 lost'; } | as_trace
     warns lost sched-catch --name a --over 50us --around 10us trace
     [ "$(grep LOST incident-0.000100.txt | cut -d' ' -f1)" = CPU:1 ]
@@ -79,7 +79,7 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     [ "$(times incident-0.000100.txt), $(times incident-0.000120.txt)" = '100 150, 120 170' ]
 }
 
-@test "it ends after 100 files, or -m of them, even on endless input" {
+@test "sched-catch ends after 100 files, or -m of them, even on endless input" {
     endless() { awk 'BEGIN { for (t = 10; ; t += 10) print t, "0 switch a 5 R+ b 6\n" t + 5, "0 switch b 6 R+ a 5" }' | dialect tracefs; }
     endless | exits 0 sched-catch --name a --over 0 --around 0 -m 2
     has_files incident-0.000010.txt incident-0.000020.txt
@@ -221,13 +221,14 @@ are_caught() {
 
 @test "what was forgotten of one trace is no warning for the next that is joined to it" {
     awk 'BEGIN { for (t = 1; t < 300000; t++) print t, "1 switch c", t + 7, "X c", t + 8 }' | as_trace
-    { echo '# tracer: nop' && waits 100 150 | dialect tracefs; } >>trace
+    # The second is long enough to make room for itself, by forgetting more of the first.
+    { echo '# tracer: nop' && { yes '99 1 stat_runtime c 7 1' | head -n 30000 && waits 100 150; } | dialect tracefs; } >>trace
     warns joined sched-catch --name a --over 50us trace
     never_says 'no longer in memory'
     has_files incident-0.000100.txt
 }
 
-@test "an incident keeps its file where a gap that nothing marks leaves its delay standing" {
+@test "an incident keeps its file where a hidden gap leaves its delay standing" {
     { lines '10 0 switch a 5 S x 9' '20 0 switch y 4 S a 5' '30 1 switch i 0 R c 7' && waits 100 150 && lines '160 1 switch d 8 S i 0'; } | as_trace
     warns 'switches are missing' sched-timeline --no-header --csv --state delayed trace
     columns 1,2 100000,50000
@@ -247,4 +248,12 @@ are_caught() {
         '63 0h waking a 5' '70 0 switch i 0 R a 5' '80 0 hrtimer_start 1 900000 900000' '80 0 switch a 5 S i 0' | as_trace
     passes sched-catch --cycles --over 20us --around 5us trace
     [ "$(times incident-0.000060.txt)" = '50 60 61 62 63 70 80 80' ]
+}
+
+@test "the window of a cycle that overran reaches --around before the cycle before" {
+    fires() { lines "$1 0h hrtimer_expire_entry 1 ${1}000" "$1 0h waking a 5" "$1 0h hrtimer_expire_exit 1" "$1 0 switch i 0 R a 5"; }
+    sleeps() { lines "$1 0 hrtimer_start 1 ${2}000 ${2}000" "$1 0 switch a 5 S i 0"; }
+    { ticks 1 3 && lines '5 0 switch i 0 R a 5' && sleeps 10 100 && fires 100 && sleeps 250 200 && fires 251 && sleeps 400 900 && fires 900; } | as_trace
+    passes sched-catch --cycles --over 200us --around 3us trace
+    [ "$(times incident-0.000200.txt | cut -d' ' -f1)" = 3 ]
 }

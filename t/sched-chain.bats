@@ -153,6 +153,7 @@ is_as_computed() {
         sums[$1 " " $3 " " $7 " " via] += $6 } END { for (part in sums) printf "%s %.0f\n", part, sums[part] }' out | sort | diff slow -
 }
 
+# bats test_tags=slow
 @test "the parts are those of a slow computation, with forks, exits and losses" {
     for seed in 1 2 3 4; do
         schedule seed=$seed steps=600 cpus=2 exits=5 | awk -v seed=$seed '1; seed > 2 && NR % 500 == 0 { print $1, $2, "lost" }' >events
@@ -162,7 +163,8 @@ is_as_computed() {
     for pattern in ' slept ' ' waited >[0-9]*>[0-9]*>'; do grep -q "$pattern" all; done
 }
 
-@test "so they are where tasks wake each other in a ring, while many sleep through it" {
+# bats test_tags=slow
+@test "the parts are those of a slow computation where tasks wake each other in a ring, while many sleep through it" {
     awk 'BEGIN { for (t = 100; t < 130; t++) { print ++now, 1, "switch i 0 R s", t; print now, 1, "switch s", t, "S i 0" }
         print ++now, 0, "switch i 0 R r 1"
         for (i = 0; i < 1500; i++) { t = i % 3 + 1; n = t % 3 + 1; print now += 1 + i % 7, 0, "waking r", n
@@ -172,7 +174,8 @@ is_as_computed() {
     [ "$(wc -l <slow)" -gt 3000 ]
 }
 
-@test "so they are where many reach one busy task, each through a waker of its own" {
+# bats test_tags=slow
+@test "the parts are those of a slow computation where many reach one busy task, each through a waker of its own" {
     awk 'BEGIN { for (t = 100; t < 120; t++) { print ++now, 1, "switch i 0 R s", t; print now, 1, "switch s", t, "S i 0" }
         print ++now, 0, "switch i 0 R r 1"
         for (i = 0; i < 900; i++) { t = i % 2 + 1; print now += 1 + i % 7, 0, "waking r", 3 - t; print now += 2, 0, "switch r", t, "S r", 3 - t }
@@ -219,4 +222,22 @@ is_as_computed() {
 @test "a real priority inversion is named" {
     passes sched-chain --cycles --name control --top 1 "$DATA/inversion.data"
     sed -n 2p out | grep -E 'logger:[0-9]+ waited for hog:[0-9]+ \(prio 79\): inversion$'
+}
+
+# Task b runs and waits for hog in turn on CPU 1, from $1 to $2, often enough for its sums to be remembered.
+takes_turns() { for time in $(seq "$1" 2 "$2"); do lines "$time 1 switch b 6 R+ hog 7/50" "$((time + 1)) 1 switch hog 7/50 R+ b 6"; done; }
+two_sleep() { lines "1 0 switch i 0 R a 5/$1" '1 1 switch i 0 R b 6' "2 0 switch a 5/$1 S c 8" '3 0 switch c 8 S i 0'; }
+
+@test "what is an inversion for one sleeper is a plain wait for another behind the same waker" {
+    { two_sleep 9 && takes_turns 10 408 && lines '410 1 waking a 5/9 0' '410 1 waking c 8 0'; } | as_trace
+    passes parts --name a,c
+    prints '208 ran b:6 1 b' '200 inversion b:6 1 hog' '207 ran b:6 1 b' '200 waited b:6 1 hog'
+}
+
+@test "what a gap has withdrawn is unknown, though an earlier chain went through it" {
+    { two_sleep 120 && echo '4 2 switch i 0 R d 9' && takes_turns 10 108 && lines '110 1 switch b 6 S hog 7/50' '5000000 2h waking b 6 1' \
+        '140 1 switch hog 7/50 R+ b 6' && takes_turns 142 340 &&
+        lines '350 1 waking a 5 0' '351 2 switch d 9 S i 0' '352 1 waking c 8 0'; } | as_trace
+    warns backwards parts --name a,c
+    grep -x '30 unknown b:6 - -' out
 }

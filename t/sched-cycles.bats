@@ -63,7 +63,7 @@ as_trace() { dialect tracefs >trace; }
     done
 }
 
-@test "a cycle with a wait that an unmarked gap withdraws is dropped, though it ends later" {
+@test "a cycle with a wait that a hidden gap withdraws is dropped, though it ends later" {
     { lines '1 1 switch i 0 R b 6' && busy && lines '120 1 switch c 7 S i 0' && ends 160 && fires 1000 &&
         runs 1005 && arms 1010 2000 && sleeps 1010; } | as_trace
     warns 'switches are missing' cycles
@@ -121,7 +121,7 @@ as_trace() { dialect tracefs >trace; }
     prints '60 20 10 3 7 10 0 0 5'
 }
 
-@test "but that of a loop that has overrun keeps its time, and ends the cycle at its wake" {
+@test "the timer of a loop that has overrun keeps its due time, and ends the cycle at its wake" {
     { busy && arms 250 200 && fires 251 && ends 260; } | as_trace
     passes cycles
     prints '100 152 10 3 7 142 0 0 5' '200 60 52 52 0 8 0 0 5'
@@ -142,14 +142,21 @@ as_trace() { dialect tracefs >trace; }
     prints '100 70 60 51 9 10 0 0 5'
 }
 
-@test "a marker makes it forget the timers" {
+@test "the timers are forgotten at a loss" {
     { begins && lines '50 0 lost' '60 0 switch b 6 S i 0' && fires 102 && runs 110 && ends 120; } | as_trace
     warns 'no cycle' cycles
 }
 
-@test "so does a seam of two traces" {
+@test "the timers are forgotten at a seam of two traces" {
     { begins | dialect tracefs && echo '# tracer: nop' && { runs 50 && sleeps 51 && fires 102 && runs 110 && ends 120; } | dialect tracefs; } >trace
     warns 'no cycle' cycles
+}
+
+@test "the difference between the clocks does not outlast a seam" {
+    { busy | dialect tracefs && echo '# tracer: nop' &&
+        { runs 1 && arms 250 200 && lines '251 0 hrtimer_start_expired 1' && ends 260; } | dialect tracefs; } >trace
+    warns joined cycles
+    prints '250 10 1 1 0 9 0 0 5'
 }
 
 @test "a timer does not outlive its task" {
@@ -172,7 +179,7 @@ as_trace() { dialect tracefs >trace; }
     [ "$(cut -d' ' -f9 out | xargs)" = '10 11 12 13' ]
 }
 
-@test "it does not if the task has been woken since it armed its timer" {
+@test "the end of the input ends no cycle of a task that has been woken since it armed its timer" {
     { busy && ends 120 && lines '130 0 waking a 5' && runs 131 && sleeps 132; } | as_trace
     warns 'no cycle' cycles
 }
@@ -184,6 +191,12 @@ as_trace() { dialect tracefs >trace; }
     passes cycles
     hung 1020
     passes cycles --name a
+}
+
+@test "a cycle that --from leaves out still says how long the task's cycles take" {
+    { busy && ends 120 && fires 1000 && runs 1002 && sleeps 1003 D && lines '1020 1 waking b 6'; } | as_trace
+    passes cycles --name a --from 900us
+    prints
 }
 
 @test "a long cycle that was withdrawn does not hide that, here or in sched-chain" {
