@@ -41,17 +41,22 @@ UNDER_TEST = PROGRAM_PATH="$(if $(EMULATOR),$(abspath $(BUILD)/emulated),$(abspa
 
 testable: all box $(TOOLS) $(UNITS) $(EMULATED)
 
+# Every program's own manual and conventions, which show that a build as a whole works.
+BRIEF_SUITE = t/box.bats t/conventions.bats t/manual.bats t/promises.bats
+SUITE = t
+
+# The long comparisons with slow computations are left out under an emulator.
 test: testable
-	@$(UNDER_TEST) $(BATS) t
+	@$(UNDER_TEST) $(BATS) $(if $(EMULATOR),--filter-tags '!slow') $(SUITE)
 
 test-tools test-large test-guest: test-%: testable
 	@$(UNDER_TEST) $(BATS) t/$*
 
-# The same suite, with every program a link to the box.
+# The brief suite, with every program a link to the box.
 test-box: testable
 	@mkdir -p $(BUILD)/links
 	@for name in $(PROGRAMS) tracefilters; do ln -sf $(abspath $(BIN))/tracefilters $(BUILD)/links/$$name; done
-	@PROGRAM_PATH=$(abspath $(BUILD)/links):$(abspath $(BUILD)/unit) $(BATS) t
+	@PROGRAM_PATH=$(abspath $(BUILD)/links):$(abspath $(BUILD)/unit) $(BATS) $(BRIEF_SUITE)
 
 # Any of Debian's packages that depends on a kernel, such as linux-image-rt-amd64.
 KERNEL ?= linux-image-cloud-amd64
@@ -72,11 +77,13 @@ QEMU_riscv64 = qemu-riscv64-static -cpu sifive-u54
 QEMU_powerpc = qemu-ppc-static -cpu 603e
 
 # Each is built once, as the archive that users get. One of 32 bits also takes input that passes 32 bits.
+# x86-64 and RISC-V have no word size, byte order or vector code that the other runs lack.
 test-cross: $(TARGETS:%=test-cross-%)
 test-cross-%: needs-zig $(TOOLS)
 	$(MAKE) dist TARGET=$*
 	TARGET=$* $(BATS) t/cross
 	$(MAKE) $(call cross,$*) test $(if $(filter arm-%,$*),test-large) \
+		$(if $(filter x86_64-% riscv64-%,$*),SUITE='$(BRIEF_SUITE)') \
 		EMULATOR='$(QEMU_$(firstword $(subst -, ,$*)))'
 
 # %c keeps the counts of a program that dies by a signal.
