@@ -32,7 +32,7 @@ whole_copies() { sort | diff -q - <(for _ in $(seq "$1"); do cat one; done | sor
     done
 }
 
-@test "so does each write of the programs that read a trace or draw" {
+@test "each write of the programs that read a trace or draw ends a line" {
     loops seed=1 periods=400 cpus=3 | dialect tracefs >trace
     sched-timeline trace >table
     for command in sched-{timeline,cycles,cut}' trace' sched-{blame,chain}' --over 0 trace' 'sched-lanes table' 'colplot -x 1 -y 2 table'; do
@@ -76,7 +76,7 @@ ends_by_term() {
     never_says .
 }
 
-@test "so does a zstd that makes none, which ends too" {
+@test "after a signal, a zstd that makes no progress ends with the program" {
     mkdir bin
     mkfifo started alive
     lines '#!/bin/sh' 'exec 7>alive' 'echo >started' 'exec sleep 1000' >bin/zstd

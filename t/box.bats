@@ -9,7 +9,7 @@ load helpers
     tracefilters --help | diff - out
 }
 
-@test "its first argument chooses the program" {
+@test "the box's first argument chooses the program" {
     for program in $ALL_PROGRAMS; do
         passes tracefilters "$program" --version
         "$program" --version | diff - out

@@ -298,7 +298,7 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     done
 }
 
-@test "so does a first row that was taken for a title, but not a real title" {
+@test "a first row that was taken for a title keeps the gate from passing, and a real title does not" {
     lines 'a 9000 and more' 'b 1' 'c 2' | fails 'not all of its values' colcompare --limit 9 2
     lines nan 1 2 | fails 'not all of its values' colcompare --limit 9 1
     lines 'Run 9000 of today' 'g x' 'b 1' 'c 2' | warns 'a line above' colcompare --limit 9 2
@@ -342,6 +342,7 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     [ "$(sort -u ways | xargs)" = 'errors fisher tenfold' ]
 }
 
+# bats test_tags=slow
 @test "of two draws from the same real delays, at most 2% are called worse" {
     sched-timeline --no-header --state delayed "$DATA/arm.dat" | cut -f2 >delays
     draws() { awk -v groups=400 -v count="$1" -v seed="$2" -f "$ROOT/t/gen/draws.awk" delays; }

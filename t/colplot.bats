@@ -37,7 +37,7 @@ has() { for text; do grep -aqF -- "$text" out || { echo "lacks: $text" && return
     has 'set logscale y' 'max 9'
 }
 
-@test "so it is where the fraction before it is printed as 1" {
+@test "a tail keeps its last value where the fraction before it is printed as 1" {
     lines value,fraction 1,0.999999 2,1 900,1 | passes colplot
     block 1 '1 1' '2 1e-06' '900 5e-07'
 }
@@ -88,7 +88,7 @@ has() { for text; do grep -aqF -- "$text" out || { echo "lacks: $text" && return
     block 1 '2 0.5' '5 0.5' '7 0.25'
 }
 
-@test "they are seconds on a trace's clock, and else in the column's unit" {
+@test "--from and --to are seconds on a trace's clock, and else in the column's unit" {
     lines start_nsec,duration_nsec 1000000000,1 2000000000,2 3000000000,3 >table
     passes colplot -x start_nsec -y duration_nsec --from 2 table
     block 1 '2000000000 2' '3000000000 3'

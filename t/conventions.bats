@@ -212,7 +212,7 @@ options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | s
     awk 'BEGIN { for (;;) print 1, 0, "switch job", ++t, "S job", t + 1 }' | dialect tracefs | fails '^sched-blame: out of memory' confined sched-blame
 }
 
-@test "so it is in every program that keeps something of each task, group or CPU" {
+@test "running out of memory is status 1 in every program that keeps something of each task, group or CPU" {
     needs_limits
     sleepers() { awk 'BEGIN { for (;;) print ++t, 0, "switch job", t, "S job", t + 1 }' | dialect tracefs; }
     for line in sched-cycles sched-chain 'sched-catch --over 0'; do

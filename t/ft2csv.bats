@@ -540,7 +540,7 @@ numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3
     warns 'lost \(10 in all' ft2csv -q CXS trace
 }
 
-@test "it is a loss if the records before it were of several CPUs" {
+@test "a jump ahead to another CPU is a loss if the records before it were of several CPUs" {
     numbered cpu=2 cpu=0 'cpu=1 seq=53'
     warns 'lost \(10 in all' ft2csv -q CXS trace
     numbered cpu=2 'seq=1' '' 'cpu=1 seq=53'

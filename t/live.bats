@@ -46,7 +46,7 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
     wait "$PID"
 }
 
-@test "so it does from a perf.data in pipe mode, two rounds behind" {
+@test "sched-timeline writes its rows live from a perf.data in pipe mode, two rounds behind" {
     start_talking sched-timeline --csv --no-header
     lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' round | perf-data pipe >&5
     hears 1000,2000,RUNNING,0,5,120,a

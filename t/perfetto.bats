@@ -4,7 +4,7 @@
 load helpers
 
 delays() { intervals --state delayed "$@"; }
-# The events of ./trace: each one's time in microseconds, or its marker.
+# The events of ./trace: each one's time in microseconds, or its loss.
 times() { sched-cut trace | sed -E '1d; s/.* 0\.([0-9]{6})000: .*/\1/; s/^0+//; s/ \[LOST.*//' | xargs; }
 # CPU $1 switches between a and b at each of the other times.
 turns() { for time in "${@:2}"; do echo "$time $1 switch t$1 $((5 + $1)) R+ t$1 $((5 + $1))"; done; }
@@ -50,7 +50,7 @@ compact() {
     grep -q 'prev_pid=4194304 prev_prio=0 prev_state=X ==> next_comm=a' out
 }
 
-@test "that task is in no row and holds no CPU, in a cut too" {
+@test "an unknown leaving task is in no row and holds no CPU, in a cut too" {
     lines '1 1 switch i 0 R c 7' '2 1 wakeup_new a 5 0' '6 0 switch x 9 R+ a 5' '6 1 switch c 7 S i 0' | perfetto >trace
     sched-cut trace >text
     for file in trace text; do
@@ -112,7 +112,7 @@ compact() {
     done
 }
 
-@test "lost events put a marker before the bundle, and a parse error before its last event" {
+@test "lost events put a loss before the bundle, and a parse error before its last event" {
     { turns 0 1 2 && lines round '3 0 lost' && turns 0 5 6; } | perfetto >trace
     [ "$(times)" = '1 2 CPU:0 5 6' ]
     sched-cut trace | grep -A 1 LOST | grep -q prev_pid=4194304
@@ -120,7 +120,7 @@ compact() {
     [ "$(times)" = '1 2 CPU:0 3' ]
 }
 
-@test "a dropped bundle is a marker on its CPU, or in an old file on every CPU" {
+@test "a dropped bundle is a loss on its CPU, or in an old file on every CPU" {
     { turns 0 1 && turns 1 2 && echo round && turns 0 3 && turns 1 4 && echo round && turns 0 5 7 && turns 1 6 7; } >events.txt
     perfetto omit=3 <events.txt >trace
     [ "$(times)" = '1 2 4 CPU:0 5 6 7 7' ]
@@ -181,6 +181,7 @@ compact() {
     done
 }
 
+# bats test_tags=slow
 @test "a trace that is cut at any byte is refused, or is true" {
     lines '1 0 switch i 0 R a 5' '2 1 switch i 0 R c 7' '3 0 switch a 5 R+ b 6' '3 1 switch c 7 S i 0' round \
         '4 1 switch i 0 R a 5' '5 1 switch a 5 R+ i 0' '9 0 switch b 6 S a 5' '9 1 other x 1 1' | perfetto >whole
@@ -211,7 +212,7 @@ compact() {
     bundle "$(message 4 "$(message 5 "$(repeated 49 a)")")" | damaged '48 bytes'
 }
 
-@test "so does a damaged event, and a name, a CPU or a bundle past its limit" {
+@test "a damaged event is status 1, as is a name, a CPU or a bundle past its limit" {
     event() { bundle "$(message 2 "$(number 1 1500)" "$@")"; }
     waking() { bundle "$(message 4 "$(message 5 a)" "$(message 7 '\x01')" "$(message 8 '\x05')" "$(message 9 "$1")" "$(message 10 x)" "$(message 11 '\x00')")"; }
     damaged() { { bundle "$(compact)" && cat && bundle "$(message 2 "$(number 1 3000)")"; } | fails "byte [0-9]*: .*$1" sched-timeline; }

@@ -24,7 +24,7 @@ TIMELINES='^. sched-timeline (--csv )?[a-z]'
     replay '^([^0]|0[^/])*$' "$TIMELINES|^. sched-summary"
 }
 
-@test "its timelines are as they were, but for the RUNNING intervals at the two ends" {
+@test "release 1.0.0's timelines are as they were, but for the RUNNING intervals at the two ends" {
     mkdir bin
     cat >bin/sched-timeline <<SCRIPT
 #!/bin/sh
@@ -37,7 +37,7 @@ SCRIPT
     PATH=$PWD/bin:$PATH replay "$TIMELINES"
 }
 
-@test "its summaries have the counts and maxima of delays that they had, and no less CPU time" {
+@test "release 1.0.0's summaries have the counts and maxima of delays that they had, and no less CPU time" {
     sed -n '/^\$ sched-summary --tsv --no-header ftrace.txt/,/^\[/p' "$DATA/release-1.0.0/transcript" | grep $'\t' >old
     passes sched-summary --tsv --no-header "$DATA/ftrace.txt"
     awk -F'\t' '{ runtime = $3; $3 = $4 = $6 = "" } NR == FNR { now[$0] = runtime; next }
@@ -58,7 +58,7 @@ CPU_TIMES='^. sched-summary (arm|--proc)|cpuseries --rate'
     RELEASE=1.1.0 replay '^' "$CPU_TIMES|release-1.1.0/"
 }
 
-@test "so do those that show CPU time, but for that time" {
+@test "the old examples that show CPU time print what they did, but for that time" {
     RELEASE=1.1.0 MASK='s/\| +[0-9.]+ ms \| +[0-9]+ \|/|/; s/^(rt-[^,]*,[0-9]+),[0-9]+,[0-9]+/\1/' replay '^. sched-summary (arm|--proc)'
     # Only the intervals after a CPU's last switch, and before its first, differ.
     RELEASE=1.1.0 MASK='/^(-0.05|0.00|0.3[05]|0.[45][05]),/d' replay 'cpuseries --rate'

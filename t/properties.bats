@@ -84,6 +84,7 @@ cut_anywhere() { passes "$ROOT/t/properties/cut-anywhere.sh" sample ends "$@" &&
     SLACK=1 cut_anywhere sched-summary --csv
 }
 
+# bats test_tags=slow
 @test "a perf.data may be cut anywhere" {
     lines '1 0 switch a 5 R i 0' '3 0 switch i 0 R a 5' | perf-data pipe >sample
     size=$(wc -c <sample)

@@ -71,7 +71,7 @@ four_delays() {
     prints 'a 3 0 hog'
 }
 
-@test "across a broken chain, or on a CPU that has not switched, the holder is empty" {
+@test "across a mismatch, or on a CPU that has not switched, the holder is empty" {
     trace '1 0 switch a 5 S b 6' '2 0 switch c 7 S a 5' '3 0 switch a 5 R+ b 6' '6 0 switch c 7 S a 5'
     warns missing sched-blame --csv --no-header trace
     columns 7-11 3000,0,,,
@@ -231,7 +231,7 @@ END
     prints 'a 6000 0 late' 'a 3000 0 c'
 }
 
-@test "a run of markers on a machine of 65,536 CPUs does not hang" {
+@test "a run of losses on a machine of 65,536 CPUs does not hang" {
     trace '1 65535 switch a 5 R+ b 6' '4 65535 switch b 6 S a 5'
     yes 'CPU:65535 [LOST 1 EVENTS]' | head -n 1000000 >>trace
     (ulimit -t 60 && warns lost holders)
@@ -256,7 +256,7 @@ END
     prints 'a 15001 1 b' 'a 15000 1 c'
 }
 
-# damaged SEED: a schedule with moves, nested interrupts, early wakes, losses and broken chains.
+# damaged SEED: a schedule with moves, nested interrupts, early wakes, losses and mismatches.
 damaged() {
     schedule seed="$1" steps=400 causes=1 | awk -v seed="$1" '{ $1 = int($1 / 50) }
         (NR + seed * 37) % 331 == 0 { print $1, $2 + 0, "lost" } $3 != "switch" || NR % 97'
@@ -272,6 +272,7 @@ damaged() {
     done
 }
 
+# bats test_tags=slow
 @test "every row is that of a slow and obvious computation, in each format" {
     for seed in $(seq 11 18); do
         damaged "$seed" >events
@@ -319,7 +320,7 @@ two_long_delays() {
 
 @test "a holder that proves wrong after one long delay was explained is unknown in the next" {
     two_long_delays 'make 8'
-    # A broken chain spares only a task that an earlier one has shown to be followed.
+    # A mismatch spares only a task that an earlier one has shown to be followed.
     sed -i "1i$(lines '0 2 switch a 5 S z 20' '0 2 switch y 21 S i 0' | dialect tracefs | paste -sd@ | sed 's/@/\\n/')" trace
     exits 0 sched-blame --csv --over 0 trace
     grep -q '^1000,1003000,PREEMPTED,5,120,a,350000,0,,,,,$' out
@@ -442,7 +443,7 @@ throttled() {
     [ "$(throttled 5/-1 'b 6/1')" = yes ]
 }
 
-@test "it is not for under a millisecond, for an ordinary task's rival, or if it arrives elsewhere" {
+@test "a task is not throttled for under a millisecond, by an ordinary task's rival, or if it arrives elsewhere" {
     [ "$(throttled 5 'i 0' '999 0')" = no ]
     [ "$(throttled 5/100 'b 6/139')" = no ]
     [ "$(throttled 5/9 'b 6/9')" = no ]

@@ -51,18 +51,18 @@ times() {
     misused 'earlier than' sched-cut --from 2 --to 1 trace
 }
 
-@test "it has no other filter, and takes one file" {
+@test "sched-cut has no filter but the span, and takes one file" {
     misused 'unknown option --proc' sched-cut --proc a
     misused 'one file at a time' sched-cut one two
 }
 
-@test "a gap that reaches into the span gets its marker at the end, and no other does" {
+@test "a gap that reaches into the span gets its loss at the end, and no other does" {
     lines '1 3 lost' '1 0 switch i 0 R a 5' '2 1 switch i 0 R b 6' '3 0 waking c 7' '5 0 switch a 5 S i 0' '6 0 lost' '7 1 lost' '8 1 lost' '9 2 lost' | as_trace
     passes times --from 1us --to 4us
     [ "$(cut -d' ' -f1 out | xargs)" = '1 2 3 CPU:1 CPU:2' ]
 }
 
-@test "markers and seams are written so that they read as they did" {
+@test "losses and seams are written so that they read as they did" {
     event() { lines "$1 0 switch a 5 R+ a 5" | dialect tracefs; }
     { event 1 && lines 'CPU:1 [LOST EVENTS]' 'CPU:0 [7 EVENTS DROPPED]' 'CPU:x [LOST EVENTS]' '** 12 printk messages dropped **' && event 2 &&
         lines cpus=4 && event 3 && head -c 20 /dev/zero; } >trace
@@ -86,7 +86,7 @@ times() {
     prints 9
 }
 
-@test "after a marker, the task on its CPU is unknown until the next switch" {
+@test "after a loss, the task on its CPU is unknown until the next switch" {
     lines '1 0 switch i 0 R a 5' '1 1 switch i 0 R b 6' '2 0 lost' '3 0 waking c 7' '3 1 waking c 7' | as_trace
     passes sched-cut trace
     [ "$(awk '/sched_waking/ { print $1 }' out | xargs)" = '<...>-0 b-6' ]

@@ -38,7 +38,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     prints '11 1 PREEMPTED 0 5'
 }
 
-@test "every form of marker names its CPU" {
+@test "every form of loss names its CPU" {
     for marker in 'CPU:@ [LOST 78 EVENTS]' 'CPU:@ [LOST EVENTS]' 'inst: CPU:@ [78 EVENTS DROPPED]' 'CPU:@ [EVENTS DROPPED]' \
         '##### CPU @ buffer started ####' '  perf 477 [00@] 1.000002: PERF_RECORD_LOST lost 36'; do
         for cpu in 0 1; do
@@ -50,14 +50,14 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     done
 }
 
-@test "a marker that names no CPU is taken for the one that has been silent longest" {
+@test "a loss that names no CPU is taken for the one that has been silent longest" {
     trace '1 1 switch x 9 S i 0' "${A_WAITS[@]}"
     echo 'perf 477 1.5: PERF_RECORD_LOST lost 3' >>trace
     warns 'lost, 3 in all' intervals --state delayed
     prints
 }
 
-@test "the count of lost events says when some markers have none" {
+@test "the count of lost events says when some losses have none" {
     trace "${A_WAITS[@]}" '10 0 lost' '11 0 lost'
     echo 'CPU:0 [LOST EVENTS]' >>trace
     warns 'lost, over 14 in all.*3 times' intervals
@@ -174,7 +174,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     columns 1,3,7 c,0,49000 a,0,4000 d,49000,0 e,4000,0
 }
 
-@test "nor does one that is its CPU's first event" {
+@test "a stray time in a CPU's first event ends no interval" {
     trace '1 0 switch i 0 R b 6' '900000000 1 switch c 7 S d 8' '5 1 switch d 8 S i 0'
     warns backwards intervals
     prints
@@ -188,7 +188,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     done
 }
 
-@test "with two CPUs that stop switching, a marker on one takes back nothing from before its gap" {
+@test "with two CPUs that stop switching, a loss on one takes back nothing from before its gap" {
     { lines '1 3 switch i 0 R x 9' '2 1 switch a 5 R+ d 8' '9 1 switch d 8 S a 5' && busy 210000 && echo '300000 1 lost'; } | dialect tracefs >trace
     warns lost sched-summary --csv --no-header --tid 5,6 trace
     columns 1,5,7 a,1,7000 b,0,0
@@ -265,7 +265,7 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     passes intervals --proc a:
 }
 
-@test "a chain that broke before a wait began does not hide it, and one after does" {
+@test "a mismatch before a wait began does not hide it, and one after does" {
     trace '1 1 switch i 0 R x 8' '2 1 switch y 9 S i 0' '3 0 switch victim 6 R+ hog 5' '900 0 stat_runtime hog 5 1'
     warns 'victim:6 was still waiting' intervals
     trace '1 1 switch i 0 R x 8' '3 0 switch victim 6 R+ hog 5' '4 1 switch y 9 S i 0' '900 0 stat_runtime hog 5 1'
@@ -293,6 +293,7 @@ holed() {
         }'
 }
 
+# bats test_tags=slow
 @test "no hole in any CPU's events gives a delay that the whole schedule lacks" {
     for seed in $(seq 12); do
         schedule seed="$seed" steps=500 >events

@@ -9,13 +9,13 @@ SOUND=('1 0 switch c 7 R+ i 0' '2 0 switch i 0 R c 7' '2 0 switch c 7 S i 0' '2 
 # busy COUNT: b and c take turns on CPU 0, a microsecond each.
 busy() { awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) print 10 + i, 0, "switch", i % 2 ? "b 6 R+ c 7" : "c 7 R+ b 6" }'; }
 
-@test "a broken chain withdraws the delays and sleeps since its CPU's last switch, and forgets the open ones" {
+@test "a mismatch withdraws the delays and sleeps since its CPU's last switch, and forgets the open ones" {
     trace "${SOUND[@]}" '3 0 switch i 0 R a 5' '4 0 switch a 5 R+ b 6' '9 0 switch b 6 R+ a 5' '9 0 waking c 7' '10 1 switch x 9 S i 0' '11 0 switch a 5 S b 6'
     warns 'trace:9: switches are missing on CPU 1,.*longest, 0.005 ms.*perf record -a.*no filter.*--pinned.*exec' intervals
     prints '1 1 PREEMPTED 0 7' '2 0 RUNNING 0 7' '3 1 RUNNING 0 5' '4 5 RUNNING 0 6' '9 2 RUNNING 0 5'
 }
 
-@test "the task that was left running across a broken chain loses that interval" {
+@test "the task that was left running across a mismatch loses that interval" {
     trace "${SOUND[@]}" '3 0 switch i 0 R b 6' '5 0 switch x 9 S i 0' '6 0 waking b 6' '8 0 switch i 0 R b 6'
     warns missing intervals --tid 6
     prints '6 2 WOKEN 0 6'
@@ -47,7 +47,7 @@ busy() { awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) print 10 + i, 0, "switch
     prints '1 1 PREEMPTED 0 7' '9 1 PREEMPTED 0 6'
 }
 
-@test "a silence that a marker ends is only a loss" {
+@test "a silence that ends in a loss counts only as that" {
     trace "${SOUND[@]}" '3 0 waking a 5 1' '4 0 waking a 5 1' '5 0 waking b 6' '8 0 switch i 0 R b 6' '9 1 lost' \
         '9 0 switch b 6 R+ i 0' '10 0 switch i 0 R b 6'
     warns 'lost.*longest, 0.003 ms' delays
@@ -71,10 +71,10 @@ busy() { awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) print 10 + i, 0, "switch
     fails missing delays --pinned
 }
 
-# Only a's switches are recorded, and the first broken chain shows that.
+# Only a's switches are recorded, and the first mismatch shows that.
 FOLLOWED=('1 0 switch a 5 R+ x 9' '2 0 switch y 8 S a 5')
 
-@test "a followed task is spared by unmarked gaps, but not by a marker" {
+@test "a followed task is spared by hidden gaps, but not by a loss" {
     trace "${FOLLOWED[@]}" '3 0 switch a 5 R+ x 9' '3 1 waking z 7 1' '4 1 waking z 7 1' '9 0 switch y 8 S a 5'
     warns missing delays
     prints '3 6 PREEMPTED 0 5'
@@ -83,7 +83,7 @@ FOLLOWED=('1 0 switch a 5 R+ x 9' '2 0 switch y 8 S a 5')
     prints
 }
 
-@test "a task stops being followed when it ran unseen, or was left running across a broken chain" {
+@test "a task stops being followed when it ran unseen, or was left running across a mismatch" {
     for sign in '3 0 switch y 8 S i 0' $'3 0 switch a 5 S i 0\n3 0 waking a 5\n3 0 waking a 5'; do
         trace "${SOUND[@]}" "${FOLLOWED[@]/#? /2 }" "$sign" '4 1 switch a 5 R+ i 0' '5 0 switch y 8 S i 0' '9 1 switch i 0 R a 5'
         warns missing delays --tid 5
@@ -143,12 +143,12 @@ FOLLOWED=('1 0 switch a 5 R+ x 9' '2 0 switch y 8 S a 5')
     done
 }
 
-@test "it is missing too if the task was seen before that sched_wakeup" {
+@test "a CPU that never switches is missing, though the task that was put there was seen before" {
     trace "${SOUND[@]}" '3 0 wakeup c 7 3' '1004 0 switch i 0 R c 7'
     warns 'missing on CPU 3,' delays
 }
 
-@test "it is not if the task arrives elsewhere or the trace ends within a millisecond, or for a sched_waking" {
+@test "a CPU is not missing for a sched_waking, or if its task arrives elsewhere or the trace ends within a millisecond" {
     for rest in $'3 0 wakeup a 5 3\n1003 0 switch i 0 R a 5\n9000 0 switch a 5 S i 0' $'3 0 wakeup a 5 3\n1003 0 switch i 0 R b 6' \
         $'3 0 waking a 5 3\n9000 0 switch i 0 R a 5'; do
         trace "${SOUND[@]}" "$rest"
@@ -174,6 +174,7 @@ runtimes() {
         if (end > start) sum[$5] += end - start } END { for (tid in sum) printf "%s %.0f\n", tid, sum[tid] }' | sort
 }
 
+# bats test_tags=slow
 @test "a window's runtimes are never above the truth, and equal it where every CPU switches" {
     for seed in $(seq 24); do
         schedule seed="$seed" steps=200 | grep -v other >events
@@ -196,6 +197,7 @@ part() {
         (kind == 1 && $2 == cpu) || (kind == 2 && $2 != cpu) || (kind == 3 && ($2 != cpu || NR < 300 + seed * 11))'
 }
 
+# bats test_tags=slow
 @test "the longest delay of a partial recording is false in under one round of twelve" {
     false_rounds=0
     for seed in $(seq 120); do

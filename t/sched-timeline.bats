@@ -40,7 +40,7 @@ load helpers
     columns 1,3,4 hog,10000000000,1
 }
 
-@test "a task that was in a switch or a wake, or follows a marker or a seam, has not run since the first event" {
+@test "a task that was in a switch or a wake, or follows a loss or a seam, has not run since the first event" {
     for before in '2 1 waking a 5 0' '2 1 switch a 5 S i 0' '2 1 lost'; do
         trace '1 2 waking x 9' "$before" '3 0 switch a 5 S i 0'
         exits 0 intervals -C 0 --state running
@@ -52,7 +52,7 @@ load helpers
     prints
 }
 
-@test "the two ends count for nothing on a silent CPU, or once a chain has broken or time has run backwards" {
+@test "the two ends count for nothing on a silent CPU, or after a mismatch or once time has run backwards" {
     for damage in '2 1 switch y 8 S i 0' '0 1 switch i 0 R i 0' $'2 2 waking z 7 0\n2 2 waking z 7 0'; do
         trace '1 1 switch i 0 R i 0' "$damage" '3 0 switch a 5 S b 6' "${damage//2 2/4 2}" '9 2 waking x 9'
         exits 0 intervals --state running

@@ -187,14 +187,14 @@ is_clean() { exits 0 colstats --csv --no-header --by g x && columns 1-3 a,1,1 b,
     prints 7
 }
 
-@test "such a row is a warning if all the others start with a number" {
+@test "a row that starts with # is a warning if all the others start with a number" {
     { seq 300 | sed 's/$/,1/' && echo '#3,3000'; } >table
     warns 'table:301: .*may be a comment' colstats 2 table
     sed -i 200s/^/a/ table
     passes colstats 2 table
 }
 
-@test "that warning does not depend on where a read ends" {
+@test "the warning of a row that starts with # does not depend on where a read ends" {
     { seq 200 | sed 's/$/,1/' && lines '#3,3000' 1st,7 1,1; } >table
     warns 'may be a comment' colstats 2 <table
     warns 'may be a comment' dribble 1 1 colstats 2 <table

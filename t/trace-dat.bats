@@ -70,7 +70,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     done
 }
 
-@test "a ring that stopped when full is a marker for its CPU at the end" {
+@test "a ring that stopped when full is a loss for its CPU at the end" {
     for version in 6 7; do
         lines '1 1 switch a 5 R+ i 0' '2 1 switch i 0 R a 5' '3 0 switch i 0 R b 6' '4 1 switch a 5 R+ i 0' '900 1 switch i 0 R a 5' |
             trace-dat $version dropped >trace.dat
@@ -100,7 +100,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     prints
 }
 
-@test "it may be standard input, or come through a pipe" {
+@test "a trace.dat may be standard input, or come through a pipe" {
     small
     passes rows - <trace.dat
     columns 2 2000 6000
@@ -214,7 +214,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
     done
 }
 
-@test "a chain of options that loops is refused" {
+@test "a list of options that loops is refused" {
     small 7
     first=$(($(offset_of none) + 6))
     dd if=trace.dat of=trace.dat bs=1 skip=$first seek=$(($(offset_of section) - 24)) count=8 conv=notrunc status=none

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Whether one run has a greater share of some values than chance would give it. */
+/* Whether one run has a greater proportion of some values than chance would give it. */
 
 struct proportion {
     uint64_t some, all;

@@ -56,7 +56,7 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     [ "$(switches "$RESULTS/idle.out")" -le 1000 ]
 }
 
-@test "so they do when trace_pipe is read" {
+@test "five idle seconds hold few switches when trace_pipe is read, too" {
     ended text 0
     [ "$(switches "$RESULTS/text.out")" -le 1000 ]
 }
@@ -167,7 +167,7 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     exits 0 sched-summary "$RESULTS/debugfs.out"
 }
 
-@test "it records every wake, the moves and the inherited priorities" {
+@test "sched-record records every wake, the moves and the inherited priorities" {
     ended events 0
     diff <(lines sched:sched_{migrate_task,pi_setprio,switch,wakeup,wakeup_new,waking}) <(sort err)
 }

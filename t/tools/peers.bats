@@ -16,7 +16,7 @@ same_as_perf_script() {
     same_as_perf_script "$DATA/perf.data"
 }
 
-@test "so does each layout of samples, with rounds out of order and a loss" {
+@test "each layout of samples reads as perf script prints it, with rounds out of order and a loss" {
     for words in '' pipe located callchain id read 'group callchain'; do
         read -ra variant <<<"$words"
         schedule seed=3 steps=900 | awk 'NR == 700 { print $1 - 1, 1, "lost" } 1' | in_rounds 200 |
@@ -25,7 +25,7 @@ same_as_perf_script() {
     done
 }
 
-@test "so do a compressed one, and sched-record's stream" {
+@test "a compressed perf.data and sched-record's stream read as perf script prints them" {
     same_as_perf_script "$DATA/perf-z.data"
     same_as_perf_script "$DATA/recording-1.data"
 }

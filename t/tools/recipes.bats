@@ -79,7 +79,7 @@ drawn() {
     drawn weekend.svg 1
 }
 
-@test "the same over many machines" {
+@test "a distribution over many machines" {
     recipe 'The same over'
     sched-timeline --state woken recording-1.data | colstats --no-header --scale 1e-3 duration_nsec | paste - <(tail -n 1 out) |
         awk '{ for (i = 5; i <= 9; i++) if ($(i + 9) < $i || $(i + 9) > $i + 10) exit 1; exit $1 != $10 }'

@@ -1,4 +1,4 @@
-/* What the headers of a trace.dat have said so far, and the options that both versions window_size.
+/* What the headers of a trace.dat have said so far, and the options that both versions share.
  */
 #ifndef DAT_OPTIONS_H
 #define DAT_OPTIONS_H

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* What the parts of the trace.dat reader window_size. */
-
 bool dat_fail(struct dat *dat, uint64_t offset, bool cut, const char *part)
 {
     if (dat->input->state == INPUT_STOPPED)
@@ -39,8 +37,6 @@ void dat_free(struct dat *dat)
     if (dat->spooled.size > 0)
         close(dat->spooled.fd);
 }
-
-/* The compressed data of a trace.dat. */
 
 /* trace-cmd puts ten pages in a chunk. Starting zstd takes as long as unpacking a megabyte. */
 enum { CHUNK_PAGES = 10, WORTH_A_START = 1 << 20, FREE_STARTS = 16, WORTH_ASKING = 1 << 19 };
