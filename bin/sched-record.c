@@ -47,7 +47,7 @@ static void read_options(int argc, char **argv)
         else if (option_is(option, "--irq"))
             recorder.classes |= CLASS_INTERRUPT;
         else if (option_is(option, "--timers"))
-            recorder.classes |= CLASS_TIMER;
+            recorder.classes |= CLASS_TIMER | CLASS_SOFTIRQ;
         else
             recorder.kib = option_whole("--buffer", optarg, LEAST_KIB, 1 << 22);
     }

@@ -15,7 +15,7 @@ load helpers
             'sched_wakeup_new 2 2 5000 comm=c pid=8 prio=120 target_cpu=0' \
             'sched_migrate_task 8 2 6000 comm=a pid=5 prio=7 orig_cpu=2 dest_cpu=3' 'sched_pi_setprio 8 2 6000 comm=a pid=5 oldprio=7 newprio=2' \
             'irq_handler_entry 16 2 7000 irq=9 name=my card' 'irq_handler_exit 16 2 8000 irq=9 ret=1' \
-            'softirq_entry 16 2 9000 vec=3' 'softirq_exit 16 2 5000009000 vec=3'
+            'softirq_entry 32 2 9000 vec=3' 'softirq_exit 32 2 5000009000 vec=3'
     done
 }
 

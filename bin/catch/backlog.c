@@ -4,7 +4,7 @@
 #include "bin/trace/tracepoints.h"
 
 /*
- * The usual bytes hold about 400,000 events. More are used only if that falls short of the least.
+ * The usual bytes hold twice the least events. More are used if each has a task of its own.
  */
 enum { BLOCK_BYTES = 1 << 18, USUAL_BYTES = 7 << 20, MOST_BYTES = 15 << 20, LEAST_EVENTS = 200000 };
 

@@ -136,6 +136,13 @@ static bool enable(struct instance *instance, enum event_kind kind)
 
 static void enable_events(struct instance *instance, unsigned classes)
 {
+    /* For the timers' sake, only the softirq that fires them is needed. */
+    if ((classes & CLASS_INTERRUPT) == CLASS_SOFTIRQ) {
+        char filter[NUMBER_ROOM];
+        snprintf(filter, sizeof filter, "vec == %d", HRTIMER_SOFTIRQ);
+        set(instance, "events/irq/softirq_entry/filter", filter, NULL);
+        set(instance, "events/irq/softirq_exit/filter", filter, NULL);
+    }
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
         if (!kind_is(kind, classes) || enable(instance, kind) || tracepoint_rows[kind].is_optional)
             continue;

@@ -60,6 +60,16 @@ static inline bool left_preempted(uint64_t state)
     return state == LEFT_PREEMPTED || state == 1024 || state == 2048 || state == 4096;
 }
 
+enum timer_mode { MODE_UNKNOWN, MODE_ABSOLUTE, MODE_RELATIVE };
+
+/* The kernel's number for a mode is odd if that is relative. */
+static inline enum timer_mode timer_mode_of(uint64_t number)
+{
+    return number % 2 == 1 ? MODE_RELATIVE : MODE_ABSOLUTE;
+}
+
+enum { HRTIMER_SOFTIRQ = 8 }; /* the vector in which soft timers fire */
+
 enum seam_cause { SEAM_JOINED, SEAM_LINES_LOST, SEAM_ZEROS, SEAM_CAUSES };
 
 /* A task that an event speaks of. */
@@ -109,6 +119,7 @@ struct event {
             uint64_t id; /* its pointer, or 0 where text hides that */
             /* On the timer's own clock: two times of a start, and one of an entry. */
             uint64_t expires, soft_expires, now;
+            uint32_t mode; /* of a start: an enum timer_mode */
         } timer;
         struct {
             uint64_t count; /* how many events, or 0 if it does not say */

@@ -69,6 +69,9 @@ ALWAYS_INLINE bool decode_field(const struct field *field, struct raw_field from
     if (field->type == FIELD_NONE)
         return true;
     const char *at = raw.at + from.offset;
+    if (field->type == FIELD_MODE)
+        return field_set(event, field,
+                         from.size > 0 ? timer_mode_of(load32(at, order)) : MODE_UNKNOWN);
     const bool is_wide = field_is_long(field) && from.size == 8;
     return field_set(event, field, is_wide ? load64(at, order) : load32(at, order));
 }

@@ -79,8 +79,11 @@ bool formats_read_event(struct formats *formats, struct slice text)
     for (size_t i = 0; i < MOST_FIELDS && tracepoint_rows[kind].fields[i].type != FIELD_NONE; i++) {
         const struct field *field = &tracepoint_rows[kind].fields[i];
         struct raw_field *raw = &format.fields[i];
-        if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw))
-            return false;
+        if (!read_field(find_field(text, field_name(field)), field_is_text(field), raw)) {
+            if (field->type != FIELD_MODE)
+                return false;
+            *raw = (struct raw_field){0};
+        }
         if (is_usual && is_usually_fixed(kind, field) && !has_usual_place(field, raw))
             is_usual = false;
         if ((size_t)raw->offset + raw->size > format.size)

@@ -15,9 +15,11 @@ enum event_class {
     CLASS_WAKE = 1 << 1,
     CLASS_CHARGE = 1 << 2,
     CLASS_SCHEDULING = 1 << 3, /* what else the scheduler does to a task */
-    CLASS_INTERRUPT = 1 << 4,
-    CLASS_TIMER = 1 << 5,
-    CLASS_DAMAGE = 1 << 6, /* no tracepoints, but what a reader finds among them */
+    CLASS_HARDIRQ = 1 << 4,
+    CLASS_SOFTIRQ = 1 << 5,
+    CLASS_TIMER = 1 << 6,
+    CLASS_DAMAGE = 1 << 7, /* no tracepoints, but what a reader finds among them */
+    CLASS_INTERRUPT = CLASS_HARDIRQ | CLASS_SOFTIRQ,
     /* The five events from which the timeline is made. */
     TIMELINE_CLASSES = CLASS_SWITCH | CLASS_WAKE | CLASS_CHARGE,
     ALL_CLASSES = INT32_MAX,
@@ -35,6 +37,7 @@ enum field_type {
     FIELD_NUMBER,
     FIELD_CPU,
     FIELD_HANDLED, /* which text spells as a word */
+    FIELD_MODE,    /* of a timer, which older kernels and some texts leave out */
     /* A uint64_t. */
     FIELD_LONG,
     FIELD_STATE,
@@ -83,17 +86,17 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
     [EVENT_SET_PRIO] = OPTIONAL("sched", "sched_pi_setprio", 353, SCHEDULING,
         TASK_FIELDS("", 1, 4, set_prio.task), FIELD("oldprio", 3, PRIO, set_prio.task.prio),
         FIELD("newprio", 2, SIGNED, set_prio.prio)),
-    [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", 36, INTERRUPT,
+    [EVENT_HARD_ENTRY] = TRACEPOINT("irq", "irq_handler_entry", 36, HARDIRQ,
         FIELD("irq", 1, NUMBER, hardirq.number), FIELD("name", 2, TEXT, hardirq.name)),
-    [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", 37, INTERRUPT,
+    [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", 37, HARDIRQ,
         FIELD("irq", 1, NUMBER, hardirq.number), FIELD("ret", 2, HANDLED, hardirq.handled)),
-    [EVENT_SOFT_ENTRY] = TRACEPOINT("irq", "softirq_entry", 24, INTERRUPT,
+    [EVENT_SOFT_ENTRY] = TRACEPOINT("irq", "softirq_entry", 24, SOFTIRQ,
         FIELD("vec", 1, NUMBER, softirq.vector)),
-    [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", 25, INTERRUPT,
+    [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", 25, SOFTIRQ,
         FIELD("vec", 1, NUMBER, softirq.vector)),
     [EVENT_TIMER_START] = TRACEPOINT("timer", "hrtimer_start", 0, TIMER,
         FIELD("hrtimer", 0, POINTER, timer.id), FIELD("expires", 0, LONG, timer.expires),
-        FIELD("softexpires", 0, LONG, timer.soft_expires)),
+        FIELD("softexpires", 0, LONG, timer.soft_expires), FIELD("mode", 0, MODE, timer.mode)),
     [EVENT_TIMER_ENTRY] = TRACEPOINT("timer", "hrtimer_expire_entry", 0, TIMER,
         FIELD("hrtimer", 0, POINTER, timer.id), FIELD("now", 0, LONG, timer.now)),
     [EVENT_TIMER_EXIT] = TRACEPOINT("timer", "hrtimer_expire_exit", 0, TIMER,

@@ -19,6 +19,8 @@ static struct event make_event(enum event_kind kind, uint32_t round)
             *(struct slice *)field_in(&event, field) = (struct slice){letters + i + round, 4};
         else if (field->type == FIELD_STATE || field->type == FIELD_HANDLED)
             field_set(&event, field, round - 1);
+        else if (field->type == FIELD_MODE)
+            field_set(&event, field, round);
         else if (field->type != FIELD_NONE)
             field_set(&event, field, field_is_long(field) ? value << 32 * (round - 1) : value);
     }

@@ -228,6 +228,22 @@ static bool row_fields(const char **at, struct text_body *body, struct event *ev
     return ends(body, *at);
 }
 
+/* "ABS|PINNED", "REL" or a number, if the rest of a timer's start has one. */
+static enum timer_mode find_mode(const char *at, const char *end)
+{
+    uint64_t number = 0;
+    while (at < end && !take_literal(&at, " mode="))
+        at = scan_near(at + 1, end, ' ');
+    if (at >= end)
+        return MODE_UNKNOWN;
+    if (take_literal(&at, "0x") ? take_hex(&at, 16, &number) > 0 : take_number(&at, &number))
+        return timer_mode_of(number);
+    const struct slice word = slice_between(at, scan_near(at, end, ' '));
+    return slice_starts(word, SLICE("ABS")) ? MODE_ABSOLUTE
+           : slice_find(word, SLICE("REL")) ? MODE_RELATIVE
+                                            : MODE_UNKNOWN;
+}
+
 /* The fields of a timer come in any order, and among others. */
 static bool parse_by_keys(struct text_body *body, struct event *event)
 {
@@ -235,7 +251,7 @@ static bool parse_by_keys(struct text_body *body, struct event *event)
     const char *at = body->at;
     unsigned missing = 0;
     for (size_t i = 0; i < MOST_FIELDS && fields[i].type != FIELD_NONE; i++)
-        missing |= 1U << i;
+        missing |= (unsigned)(fields[i].type != FIELD_MODE) << i;
     for (; at < body->end; at = scan_near(at, body->end, ' ') + 1) {
         for (size_t i = 0; missing >> i; i++) {
             const struct slice key =
@@ -246,8 +262,11 @@ static bool parse_by_keys(struct text_body *body, struct event *event)
             at = scan_past_blanks(at + key.len);
             if (!take_any_value(&at, body, event, &fields[i]) || (at < body->end && *at != ' '))
                 return false;
-            if ((missing &= ~(1U << i)) == 0)
+            if ((missing &= ~(1U << i)) == 0) {
+                event->timer.mode =
+                    event->kind == EVENT_TIMER_START ? find_mode(at, body->end) : MODE_UNKNOWN;
                 return ends(body, at);
+            }
             break;
         }
     }

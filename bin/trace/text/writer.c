@@ -120,6 +120,8 @@ static char *put_value(char *to, const struct event *event, const struct field *
                                                   : put_unsigned(to, number);
     case FIELD_HANDLED:
         return put_text(to, number ? SLICE("handled") : SLICE("unhandled"));
+    case FIELD_MODE:
+        return put_text(to, number == MODE_RELATIVE ? SLICE("REL") : SLICE("ABS"));
     case FIELD_LONG:
         to = put_unsigned(to, *(const uint64_t *)value);
         return event->kind == EVENT_CHARGE ? put_text(to, SLICE(" [ns]")) : to;
@@ -157,7 +159,8 @@ char *text_put_event(struct text_writer *writer, char *to, const struct event *e
         to = put_text(put_prefix(writer, to, event), row->name);
         *to++ = ':';
         for (size_t i = 0; i < MOST_FIELDS && row->fields[i].type != FIELD_NONE; i++)
-            to = put_value(put_text(to, row->fields[i].label), event, &row->fields[i]);
+            if (row->fields[i].type != FIELD_MODE || event->timer.mode != MODE_UNKNOWN)
+                to = put_value(put_text(to, row->fields[i].label), event, &row->fields[i]);
         *to++ = '\n';
     }
     text_pass_over(writer, event);
