@@ -126,7 +126,7 @@ list_uses() {
 @test "includes and calls run one way, with no circle, and only between the families that may" {
     list_uses
     tsort uses >/dev/null
-    lines record:trace sched:trace blame:sched blame:trace cycle:blame cycle:sched cycle:trace catch:sched catch:trace stats:table series:table plot:table >allowed
+    lines record:trace sched:trace blame:sched blame:trace cycle:blame cycle:sched catch:sched catch:trace stats:table series:table plot:table >allowed
     grep '^[a-z]*/[a-z]*/\|^common' uses | sed 's,bin/,,g; s,/[^ ]*,,g' | awk '$1 != $2 && $2 != "common" { print $1 ":" $2 }' | sort -u >out
     sort allowed | diff - out
 }

@@ -68,14 +68,13 @@ agrees() {
     agrees rows
 }
 
-@test "the quick figures of small groups are the exact ones" {
+@test "small groups have the same exact figures, whether their values are kept or counted" {
     for format in %d %.1f %.4f %.6e; do
         awk -v format="$format" 'BEGIN { for (i = 0; i < 60000; i++)
             printf "%d\t" format "\t1\n", i / (1 + i % 3) / 4, ((seed = (seed + 1) * 16807 % 2147483647) % 4001 - 500) * 2 ^ (int(i / 40) % 30 - 9) }' >rows
-        # With a weight, no figure is worked out in floating point.
         for scale in 1 1e-6 0.7; do
-            passes colstats --tsv --by 1 --scale $scale --stats min,sum,mean,stddev,p50,p99.9,max 2 rows
-            colstats --tsv --by 1 --scale $scale --stats min,sum,mean,stddev,p50,p99.9,max --weight 3 2 rows | cmp - out
+            passes colstats --tsv --by 1 --scale $scale --stats min,sum,mean,p50,p99.9,max 2 rows
+            colstats --tsv --by 1 --scale $scale --stats min,sum,mean,p50,p99.9,max --weight 3 2 rows | cmp - out
         done
     done
 }

@@ -7,11 +7,11 @@
 
 bool dat_fail(struct dat *dat, uint64_t offset, bool cut, const char *part)
 {
-    if (dat->input->state == INPUT_STOPPED)
-        return false;
-    return input_fail(dat->input, 0,
-                      "byte %" PRIu64 ": this trace.dat is %s in %s; copy or record it again",
-                      offset, cut ? "cut short" : "damaged", part);
+    if (dat->input->state != INPUT_STOPPED)
+        input_fail(dat->input, 0,
+                   "byte %" PRIu64 ": this trace.dat is %s in %s; copy or record it again", offset,
+                   cut ? "cut short" : "damaged", part);
+    return false;
 }
 
 bool dat_read(struct dat *dat, const struct dat_cpu *cpu, uint64_t offset, size_t len,
