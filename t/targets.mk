@@ -18,9 +18,10 @@ SCANS = $(BUILD)/unit/scan-native $(BUILD)/unit/scan-words
 $(SCANS): t/unit/scan.c $(wildcard common/*.h) $(OBJ)/flags
 	@mkdir -p $(@D)
 	$(call short,CC  ,$<)$(COMPILE) $(if $(filter %-words,$@),-DSCAN_WORDS) $(STATIC) $(LDFLAGS) -o $@ $<
+$(BUILD)/unit/beats: $(OBJ)/bin/cycle/rhythm.o
 $(BUILD)/unit/pages: $(RECORD)
 $(BUILD)/unit/events $(BUILD)/unit/rows: $(TRACE)
-LINKED_UNITS = $(addprefix $(BUILD)/unit/,events pages rows two-inputs)
+LINKED_UNITS = $(addprefix $(BUILD)/unit/,beats events pages rows two-inputs)
 $(LINKED_UNITS): $(BUILD)/unit/%: $(OBJ)/t/unit/%.o $(COMMON)
 	@mkdir -p $(@D)
 	$(call short,LINK,$@)$(LINK) -o $@ $^
