@@ -10,7 +10,7 @@ static const char help[] =
     "  --over TIME       catch every one at least this long, such as 10ms\n"
     "  --cycles          catch the cycles of sched-cycles instead of delays\n" SOURCE_HELP
     "  --around TIME     keep this much before and after each; the default is 100ms\n"
-    "  -m N              end after N files; the default is 100, and 0 is no limit\n"
+    "  -m N              end after N files, or with 0 never; else keep only new worsts after 100\n"
     "  --prefix TEXT     begin the files' names with this instead of incident-\n" FILTER_HELP
     "\nexample: sched-record --timers | sched-catch --cycles --name control --over 10ms\n";
 
@@ -19,7 +19,9 @@ struct job {
     struct cycles cycles;
     uint64_t over;
     struct windows windows;
+    struct pass pass;
     ARRAY(uint64_t) arrivals; /* by slot: when a task that was woken early had come to its CPU */
+    ARRAY(uint64_t) hangs;    /* by slot: 1 + the start of what was last caught while it went on */
 };
 
 /* Returns the file. */
@@ -28,7 +30,7 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
     struct command command;
     command_start(&command, argc, argv, help, NULL);
     job->over = UINT64_MAX;
-    job->windows = (struct windows){.prefix = "incident-", .around = 100000000, .most = 100};
+    job->windows = (struct windows){.prefix = "incident-", .around = 100000000};
     for (const char *option; (option = command_option(&command)) != NULL;) {
         if (option_is(option, "--over"))
             job->over = option_time(option, optarg, 0);
@@ -40,21 +42,12 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
             job->windows.prefix = optarg;
         else if (!cycles_option(&job->cycles.options, option))
             settings_option(&job->settings, option, optarg);
+        job->windows.has_most |= option_is(option, "-m");
     }
     if (job->over == UINT64_MAX)
         report_usage("--over is needed, with the length from which one is an incident");
     span_check(&job->settings.filter.span);
     return command_files(&command, false);
-}
-
-/* The window begins `around` before the lead, or at the basis if that is earlier. */
-static void add_incident(struct job *job, const struct interval *incident, uint64_t basis,
-                         uint64_t lead)
-{
-    const uint64_t from = lead > job->windows.around ? lead - job->windows.around : 0;
-    basis = incident->start < basis ? incident->start : basis;
-    if (incident->duration >= job->over)
-        windows_add_incident(&job->windows, incident, basis, basis < from ? basis : from);
 }
 
 /* To show that a wake was early, a file needs the switch that put the task on its CPU. */
@@ -66,39 +59,103 @@ static void on_early_wake(void *context, const struct task *task, enum change ch
     *ITEM(((struct job *)context)->arrivals, task->slot) = task->since;
 }
 
+static struct incident delay_incident(const struct job *job, const struct task *task,
+                                      const struct interval *delay)
+{
+    const uint64_t arrival =
+        task_was_woken_early(task) ? job->arrivals.at[task->slot] : delay->start;
+    return (struct incident){
+        *delay,          &task->id, "waited", delay->start, time_within(arrival, 0, delay->start),
+        job->windows.now};
+}
+
+static struct incident cycle_incident(const struct cycle *cycle, const struct interval *span)
+{
+    return (struct incident){*span,
+                             &cycle->id,
+                             "took",
+                             cycle->overran ? cycle->basis : span->start,
+                             time_within(cycle->basis, 0, span->start),
+                             cycle->ended_at};
+}
+
+static void add_incident(struct job *job, struct incident incident)
+{
+    if (incident.span.duration >= job->over)
+        windows_add(&job->windows, &incident);
+}
+
 static void on_delay(void *context, const struct task *task, const struct interval *delay)
 {
-    struct job *job = context;
-    add_incident(job, delay,
-                 task_was_woken_early(task) ? job->arrivals.at[task->slot] : delay->start,
-                 delay->start);
+    add_incident(context, delay_incident(context, task, delay));
 }
 
 static void on_cycle(void *context, const struct cycle *cycle, const struct interval *span)
 {
-    add_incident(context, span, cycle->basis, cycle->overran ? cycle->basis : span->start);
+    add_incident(context, cycle_incident(cycle, span));
+}
+
+/* The task's open delay or cycle, as far as it has come. False if it has none. */
+static bool find_open_incident(struct job *job, const struct task *task, struct incident *incident)
+{
+    const struct timeline *timeline = &job->pass.timeline;
+    const bool of_cycles = job->cycles.options.source != NO_CYCLES;
+    const struct cycle *cycle = of_cycles ? cycles_unfinished(&job->cycles, task) : NULL;
+    const uint64_t start = cycle ? cycle->due : task->since, now = timeline_now(timeline);
+    const struct interval span = {start,
+                                  now - start,
+                                  task->state,
+                                  cycle ? cycle->cpu : task->cpu,
+                                  {timeline_moment(timeline), task_risk(task)}};
+    if ((of_cycles ? !cycle : !task_surely_waits(task)) || now < start ||
+        timeline_in_gap(timeline, span.stamp.risk) ||
+        !filter_keeps(job->pass.filter, &task->id, &span))
+        return false;
+    *incident = cycle ? cycle_incident(cycle, &span) : delay_incident(job, task, &span);
+    incident->ended_at = job->windows.now;
+    incident->verb = "had hung for";
+    return true;
+}
+
+/* A hang may outlast the memory, so it is written before the events of its start are forgotten. */
+static void catch_hangs(void *context, uint64_t until)
+{
+    struct job *job = context;
+    const struct task *task;
+    struct incident incident;
+    for (size_t index = 0; filter_names_tasks(job->pass.filter) &&
+                           (task = timeline_next_task(&job->pass.timeline, &index)) != NULL;) {
+        if (filter_keeps_task(job->pass.filter, &task->id) &&
+            find_open_incident(job, task, &incident) && incident.span.duration >= job->over &&
+            windows_start_for(&job->windows, &incident) <= until &&
+            *ITEM(job->hangs, task->slot) != incident.span.start + 1) {
+            job->hangs.at[task->slot] = incident.span.start + 1;
+            windows_add(&job->windows, &incident);
+        }
+    }
 }
 
 static void catch_incidents(void *context, struct input *input)
 {
     struct job *job = context;
     const bool of_cycles = job->cycles.options.source != NO_CYCLES;
-    struct pass pass;
+    struct pass *pass = &job->pass;
     job->cycles.take = on_cycle;
-    job->cycles.context = job;
-    pass_start(&pass, &job->settings, input);
-    pass_add(&pass, windows_stage(&job->windows, &pass));
+    job->windows.on_forgetting = catch_hangs;
+    job->cycles.context = job->windows.context = job;
+    pass_start(pass, &job->settings, input);
+    pass_add(pass, windows_stage(&job->windows, pass));
     if (of_cycles)
-        cycles_join(&job->cycles, &pass);
+        cycles_join(&job->cycles, pass);
     else
-        pass_add(&pass,
-                 (struct stage){job, .changes = TASK_WOKEN_EARLY, .on_change = on_early_wake,
-                                .states = DELAYS, .is_filtered = true, .on_interval = on_delay});
-    if (!job->windows.has_stopped && pass_run(&pass) && !job->windows.has_stopped &&
+        pass_add(pass, (struct stage){job, .changes = TASK_WOKEN_EARLY, .on_change = on_early_wake,
+                                      .states = DELAYS | 1 << STARVED, .is_filtered = true,
+                                      .on_interval = on_delay});
+    if (!job->windows.has_stopped && pass_run(pass) && !job->windows.has_stopped &&
         job->windows.files == 0 && (!of_cycles || cycles_were_found(&job->cycles)))
-        report_note(pass_file(&pass), "no %s was that long, so there is no file",
+        report_note(pass_file(pass), "no %s was that long, so there is no file",
                     of_cycles ? "cycle" : "delay");
-    pass_free(&pass);
+    pass_free(pass);
 }
 
 int main(int argc, char **argv)

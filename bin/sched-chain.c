@@ -21,12 +21,6 @@ struct job {
     bool folded;
 };
 
-/* What came before the wake that began a task's cycle. */
-struct prelude {
-    uint64_t armed_at;
-    struct visit late;
-};
-
 /* The work on one file. */
 struct work {
     struct job *job;
@@ -38,7 +32,6 @@ struct work {
     struct past past;
     struct tracer tracer;
     struct selection selection;
-    ARRAY(struct prelude) preludes; /* by slot */
     bool lacks_flags, has_printed;
 };
 
@@ -62,14 +55,9 @@ static void on_wake(void *context, const struct event *event)
 {
     struct work *work = context;
     const struct timer_wake *wake = &work->timers.wake;
-    work->lacks_flags |= kind_is(event->kind, CLASS_WAKE) && event->flags & FLAGS_UNKNOWN;
-    if (!wake->task)
-        return;
-    past_note_timer(&work->past, wake->task, wake->late_from);
-    const uint64_t armed_at = time_within(wake->armed_at, wake->due, event->time);
-    *ITEM(work->preludes, wake->task->slot) = (struct prelude){
-        armed_at, history_visit(&work->history, event->cpu,
-                                time_within(wake->late_from, armed_at, event->time), event->time)};
+    work->lacks_flags |= (event->flags & FLAGS_UNKNOWN) != 0;
+    if (wake->task)
+        past_note_timer(&work->past, wake->task, wake->late_from);
 }
 
 static void on_sleep(void *context, const struct task *task, const struct interval *sleep)
@@ -91,12 +79,14 @@ static void on_cycle(void *context, const struct cycle *cycle, const struct inte
     const struct task *task = timeline_task(&work->pass.timeline, cycle->id.tid);
     tracer_begin(&work->tracer, &cycle->id, span, true);
     tracer_add_past(&work->tracer, past_up_to(&work->past, task, end), cycle->woken, end);
-    if (work->job->cycles.source == BY_TIMER) {
-        const struct prelude *prelude = &work->preludes.at[task->slot];
-        const struct visit late = history_revisit(&work->history, prelude->late);
+    if (cycle->is_timed) {
+        const uint64_t armed_at = time_within(cycle->armed_at, cycle->due, cycle->fired_at);
+        const struct visit late = history_visit(
+            &work->history, cycle->timer_cpu,
+            time_within(cycle->late_from, armed_at, cycle->fired_at), cycle->fired_at);
         tracer_add_late(&work->tracer, &late);
-        tracer_add_own(&work->tracer, CAUSE_SLACK, late.from - prelude->armed_at);
-        tracer_add_own(&work->tracer, CAUSE_OVERRUN, prelude->armed_at - cycle->due);
+        tracer_add_own(&work->tracer, CAUSE_SLACK, late.from - armed_at);
+        tracer_add_own(&work->tracer, CAUSE_OVERRUN, armed_at - cycle->due);
     }
     selection_add(&work->selection, tracer_finish(&work->tracer));
 }
@@ -146,14 +136,13 @@ static void explain_trace(void *context, struct input *input)
     pass_add(pass, past_stage(&work.past, &work.waits));
     pass_add(pass, tracer_stage(&work.tracer, &work.past));
     cycles_join(&work.cycles, pass);
-    pass_add(pass, (struct stage){&work, CLASS_WAKE | CLASS_TIMER, on_wake,
+    pass_add(pass, (struct stage){&work, CLASS_WAKE, on_wake,
                                   .states = job->cycles.source == NO_CYCLES ? SLEEPS : 0,
                                   .is_filtered = true, .on_interval = on_sleep});
     pass_add(pass, selection_stage(&work.selection, pass));
     if (pass_run(pass))
         conclude(&work);
     pass_free(pass);
-    free(work.preludes.at);
 }
 
 int main(int argc, char **argv)

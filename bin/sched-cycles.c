@@ -18,6 +18,12 @@ struct job {
     struct pass pass; /* over the file at hand */
 };
 
+/* As it is pending. */
+struct row {
+    uint64_t figures[8]; /* the columns up to cpu */
+    struct identity id;
+};
+
 /* Returns the files. */
 static const char *const *read_options(struct job *job, int argc, char **argv)
 {
@@ -35,28 +41,22 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 static void on_cycle(void *context, const struct cycle *cycle, const struct interval *span)
 {
     struct job *job = context;
-    *(struct cycle *)pending_add(&job->pass.pending, span->stamp, sizeof *cycle) = *cycle;
+    *(struct row *)pending_add(&job->pass.pending, span->stamp, sizeof(struct row)) = (struct row){
+        {cycle->due, span->duration, cycle->first_run - cycle->due, cycle->woken - cycle->due,
+         cycle->waited, cycle->ran, cycle->blocked, cycle->cpu},
+        cycle->id};
 }
 
 static void print_row(void *context, const void *record)
 {
-    struct job *job = context;
-    struct view *view = &job->settings.view;
-    const struct cycle *cycle = record;
-    const uint64_t cells[] = {cycle->due,
-                              cycle_response(cycle),
-                              cycle->first_run - cycle->due,
-                              cycle->woken - cycle->due,
-                              cycle->waited,
-                              cycle->ran,
-                              cycle->blocked,
-                              cycle->cpu,
-                              cycle->id.tid};
+    struct view *view = &((struct job *)context)->settings.view;
+    const struct row *row = record;
     view_header(view, columns);
-    for (size_t i = 0; i < COUNT(cells); i++)
-        table_unsigned(&view->table, cells[i]);
-    table_prio(&view->table, cycle->id.has_prio, cycle->id.prio);
-    table_text(&view->table, identity_name(&cycle->id));
+    for (size_t i = 0; i < COUNT(row->figures); i++)
+        table_unsigned(&view->table, row->figures[i]);
+    table_unsigned(&view->table, row->id.tid);
+    table_prio(&view->table, row->id.has_prio, row->id.prio);
+    table_text(&view->table, identity_name(&row->id));
     view_end_row(view);
 }
 

@@ -65,9 +65,10 @@ columns() { diff -au <(lines "${@:2}") <(cut -d, -f"$1" out); }
 # The output is exactly this, with no newline added.
 prints_bytes() { diff -au <(printf '%s' "$1") out; }
 
-# schedule and loops [VARIABLE=VALUE ...] make one up; dialect NAME prints one as a trace.
+# schedule, loops and naps [VARIABLE=VALUE ...] make one up; dialect NAME prints one as a trace.
 schedule() { awk "${@/#/-v}" -f "$ROOT/t/gen/schedule.awk"; }
 loops() { awk "${@/#/-v}" -f "$ROOT/t/gen/loops.awk" | sort -s -n -k1,1; }
+naps() { awk "${@/#/-v}" -f "$ROOT/t/gen/naps.awk"; }
 dialect() { awk -v dialect="$1" -f "$ROOT/t/gen/dialect.awk"; }
 
 # trace EVENT ...: writes the schedule to ./trace, as tracefs prints it.

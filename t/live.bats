@@ -237,8 +237,8 @@ pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-
 
 @test "sched-cycles writes its rows while the input pauses" {
     start_talking sched-cycles --csv --no-header
-    loops seed=1 periods=2 cpus=1 truth=truth | dialect tracefs >&5
-    hears "$(head -n 1 truth)"
+    loops seed=1 periods=4 cpus=1 truth=truth | dialect tracefs >&5
+    for row in $(head -n 3 truth); do hears "$row"; done
     exec 5>&-
     hears "$(tail -n 1 truth)"
     wait "$PID"

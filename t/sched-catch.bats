@@ -7,7 +7,7 @@ as_trace() { dialect tracefs >trace; }
 waits() { lines "$1 0 switch a 5 R+ b 6" "$2 0 switch b 6 R+ a 5"; }
 ticks() { for time; do echo "$time 0 stat_runtime a 5 1"; done; }
 # The times of a file's events, in microseconds.
-times() { sed -E '1d; s/.* ([0-9]+)\.([0-9]{6})000: [a-z].*/\1\2/; s/^0+([0-9])/\1/' "$1" | xargs; }
+times() { sed -E '/^#/d; s/.* ([0-9]+)\.([0-9]{6})000: [a-z].*/\1\2/; s/^0+([0-9])/\1/' "$1" | xargs; }
 has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,' | sort | xargs)" = "$*" ]; }
 
 @test "a delay that is long enough gets a file, with the events around it" {
@@ -16,7 +16,7 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     prints incident-0.000100.txt
     has_files incident-0.000100.txt
     [ "$(times incident-0.000100.txt)" = '90 100 150 160' ]
-    sched-cut --from 90us --to 161us trace | cmp - incident-0.000100.txt
+    sched-cut --from 90us --to 161us trace | cmp - <(sed 2d incident-0.000100.txt)
 }
 
 @test "the window reaches 100 ms each way, unless the input ends first" {
@@ -79,15 +79,56 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     [ "$(times incident-0.000100.txt), $(times incident-0.000120.txt)" = '100 150, 120 170' ]
 }
 
-@test "sched-catch ends after 100 files, or -m of them, even on endless input" {
+@test "-m ends the program after that many files, even on endless input, and says so" {
     endless() { awk 'BEGIN { for (t = 10; ; t += 10) print t, "0 switch a 5 R+ b 6\n" t + 5, "0 switch b 6 R+ a 5" }' | dialect tracefs; }
-    endless | exits 0 sched-catch --name a --over 0 --around 0 -m 2
+    endless | warns 'file 2, after which -m ends' sched-catch --strict --name a --over 0 --around 0 -m 2
     has_files incident-0.000010.txt incident-0.000020.txt
-    endless | head -n 300 >trace
-    passes sched-catch --name a --over 0 --around 0 --prefix a- trace
-    [ "$(wc -l <out)" = 100 ]
-    passes sched-catch --name a --over 0 --around 0 --prefix b- -m 0 trace
+    endless | head -n 300 | passes sched-catch --name a --over 0 --around 0 --prefix b- -m 0
     [ "$(wc -l <out)" = 150 ]
+}
+
+@test "after 100 files, only an incident that is a tenth longer than all is kept" {
+    { for time in $(seq 1000 1000 110000); do waits "$time" $((time + 100)); done &&
+        waits 200000 200109 && waits 201000 201110 && waits 202000 202120 && waits 203000 203900; } | as_trace
+    warns 'file 100, so from now on' sched-catch --strict --name a --over 0 --around 0 trace
+    says 'were not kept \(12\)'
+    [ "$(wc -l <out) $(tail -n 2 out | xargs)" = '102 incident-0.201000.txt incident-0.203000.txt' ]
+}
+
+@test "a file's second line says what its incident is" {
+    waits 100 150 | sed 's/ a / a\x1b /' | as_trace
+    passes sched-catch --tid 5 --over 0 trace
+    [ "$(sed -n 2p incident-0.000100.txt)" = '# incident: a?:5 waited 0.050 ms from 0.000100 s' ]
+}
+
+@test "a wait that never ends is an incident" {
+    { waits 100 110 && echo '200 0 switch a 5 R+ b 6' && ticks 900; } | as_trace
+    warns 'still waiting' sched-catch --name a --over 500us --around 0 trace
+    [ "$(times incident-0.000200.txt)" = '200 900' ]
+}
+
+@test "a named task's hang is written before its start is forgotten" {
+    busy() { awk 'BEGIN { for (t = 1000; t < 400000; t++) print t, "1 switch c", t + 7, "X c", t + 8 }'; }
+    { echo '100 0 switch a 5 R+ b 6' && busy; } | as_trace
+    warns 'start of an incident was no longer in memory' sched-catch --name a --over 1ms --around 0 trace
+    grep -x '# incident: a:5 had hung for .*' incident-0.000100.txt
+    warns 'a:5 was still waiting' sched-summary incident-0.000100.txt
+    { naps seed=1 periods=9 truth=truth | awk '$1 -= 1000000' | sed '$d' | sed '$d' && echo '300000 0 switch loop 5/9 D i 0' &&
+        busy | awk '$1 += 300000'; } | as_trace
+    warns 'still in a cycle' sched-catch --cycles --name loop --over 150ms --around 200ms --prefix loop- trace
+    warns 'loop:5 was still in a cycle' sched-cycles --name loop "$(head -n 1 out)"
+}
+
+@test "a cycle with naps is in its file with the same length, though it was known only later" {
+    for seed in 1 2 3 4; do
+        naps seed=$seed periods=60 truth=truth | as_trace
+        exits 0 sched-catch --cycles --over 0 --around 0 -m 0 --prefix "$seed-" trace
+        xargs sched-cycles --no-header <out 2>/dev/null | cut -f 1,2 | sort -u >kept
+        # Those that follow four periods with no miss are in the loop's steady state.
+        awk '$2 > $3 && calm >= 4 { print $1 "\t" $2 } { calm = $2 + 2000 < $3 ? calm + 1 : 0 }' truth | sort |
+            comm -12 - <(sched-cycles trace | cut -f 1,2 | sort) | tee -a wanted | comm -23 - kept | diff /dev/null -
+    done
+    [ "$(wc -l <wanted)" -gt 5 ]
 }
 
 @test "--over is needed, and a trace with no incident is a message" {
@@ -155,7 +196,7 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     has_files incident-0.000100.txt
     [ "$(wc -l <incident-0.000100.txt)" -gt 1000 ]
     passes sched-cut --strict incident-0.000100.txt
-    cmp out incident-0.000100.txt
+    sed 2d incident-0.000100.txt | cmp - out
 }
 
 @test "live, a name is printed while the input pauses" {
@@ -173,17 +214,19 @@ has_files() { [ "$(find . -name '*incident*' -o -name '.sched*' | sed 's,^\./,,'
     needs_limits
     spike() { awk -v n="$1" 'BEGIN { print "1 0 switch a 5 R+ b 6"; for (t = 2; t < n; t++) print t, "1 switch c", t + 7, "X c", t + 8; print t, "0 switch b 6 S a 5" }' | dialect tracefs; }
     small() { (ulimit -v 32768 && exec "$@"); }
-    spike 200000 | passes small sched-catch --name a --over 1ms
-    [ "$(wc -l <incident-0.000001.txt)" = 200001 ]
-    spike 900000 | warns 'no longer in memory.*0.000001' small sched-catch --name a --over 1ms
+        spike 200000 | passes small sched-catch --over 1ms
+    [ "$(wc -l <incident-0.000001.txt)" = 200002 ]
+    spike 900000 | warns 'start of an incident was no longer in memory.*sched-cut.*0.000001' small sched-catch --over 1ms
+    never_says around
     [ "$(wc -l <incident-0.000001-2.txt)" -gt 200000 ]
+    { spike 900000 | sed '1d; $d' && waits 900000 902000 | dialect tracefs; } | warns 'incident itself is whole; give a shorter --around' small sched-catch --over 1ms --around 1s
 }
 
 @test "a window may go on for longer than memory reaches" {
     needs_limits
     { waits 100 150 && awk 'BEGIN { for (t = 151; t < 700000; t++) print t, "1 stat_runtime c 7 1" }'; } | as_trace
     passes sched-catch --name a --over 50us --around 1s trace
-    sched-cut trace | cmp - incident-0.000100.txt
+    sched-cut trace | cmp - <(sed 2d incident-0.000100.txt)
 }
 
 # are_caught OVER OPTIONS COMMAND ...: each of the command's rows that is that long is in some file.
@@ -216,7 +259,7 @@ are_caught() {
 @test "a window among dense events holds every one of them" {
     { awk 'BEGIN { for (i = 0; i < 90000; i++) print int(i / 100) + 1, "1 stat_runtime c 7 1" }' && waits 901 951; } | as_trace
     passes sched-catch --name a --over 50us --around 800us trace
-    sched-cut --from 101us trace | cmp - incident-0.000901.txt
+    sched-cut --from 101us trace | cmp - <(sed 2d incident-0.000901.txt)
 }
 
 @test "what was forgotten of one trace is no warning for the next that is joined to it" {

@@ -184,36 +184,26 @@ as_trace() { dialect tracefs >trace; }
     warns 'no cycle' cycles
 }
 
-@test "a named task that hangs in a cycle is a warning" {
-    hung() { { busy && ends 120 && fires 1000 && runs 1002 && sleeps 1003 D && lines "$1 1 waking b 6"; } | as_trace; }
-    hung 1021
-    warns 'a:5 was still in a cycle.* 0.021 ms' cycles --name a
-    passes cycles
-    hung 1020
-    passes cycles --name a
-}
-
 @test "a cycle that --from leaves out still says how long the task's cycles take" {
-    { busy && ends 120 && fires 1000 && runs 1002 && sleeps 1003 D && lines '1020 1 waking b 6'; } | as_trace
-    passes cycles --name a --from 900us
-    prints
+    { busy && ends 900 && fires 1000 && runs 1002 && arms 1003 1100 && sleeps 1003 && fires 1100 && runs 1102 && sleeps 1103 D &&
+        lines '1800 1 waking b 6'; } | as_trace
+    passes cycles --name a --from 950us
+    prints '1000 3 2 1 1 1 0 0 5'
 }
 
-@test "a long cycle that was withdrawn does not hide that, here or in sched-chain" {
+@test "a long cycle that was withdrawn does not hide a hang, here or in sched-chain" {
     { busy && ends 120 && fires 1000 && runs 1002 && lines '1003 1 switch i 0 R b 6' && arms 1900 2000 && sleeps 1900 &&
-        fires 2000 && lines '2002 1 lost' && runs 2003 && arms 2004 3000 && sleeps 2004 && fires 3000 && runs 3002 &&
-        lines '3100 1 waking b 6'; } | as_trace
+        fires 2000 && lines '2002 1 lost' && runs 2003 && arms 2004 2100 && sleeps 2004 && fires 2100 && runs 2102 &&
+        arms 2104 2200 && sleeps 2104 && fires 2200 && runs 2202 && lines '2400 1 waking b 6'; } | sed 's/hrtimer_start.*/& -/' | as_trace
     warns 'a:5 was still in a cycle' cycles --name a
     warns 'a:5 was still in a cycle' sched-chain --cycles --name a trace
 }
 
-@test "a named task whose timer does not fire is a warning too" {
-    hung() { { busy && lines '120 0 hrtimer_start 1 1050000 1000000' && sleeps 120 && lines "$1 1 waking b 6"; } | as_trace; }
-    hung 1071
-    warns 'a:5 was still in a cycle.*its timer' cycles --tid 5
-    prints '100 20 10 3 7 10 0 0 5'
-    hung 1070
-    passes cycles --tid 5
+@test "with --waker, a named task that is still at work in its longest cycle gets a row" {
+    { echo '1 1 switch i 0 R feeder 8' && runs 1 && sleeps 2 && echo '10 1 waking a 5' && runs 12 && sleeps 15 &&
+        echo '40 1 waking a 5' && runs 41 && echo '90 1 waking b 6'; } | as_trace
+    warns 'still in a cycle' cycles --waker feeder --name a
+    prints '10 5 2 0 2 3 0 0 5' '40 50 1 0 1 49 0 0 5'
 }
 
 @test "--waker begins a cycle at each wake by that task or interrupt, and needs no timers" {
@@ -249,6 +239,8 @@ as_trace() { dialect tracefs >trace; }
         sed "s/hrtimer=[^ ]*/hrtimer=$word/" trace >hidden
         fails 'hidden:2: .*pointer is hidden.*binary recording' sched-cycles hidden
         prints
+        fails 'pointer is hidden' sched-cycles --name a,b hidden
+        never_says 'matches nothing|no cycle'
         passes sched-timeline hidden
     done
 }

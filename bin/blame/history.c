@@ -163,7 +163,7 @@ static void add_interrupt(struct history *history, struct cpu_history *cpu,
 
 static void on_event(void *context, const struct event *event)
 {
-    enum { TRIM_EVERY = 1 << 16 };
+    enum { TRIM_EVERY = 1 << 14 };
     struct history *history = context;
     if (history->use == KEEP_PRESENT && ++history->events % TRIM_EVERY == 0)
         history_trim(history, UINT64_MAX, 1);

@@ -120,13 +120,16 @@ uint64_t past_up_to(struct past *past, const struct task *task, uint64_t time)
 {
     struct past_task branch = *state_of(past, task);
     const enum state state = task_was_woken_early(task) ? WOKEN : task->state;
-    if (time <= task->since || (state != RUNNING && !is_delay(state)))
+    if (time <= task->since || state == UNKNOWN)
         return branch.last;
     const uint64_t first = past->count + 1;
     const struct stamp stamp = {timeline_moment(&past->waits->pass->timeline),
                                 state == RUNNING ? RISK_NONE : RISK_LOSS};
-    add_awake(past, &branch, task,
-              &(struct interval){task->since, time - task->since, state, task->cpu, stamp});
+    const struct interval open = {task->since, time - task->since, state, task->cpu, stamp};
+    if (is_sleep(state))
+        add_piece(past, &branch, PIECE_SLEPT, &open, false);
+    else
+        add_awake(past, &branch, task, &open);
     for (uint64_t number = first; number <= past->count; number++)
         past_piece(past, number)->ordinal = 0;
     return branch.last;
@@ -144,7 +147,9 @@ static void add_sleep(struct past *past, const struct task *task, const struct i
                                    ? timeline_task(&past->waits->pass->timeline, holder_tid(&waker))
                                    : NULL;
     const uint64_t end = sleep->start + sleep->duration;
-    const uint64_t wakers_piece = other ? past_up_to(past, other, end) : 0;
+    /* A waker that seems to be asleep is not, but what it did meanwhile is unknown. */
+    const uint64_t wakers_piece =
+        other ? past_up_to(past, other, task_is_asleep_for(other, false) ? 0 : end) : 0;
     struct past_task *state = state_of(past, task);
     struct piece *piece = add_piece(past, state, PIECE_SLEPT, sleep, false);
     piece->slept.waker = waker;

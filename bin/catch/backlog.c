@@ -72,6 +72,13 @@ bool backlog_add(struct backlog *backlog, const struct event *event)
     return begins_block;
 }
 
+bool backlog_may_forget(const struct backlog *backlog, uint64_t *until)
+{
+    *until = backlog->oldest->latest;
+    return backlog->bytes + 2 * (size_t)BLOCK_BYTES > USUAL_BYTES &&
+           backlog->oldest->newer->first > backlog->joined_at;
+}
+
 struct bookmark backlog_seek(const struct backlog *backlog, uint64_t time)
 {
     const struct backlog_block *block = backlog->newest;

@@ -29,6 +29,8 @@ struct bookmark {
 
 /* True if the event begins a block. */
 bool backlog_add(struct backlog *backlog, const struct event *event);
+/* Whether the next block may take the place of the oldest. If so, gives the latest time in that. */
+bool backlog_may_forget(const struct backlog *backlog, uint64_t *until);
 /* A bookmark that is at or a little before the first event of that time or later. */
 struct bookmark backlog_seek(const struct backlog *backlog, uint64_t time);
 /* Gives the next event, which must exist, and moves past it. */

@@ -9,13 +9,29 @@
 #include "bin/catch/backlog.h"
 #include "bin/sched/pass.h"
 
+/* A delay or a cycle that is to be kept. */
+struct incident {
+    struct interval span;
+    const struct identity *id;
+    const char *verb;  /* for the file's comment, such as "waited" */
+    uint64_t lead;     /* the window reaches --around before this time */
+    uint64_t basis;    /* the time of the earliest event that a file needs to show it */
+    uint64_t ended_at; /* that of the last */
+};
+
+enum { USUAL_FILES = 100 };
+
 struct window;
 
 struct windows {
     /* The program sets these, and leaves the rest zero. */
     const char *prefix;
     uint64_t around;
-    uint64_t most; /* files, or 0 for no limit */
+    bool has_most; /* or else only ever longer incidents are kept, after the USUAL_FILES */
+    uint64_t most; /* files, after which the program ends; or 0 for no limit */
+    /* Called when the events up to that time are about to be forgotten. */
+    void (*on_forgetting)(void *context, uint64_t until);
+    void *context;
 
     struct pass *pass;
     struct backlog backlog;
@@ -23,8 +39,9 @@ struct windows {
     const struct event *event;                   /* that is at hand */
     uint64_t now;                                /* the time of the last event that has one */
     uint64_t drafts, files;
+    uint64_t longest, passed_over; /* the longest incident in those files, and how many got none */
     bool has_stopped;
-    struct tally cut_short;
+    struct tally late_starts, cut_incidents;
     struct buffer text;
 };
 
@@ -33,11 +50,9 @@ struct windows {
  * no file can be made, that is an error, and `has_stopped` is set.
  */
 struct stage windows_stage(struct windows *windows, struct pass *pass);
-/*
- * Takes an incident that the last event has ended. `basis` is the time of the earliest event that a
- * file needs to show it. If no open window reaches back so far, a new one begins at `from`.
- */
-void windows_add_incident(struct windows *windows, const struct interval *incident, uint64_t basis,
-                          uint64_t from);
+/* Opens a window for the incident, unless the last one holds it whole. */
+void windows_add(struct windows *windows, const struct incident *incident);
+/* The time at which that window would begin. */
+uint64_t windows_start_for(const struct windows *windows, const struct incident *incident);
 
 #endif

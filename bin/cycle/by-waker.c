@@ -1,9 +1,16 @@
 /* Cycles that begin when a chosen task or interrupt ends a sleep. */
 #include "bin/cycle/cycles.h"
 
+struct by_waker {
+    struct cycles *cycles;
+    ARRAY(uint64_t)
+    spacings; /* by slot, from the start of the last cycle to that of the open one */
+};
+
 static void on_wake(void *context, const struct event *wake)
 {
-    struct cycles *cycles = context;
+    struct by_waker *source = context;
+    struct cycles *cycles = source->cycles;
     const struct timeline *timeline = &cycles->open.pass->timeline;
     const struct task *task = timeline_task(timeline, wake->wake.task.tid);
     char label[LABEL_ROOM];
@@ -14,31 +21,79 @@ static void on_wake(void *context, const struct event *wake)
     if (!slice_find(holder_label(&waker, label), cycles->options.text))
         return;
     /* To show the cycle, a recording needs the start of the sleep, and the waker's arrival. */
-    const uint64_t arrival = timeline_switch_time(timeline, wake->cpu);
-    open_cycles_turn(
-        &cycles->open, task,
-        (struct cycle){.due = wake->time, .basis = arrival < task->since ? arrival : task->since},
-        wake);
+    const uint64_t basis = time_within(timeline_switch_time(timeline, wake->cpu), 0, task->since);
+    struct draft_cycle ended;
+    uint64_t *spacing = ITEM(source->spacings, task->slot);
+    *spacing = 0;
+    if (open_cycle_end(&cycles->open, task, wake, &ended)) {
+        ended.cycle.basis = time_within(basis, 0, ended.cycle.basis);
+        *spacing = wake->time - ended.cycle.due;
+        open_cycles_hand_on(&cycles->open, task, &ended);
+    }
+    open_cycle_begin(&cycles->open, task, wake)->basis = basis;
 }
 
-static bool is_asleep(void *context, const struct task *task)
+static void end_last_cycle(struct by_waker *source, const struct task *task, bool task_has_ended)
 {
-    (void)context;
-    return task_is_asleep_for(task, false);
+    struct open_cycles *open = &source->cycles->open;
+    struct draft_cycle last;
+    if (!open_cycle_end(open, task, NULL, &last))
+        return;
+    if (!task_has_ended && task_is_asleep_for(task, false))
+        open_cycles_hand_on(open, task, &last);
+    else if (task->state != UNKNOWN)
+        open_cycles_hand_on_last(
+            open, task, &last,
+            (struct last_cycle){task_has_ended, source->spacings.at[task->slot]});
+}
+
+static void on_task_end(void *context, const struct task *task, enum change change,
+                        const struct event *event)
+{
+    (void)change;
+    (void)event;
+    end_last_cycle(context, task, true);
+}
+
+static void end_with_input(void *context, const struct task *task)
+{
+    end_last_cycle(context, task, false);
 }
 
 static void on_end(void *context)
 {
-    open_cycles_end(&((struct cycles *)context)->open, is_asleep, NULL);
+    open_cycles_visit(&((struct by_waker *)context)->cycles->open, end_with_input, context);
+}
+
+static const struct cycle *find_unfinished(void *context, const struct task *task)
+{
+    const struct by_waker *source = context;
+    return is_sleep(task->state) ? NULL : &open_cycle_of(&source->cycles->open, task)->cycle;
 }
 
 static void on_report(void *context)
 {
-    open_cycles_report(&((struct cycles *)context)->open,
+    open_cycles_report(&((struct by_waker *)context)->cycles->open,
                        "sched-blame --tsv shows the wakers that --waker can name");
+}
+
+static void on_free(void *context)
+{
+    free(((struct by_waker *)context)->spacings.at);
+    free(context);
 }
 
 struct stage by_waker_stage(struct cycles *cycles)
 {
-    return (struct stage){cycles, CLASS_WAKE, on_wake, .on_end = on_end, .on_report = on_report};
+    struct by_waker *source = cycles->source = allocate(1, sizeof *source);
+    source->cycles = cycles;
+    cycles->find_unfinished = find_unfinished;
+    return (struct stage){source,
+                          CLASS_WAKE,
+                          on_wake,
+                          TASK_ENDED,
+                          on_task_end,
+                          .on_end = on_end,
+                          .on_report = on_report,
+                          .on_free = on_free};
 }

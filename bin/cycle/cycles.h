@@ -31,6 +31,9 @@ struct cycles {
     struct timers *timers;
 
     struct open_cycles open;
+    /* The source's: its state, and what cycles_unfinished asks. */
+    void *source;
+    const struct cycle *(*find_unfinished)(void *source, const struct task *task);
     struct history own_history;
     struct timers own_timers;
 };
@@ -43,7 +46,15 @@ void cycles_join(struct cycles *cycles, struct pass *pass);
 /* After the pass: whether a task that the filters keep had a cycle. */
 static inline bool cycles_were_found(const struct cycles *cycles)
 {
-    return cycles->open.standing.count > 0;
+    return cycles->open.were_found;
+}
+
+/* The start of the cycle in which the task is still at work, or NULL. Its sums are not made yet. */
+static inline const struct cycle *cycles_unfinished(const struct cycles *cycles,
+                                                    const struct task *task)
+{
+    return open_cycle_of(&cycles->open, task) ? cycles->find_unfinished(cycles->source, task)
+                                              : NULL;
 }
 
 /* The sources, for cycles_join. */

@@ -1,47 +1,177 @@
-/* Adding up each task's intervals from one wake that begins a cycle to the next. */
+/* Adding up each task's intervals from the start of a cycle to its end. */
 #include "bin/cycle/open.h"
 
-struct open_cycle {
-    struct cycle cycle;
-    bool is_open, has_run;
-    bool is_broken;   /* some stretch of it is in no interval */
-    uint64_t reached; /* the time up to which intervals account for it */
-    uint64_t moment;  /* of the last event before it */
+#include <inttypes.h>
+#include <stdio.h>
+
+struct open_task {
+    uint64_t birth;
+    bool is_open;
+    struct draft_cycle draft;
+    struct cycle_records records;
 };
 
-static struct open_cycle *find_open(const struct open_cycles *cycles, const struct task *task)
+/* A cycle has set a new record for its task, which had these before. */
+struct record_change {
+    struct stamp stamp;
+    uint32_t slot;
+    uint64_t birth;
+    struct cycle_records before;
+};
+
+static struct open_task *find_task(const struct open_cycles *cycles, const struct task *task)
 {
-    struct open_cycle *open =
+    struct open_task *open =
         task->slot < cycles->of_slot.len ? &cycles->of_slot.at[task->slot] : NULL;
-    return open && open->is_open && open->cycle.id.birth == task->id.birth ? open : NULL;
+    return open && open->birth == task->id.birth ? open : NULL;
 }
 
-/* The interval may have begun before the cycle did. */
-static void add(struct open_cycle *open, const struct interval *interval)
+const struct draft_cycle *open_cycle_of(const struct open_cycles *cycles, const struct task *task)
 {
-    struct cycle *cycle = &open->cycle;
+    const struct open_task *open = find_task(cycles, task);
+    return open && open->is_open ? &open->draft : NULL;
+}
+
+bool open_cycles_name(const struct open_cycles *cycles, const struct identity *id)
+{
+    return filter_names_tasks(cycles->pass->filter) && filter_keeps_task(cycles->pass->filter, id);
+}
+
+/* Adding up. */
+
+/* The interval may have begun before the cycle did. */
+static void add(struct draft_cycle *draft, const struct interval *interval)
+{
+    struct cycle *cycle = &draft->cycle;
     const uint64_t end = interval->start + interval->duration;
-    if (interval->start > open->reached || end < open->reached ||
-        (interval->start < open->reached && open->reached > cycle->woken)) {
-        open->is_broken = true;
+    if (interval->start > draft->reached || end < draft->reached ||
+        (interval->start < draft->reached && draft->reached > draft->resumed_at)) {
+        draft->is_broken = true;
         return;
     }
-    if (interval->state == RUNNING && !open->has_run) {
-        open->has_run = true;
-        cycle->first_run = open->reached;
+    if (interval->state == RUNNING && !draft->has_run) {
+        draft->has_run = true;
+        cycle->first_run = draft->reached;
         cycle->cpu = interval->cpu;
     }
     *(interval->state == RUNNING  ? &cycle->ran
       : is_delay(interval->state) ? &cycle->waited
-                                  : &cycle->blocked) += end - open->reached;
-    open->reached = end;
+                                  : &cycle->blocked) += end - draft->reached;
+    draft->reached = end;
+}
+
+static void add_open_interval(struct draft_cycle *draft, const struct task *task, enum state state,
+                              uint64_t time)
+{
+    draft->is_broken |= time < task->since;
+    add(draft, &(struct interval){.start = task->since,
+                                  .duration = time - task->since,
+                                  .state = state,
+                                  .cpu = task->cpu});
 }
 
 static void on_interval(void *context, const struct task *task, const struct interval *interval)
 {
-    struct open_cycle *open = find_open(context, task);
-    if (open)
-        add(open, interval);
+    struct open_task *open = find_task(context, task);
+    if (open && open->is_open)
+        add(&open->draft, interval);
+}
+
+struct cycle *open_cycle_begin(struct open_cycles *cycles, const struct task *task,
+                               const struct event *event)
+{
+    struct open_task *open = ITEM(cycles->of_slot, task->slot);
+    if (open->birth != task->id.birth)
+        *open = (struct open_task){.birth = task->id.birth};
+    open->is_open = true;
+    open->draft = (struct draft_cycle){
+        .cycle = {.due = event->time, .woken = event->time, .id = task->id, .basis = event->time},
+        .reached = event->time,
+        .resumed_at = event->time,
+        .moment = timeline_moment(&cycles->pass->timeline)};
+    if (kind_is(event->kind, CLASS_WAKE))
+        identity_update(&open->draft.cycle.id, &event->wake.task, true);
+    return &open->draft.cycle;
+}
+
+bool open_cycle_end(struct open_cycles *cycles, const struct task *task, const struct event *event,
+                    struct draft_cycle *ended)
+{
+    const struct timeline *timeline = &cycles->pass->timeline;
+    const enum risk risk = task_risk(task);
+    struct open_task *open = find_task(cycles, task);
+    if (!open || !open->is_open)
+        return false;
+    open->is_open = false;
+    *ended = open->draft;
+    ended->stamp = (struct stamp){timeline_moment(timeline) + (event != NULL), risk};
+    ended->cycle.ended_at = event ? event->time : timeline_now(timeline);
+    ended->is_broken |= task->state == UNKNOWN || task->since > ended->reached ||
+                        (event && event->time < task->since) ||
+                        cycles->gap_at[risk] > ended->moment || timeline_in_gap(timeline, risk);
+    if (event && !(kind_is(event->kind, CLASS_WAKE) &&
+                   task_is_asleep_for(task, event->kind == EVENT_WAKING)))
+        add_open_interval(ended, task, task_was_woken_early(task) ? WOKEN : task->state,
+                          event->time);
+    return true;
+}
+
+void draft_cycle_join(struct draft_cycle *first, const struct draft_cycle *second)
+{
+    struct cycle *cycle = &first->cycle;
+    first->is_broken |= second->is_broken || second->cycle.woken < first->reached;
+    cycle->blocked += second->cycle.woken - first->reached + second->cycle.blocked;
+    cycle->waited += second->cycle.waited;
+    cycle->ran += second->cycle.ran;
+    if (!first->has_run) {
+        first->has_run = second->has_run;
+        cycle->first_run = second->cycle.first_run;
+        cycle->cpu = second->cycle.cpu;
+    }
+    cycle->ended_at = second->cycle.ended_at;
+    cycle->basis = second->cycle.basis < cycle->basis ? second->cycle.basis : cycle->basis;
+    first->reached = second->reached;
+    first->resumed_at = second->resumed_at;
+    first->stamp = second->stamp;
+}
+
+/* Handing on. */
+
+static void note_records(struct open_cycles *cycles, const struct task *task,
+                         const struct cycle *cycle, struct stamp stamp)
+{
+    enum { MOST_CHANGES = 1 << 15 };
+    struct cycle_records *records = &find_task(cycles, task)->records;
+    const uint64_t response = cycle_response(cycle), latency = cycle->first_run - cycle->due;
+    if (records->has_any && response <= records->response && latency <= records->latency)
+        return;
+    if (cycles->changes.len == MOST_CHANGES) {
+        cycles->changes.len /= 2;
+        memcpy(cycles->changes.at, cycles->changes.at + cycles->changes.len,
+               cycles->changes.len * sizeof *cycles->changes.at);
+    }
+    /* The list must stay in order, though the cycle may have waited. */
+    if (cycles->changes.len > 0 &&
+        stamp.moment < cycles->changes.at[cycles->changes.len - 1].stamp.moment)
+        stamp.moment = cycles->changes.at[cycles->changes.len - 1].stamp.moment;
+    APPEND(cycles->changes) = (struct record_change){stamp, task->slot, task->id.birth, *records};
+    *records =
+        (struct cycle_records){true, response > records->response ? response : records->response,
+                               latency > records->latency ? latency : records->latency};
+}
+
+static void on_gap(void *context, const struct gap *gap)
+{
+    struct open_cycles *cycles = context;
+    for (enum risk risk = 0; risk < RISKS; risk++)
+        if (gap_withdraws_risk(gap, risk))
+            cycles->gap_at[risk] = timeline_moment(&cycles->pass->timeline);
+    while (cycles->changes.len > 0 &&
+           gap_withdraws(gap, cycles->changes.at[cycles->changes.len - 1].stamp)) {
+        const struct record_change *change = &cycles->changes.at[--cycles->changes.len];
+        if (cycles->of_slot.at[change->slot].birth == change->birth)
+            cycles->of_slot.at[change->slot].records = change->before;
+    }
 }
 
 static void on_damage(void *context, const struct event *event)
@@ -51,91 +181,78 @@ static void on_damage(void *context, const struct event *event)
     cycles->damage_at = timeline_moment(&cycles->pass->timeline);
 }
 
-static void on_gap(void *context, const struct gap *gap)
+/* Pending records must be in order, so one that has waited counts as ended with the last of them.
+ */
+static struct interval span_of(const struct open_cycles *cycles, const struct draft_cycle *draft)
 {
-    struct open_cycles *cycles = context;
-    census_withdraw(&cycles->census, gap);
-    for (enum risk risk = 0; risk < RISKS; risk++)
-        if (gap_withdraws_risk(gap, risk))
-            cycles->gap_at[risk] = timeline_moment(&cycles->pass->timeline);
+    struct stamp stamp = draft->stamp;
+    if (stamp.moment < cycles->pass->pending.latest)
+        stamp.moment = cycles->pass->pending.latest;
+    return (struct interval){draft->cycle.due, cycle_response(&draft->cycle), RUNNING,
+                             draft->cycle.cpu, stamp};
 }
 
-/* The task's cycle, if its open interval goes on from that, and no gap has put it in doubt. */
-static struct open_cycle *find_sound(const struct open_cycles *cycles, const struct task *task)
+void open_cycles_hand_on(struct open_cycles *cycles, const struct task *task,
+                         const struct draft_cycle *draft)
 {
-    struct open_cycle *open = find_open(cycles, task);
-    const bool is_sound = open && task->state != UNKNOWN && task->since <= open->reached &&
-                          cycles->gap_at[task_risk(task)] <= open->moment &&
-                          !timeline_in_gap(&cycles->pass->timeline, task_risk(task));
-    return is_sound ? open : NULL;
-}
-
-static void count_response(struct open_cycles *cycles, const struct interval *span)
-{
-    enum { MERGE_EVERY = 4096 };
-    if (cycles->census.entries.len > 2 * cycles->merged_len + MERGE_EVERY) {
-        timeline_merge_census(&cycles->pass->timeline, &cycles->census);
-        cycles->merged_len = cycles->census.entries.len;
-    }
-    census_add(&cycles->census, span->stamp, span->duration, true);
-}
-
-static void hand_on(struct open_cycles *cycles, const struct open_cycle *open,
-                    const struct task *task, uint64_t moment)
-{
-    const struct cycle *cycle = &open->cycle;
+    const struct cycle *cycle = &draft->cycle;
     struct filter *filter = cycles->pass->filter;
-    if (open->is_broken || !open->has_run)
+    if (draft->is_broken || !draft->has_run || cycle->due > cycle->woken)
         return;
-    const struct interval span = {
-        cycle->due, cycle_response(cycle), RUNNING, cycle->cpu, {moment, task_risk(task)}};
+    const struct interval span = span_of(cycles, draft);
     const bool is_kept = filter_keeps(filter, &cycle->id, &span);
     /* One that only -C, --from or --to leave out still says how long the task's cycles take. */
-    if (is_kept || filter_keeps_task(filter, &cycle->id))
-        count_response(cycles, &span);
+    if (!is_kept && !filter_keeps_task(filter, &cycle->id))
+        return;
+    cycles->were_found = true;
+    filter_note_cycle(filter, &cycle->id);
+    note_records(cycles, task, cycle, span.stamp);
     if (is_kept)
         cycles->take(cycles->context, cycle, &span);
 }
 
-/* A task that is not asleep takes its open interval, up to the event, with it into the cycle. */
-static void end_at(struct open_cycles *cycles, const struct task *task, uint64_t basis,
-                   const struct event *event)
+/* The last cycle. A recording is often stopped because of a miss, so that one matters most. */
+
+static void note_hang(struct open_cycles *cycles, const struct draft_cycle *draft,
+                      bool task_has_ended)
 {
-    struct open_cycle *open = find_sound(cycles, task);
-    if (!open || event->time < task->since)
+    const struct interval span = span_of(cycles, draft);
+    if (!filter_keeps(cycles->pass->filter, &draft->cycle.id, &span))
         return;
-    if (event->kind == EVENT_TIMER_EXPIRED ||
-        !task_is_asleep_for(task, event->kind == EVENT_WAKING))
-        add(open, &(struct interval){.start = task->since,
-                                     .duration = event->time - task->since,
-                                     .state = task_was_woken_early(task) ? WOKEN : task->state,
-                                     .cpu = task->cpu});
-    if (basis < open->cycle.basis)
-        open->cycle.basis = basis;
-    hand_on(cycles, open, task, timeline_moment(&cycles->pass->timeline) + 1);
+    if (cycles->hang_count++ > 0 && span.duration <= cycle_response(&cycles->hang))
+        return;
+    cycles->hang = draft->cycle;
+    cycles->hang_has_row = !draft->is_broken;
+    cycles->hang_ended = task_has_ended;
 }
 
-void open_cycles_turn(struct open_cycles *cycles, const struct task *task, struct cycle start,
-                      const struct event *event)
+void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *task,
+                              struct draft_cycle *draft, struct last_cycle last)
 {
-    end_at(cycles, task, start.basis, event);
-    start.woken = event->time;
-    start.id = task->id;
-    if (event->kind != EVENT_TIMER_EXPIRED)
-        identity_update(&start.id, &event->wake.task, true);
-    *ITEM(cycles->of_slot, task->slot) =
-        (struct open_cycle){.cycle = start,
-                            .is_open = true,
-                            .is_broken = start.due > event->time,
-                            .reached = event->time,
-                            .moment = timeline_moment(&cycles->pass->timeline)};
-}
-
-void open_cycles_suspect(struct open_cycles *cycles, struct suspect suspect)
-{
-    if (suspect.overdue > cycles->suspect.overdue &&
-        filter_keeps_task(cycles->pass->filter, &suspect.id))
-        cycles->suspect = suspect;
+    const struct cycle_records others = find_task(cycles, task)->records;
+    const uint64_t now = timeline_now(&cycles->pass->timeline);
+    struct cycle *cycle = &draft->cycle;
+    if (!others.has_any || draft->moment <= cycles->damage_at || cycle->due > cycle->woken)
+        return;
+    if (!last.task_has_ended && draft->reached < now)
+        add_open_interval(draft, task, task_surely_waits(task) ? WOKEN : task->state, now);
+    /* A hang that a gap has put in doubt gets no row, but must not go unsaid. */
+    if (draft->is_broken && now > draft->reached)
+        cycle->blocked += now - draft->reached;
+    if (!draft->has_run) {
+        draft->has_run = true;
+        cycle->first_run = draft->reached;
+        cycle->cpu = task->cpu;
+    }
+    const bool hangs = cycle_response(cycle) > others.response &&
+                       cycle_response(cycle) > last.period && open_cycles_name(cycles, &cycle->id);
+    if (hangs)
+        note_hang(cycles, draft, last.task_has_ended);
+    /* That is how cyclictest --breaktrace leaves the spike for which it stops the trace. */
+    const bool is_latest = !last.task_has_ended && cycle->blocked == 0 && !is_sleep(task->state) &&
+                           cycle->first_run - cycle->due > others.latency;
+    if (hangs || is_latest)
+        open_cycles_hand_on(cycles, task, draft);
 }
 
 static int by_tid(const void *left, const void *right)
@@ -144,61 +261,55 @@ static int by_tid(const void *left, const void *right)
     return (a->id.tid > b->id.tid) - (a->id.tid < b->id.tid);
 }
 
-/* A recording is often stopped because of a miss, so the last cycle matters most. */
-void open_cycles_end(struct open_cycles *cycles,
-                     bool (*waits_for_next)(void *context, const struct task *task), void *context)
+void open_cycles_visit(struct open_cycles *cycles,
+                       void (*visit)(void *context, const struct task *task), void *context)
 {
-    const struct timeline *timeline = &cycles->pass->timeline;
-    const uint64_t now = timeline_now(timeline);
     ARRAY(const void *) tasks = {0};
     const struct task *task;
-    for (size_t index = 0; (task = timeline_next_task(timeline, &index)) != NULL;)
-        if (find_open(cycles, task))
+    for (size_t index = 0; (task = timeline_next_task(&cycles->pass->timeline, &index)) != NULL;)
+        if (open_cycle_of(cycles, task))
             APPEND(tasks) = task;
     if (tasks.len > 1)
         qsort(tasks.at, tasks.len, sizeof *tasks.at, by_tid);
-    for (size_t i = 0; i < tasks.len; i++) {
-        const struct open_cycle *open = find_open(cycles, task = tasks.at[i]);
-        const struct cycle *cycle = &open->cycle;
-        if (!waits_for_next(context, task)) {
-            if (open->moment > cycles->damage_at && cycle->due < now)
-                open_cycles_suspect(cycles, (struct suspect){cycle->id, now - cycle->due, false});
-        } else if (find_sound(cycles, task)) {
-            hand_on(cycles, open, task, timeline_moment(timeline));
-        }
-    }
+    for (size_t i = 0; i < tasks.len; i++)
+        visit(context, tasks.at[i]);
     free(tasks.at);
-    cycles->standing = census_finish(&cycles->census);
 }
 
 static void warn_of_hang(const struct open_cycles *cycles)
 {
-    const struct suspect *task = &cycles->suspect;
-    char label[LABEL_ROOM], time[NUMBER_ROOM];
-    if (!filter_names_tasks(cycles->pass->filter) || task->overdue <= cycles->standing.longest)
-        return;
-    const struct slice name = identity_label(&task->id, label);
+    char label[LABEL_ROOM], time[NUMBER_ROOM], due[NUMBER_ROOM], more[2 * NUMBER_ROOM] = "";
+    const struct slice name = identity_label(&cycles->hang.id, label);
+    *put_fixed(due, cycles->hang.due, 9) = '\0';
+    if (cycles->hang_count > 1)
+        snprintf(more, sizeof more, " (the longest of %" PRIu64 " tasks)", cycles->hang_count);
     report_warning(pass_file(cycles->pass),
-                   "%.*s was still in a cycle when the trace ended, %s ms after %s was due: longer "
-                   "than any cycle that ended",
-                   SHOWN(name), time_text(time, task->overdue, 3),
-                   task->waits_for_timer ? "its timer, which had not fired," : "that");
+                   "%.*s %s, after %s ms: longer than any of its others%s; if the loop had "
+                   "finished by then, --to %s leaves the %s out",
+                   SHOWN(name),
+                   cycles->hang_ended ? "ended in a cycle"
+                                      : "was still in a cycle when the trace ended",
+                   time_text(time, cycle_response(&cycles->hang), 3), more, due,
+                   cycles->hang_has_row ? "row" : "warning");
 }
 
 void open_cycles_report(struct open_cycles *cycles, const char *remedy)
 {
-    if (cycles->standing.count > 0)
+    struct pass *pass = cycles->pass;
+    const bool has_failed = pass->input->state == INPUT_FAILED;
+    if (cycles->hang_count > 0)
         warn_of_hang(cycles);
-    else if (cycles->pass->input->state == INPUT_FAILED)
-        cycles->pass->has_result = false;
-    else
-        report_note(pass_file(cycles->pass), "there is no cycle; %s", remedy);
+    filter_report_cycles(pass->filter, has_failed ? NULL : pass->input->name, remedy);
+    if (!cycles->were_found && has_failed)
+        pass->has_result = false;
+    else if (!cycles->were_found && !filter_names_tasks(pass->filter))
+        report_note(pass_file(pass), "there is no cycle; %s", remedy);
 }
 
 static void on_free(void *context)
 {
     struct open_cycles *cycles = context;
-    census_finish(&cycles->census);
+    free(cycles->changes.at);
     free(cycles->of_slot.at);
 }
 

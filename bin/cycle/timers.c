@@ -11,23 +11,30 @@ struct batch {
 };
 
 struct firing {
-    struct timer timer;
+    struct timer timer; /* with a tid of 0 if its start was not seen */
     struct batch batch;
 };
 
+/* Real-time kernels preempt the thread that fires timers, so this goes with the task. */
+struct batches {
+    struct batch last;
+    /* One HRTIMER softirq is one batch, though each clock has a `now` of its own. */
+    bool in_softirq;
+    uint64_t softirq_first; /* the time of its first timer's entry, or 0 */
+};
+
 struct timers_cpu {
-    struct batch batch; /* while no task is known to be there */
+    struct batches batches; /* while no task is known to be there */
     struct firing firing[MOST_FIRING];
     size_t firing_count;
 };
 
 struct timers_task {
     uint64_t birth;
-    struct batch batch;
+    struct batches batches;
     uint64_t woken_moment;
-    /* Of its last timer wake: when that was due, and a time on both clocks. */
-    bool has_due, has_clock;
-    uint64_t due, basis;
+    /* From its last timer wake, a time on both clocks. */
+    bool has_clock;
     struct batch clock;
 };
 
@@ -51,18 +58,51 @@ static void forget(struct timers *timers, const struct timer *timer)
     map_remove(&timers->armed, timer->id, NULL);
 }
 
+enum { NOT_NOTED, STARTED, NOT_STARTED };
+
+static void note_start(struct timers *timers, uint64_t id, bool was_seen)
+{
+    if (timers->started->count == MOST_TIMERS) {
+        free(timers->started[1].slots);
+        timers->started[1] = timers->started[0];
+        timers->started[0] = (struct map){0};
+    }
+    *map_count(timers->started, id) = was_seen ? STARTED : NOT_STARTED;
+}
+
+static bool was_started(const struct timers *timers, uint64_t id)
+{
+    uint64_t note = NOT_NOTED;
+    for (size_t i = 0; i < COUNT(timers->started) && note == NOT_NOTED; i++)
+        note = timers->started[i].count > 0 ? map_slot(&timers->started[i], id)->count : NOT_NOTED;
+    return note == STARTED;
+}
+
+static void forget_starts(struct timers *timers)
+{
+    for (size_t i = 0; i < COUNT(timers->started); i++) {
+        free(timers->started[i].slots);
+        timers->started[i] = (struct map){0};
+    }
+}
+
 static void start(struct timers *timers, const struct event *event)
 {
     const struct timer *earlier = map_find(&timers->armed, event->timer.id);
     if (earlier)
         forget(timers, earlier);
-    const struct task *task = event->flags & (FLAGS_HARD | FLAGS_SOFT)
-                                  ? NULL
-                                  : timeline_task_on(timers->timeline, event->cpu);
-    if (!task)
+    const bool in_interrupt = event->flags & (FLAGS_HARD | FLAGS_SOFT);
+    const struct task *task = in_interrupt ? NULL : timeline_task_on(timers->timeline, event->cpu);
+    /* A start by an unknown task says no more than none would. */
+    if (!task) {
+        note_start(timers, event->timer.id,
+                   in_interrupt || timeline_knows_task_on(timers->timeline, event->cpu));
         return;
-    if (timers->armed.count == MOST_TIMERS)
+    }
+    if (timers->armed.count == MOST_TIMERS) {
+        note_start(timers, timers->oldest->id, false);
         forget(timers, timers->oldest);
+    }
     state_of(timers, task);
     struct timer *timer = map_get(&timers->armed, event->timer.id, sizeof *timer);
     *timer = (struct timer){.id = event->timer.id,
@@ -73,6 +113,7 @@ static void start(struct timers *timers, const struct event *event)
                             .moment = timeline_moment(timers->timeline),
                             .expires = event->timer.expires,
                             .soft_expires = event->timer.soft_expires,
+                            .mode = event->timer.mode,
                             .older = timers->newest};
     *(timers->newest ? &timers->newest->newer : &timers->oldest) = timer;
     timers->newest = timer;
@@ -84,22 +125,46 @@ static void stop_firing(struct timers_cpu *cpu, size_t index)
         cpu->firing[index] = cpu->firing[index + 1];
 }
 
+static struct batches *batches_on(struct timers *timers, uint32_t cpu)
+{
+    const struct task *current = timeline_task_on(timers->timeline, cpu);
+    return current ? &state_of(timers, current)->batches : &ITEM(timers->cpus, cpu)->batches;
+}
+
+static struct batch batch_of(struct batches *batches, const struct event *entry)
+{
+    struct batch *last = &batches->last;
+    if (batches->in_softirq && (entry->flags & (FLAGS_HARD | FLAGS_SOFT)) == FLAGS_SOFT) {
+        if (batches->softirq_first == 0)
+            batches->softirq_first = entry->time;
+        return (struct batch){entry->timer.now, batches->softirq_first, entry->cpu};
+    }
+    if (last->now != entry->timer.now || last->cpu != entry->cpu || last->time == 0)
+        *last = (struct batch){entry->timer.now, entry->time, entry->cpu};
+    return *last;
+}
+
+static void add_softirq(struct timers *timers, const struct event *event)
+{
+    struct batches *batches = batches_on(timers, event->cpu);
+    batches->in_softirq =
+        event->kind == EVENT_SOFT_ENTRY && event->softirq.vector == HRTIMER_SOFTIRQ;
+    batches->softirq_first = 0;
+}
+
 static void enter(struct timers *timers, const struct event *event)
 {
+    const struct batch batch = batch_of(batches_on(timers, event->cpu), event);
     struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
-    const struct task *current = timeline_task_on(timers->timeline, event->cpu);
-    struct batch *batch = current ? &state_of(timers, current)->batch : &cpu->batch;
-    if (batch->now != event->timer.now || batch->cpu != event->cpu || batch->time == 0)
-        *batch = (struct batch){event->timer.now, event->time, event->cpu};
     const struct timer *timer = map_find(&timers->armed, event->timer.id);
-    if (!timer)
-        return;
-    if (timer->soft_expires <= event->timer.now) {
+    if (timer ? timer->soft_expires <= event->timer.now : !was_started(timers, event->timer.id)) {
         if (cpu->firing_count == MOST_FIRING)
             stop_firing(cpu, 0);
-        cpu->firing[cpu->firing_count++] = (struct firing){*timer, *batch};
+        cpu->firing[cpu->firing_count++] =
+            (struct firing){timer ? *timer : (struct timer){.id = event->timer.id}, batch};
     }
-    forget(timers, timer);
+    if (timer)
+        forget(timers, timer);
 }
 
 static void leave(struct timers *timers, const struct event *event)
@@ -119,58 +184,44 @@ static uint64_t on_trace_clock(uint64_t time, struct batch clock)
                                                       : UINT64_MAX;
 }
 
-/*
- * Programs arm a timer for long ago to make it fire at once, so that counts as due when it was
- * armed. But a loop that has overrun arms its next timer late, and that keeps its due time.
- */
-static struct timer_wake settle(struct timers_task *state, const struct task *task,
-                                const struct timer *timer, uint64_t due)
-{
-    if (due < timer->armed_at && !(state->has_due && due > state->due))
-        due = timer->armed_at;
-    state->has_due = true;
-    state->due = due;
-    if (due >= timer->armed_at || timer->arrived_at < state->basis)
-        state->basis = timer->arrived_at;
-    return (struct timer_wake){task, due, timer->armed_at, 0, state->basis};
-}
-
-static struct timer_wake wake(struct timers *timers, const struct event *event)
+static void wake(struct timers *timers, const struct event *event)
 {
     const struct task *task = timeline_task(timers->timeline, event->wake.task.tid);
-    if (!task || event->kind == EVENT_WAKEUP_NEW)
-        return (struct timer_wake){0};
     struct timers_cpu *cpu = ITEM(timers->cpus, event->cpu);
-    struct timers_task *state = state_of(timers, task);
-    state->woken_moment = timeline_moment(timers->timeline);
+    if (event->kind == EVENT_WAKEUP_NEW)
+        return;
+    if (task)
+        state_of(timers, task)->woken_moment = timeline_moment(timers->timeline);
     for (size_t i = cpu->firing_count; i-- > 0;) {
         const struct firing *firing = &cpu->firing[i];
         if (!is_armed_by(&firing->timer, task))
             continue;
+        struct timers_task *state = state_of(timers, task);
         state->has_clock = true;
         state->clock = firing->batch;
-        struct timer_wake woken = settle(state, task, &firing->timer,
-                                         on_trace_clock(firing->timer.soft_expires, state->clock));
-        woken.late_from = on_trace_clock(firing->timer.expires, state->clock);
+        timers->wake = (struct timer_wake){task, firing->timer,
+                                           on_trace_clock(firing->timer.soft_expires, state->clock),
+                                           on_trace_clock(firing->timer.expires, state->clock)};
         stop_firing(cpu, i);
-        return woken;
+        return;
     }
-    return (struct timer_wake){0};
+    if (cpu->firing_count > 0 && cpu->firing[cpu->firing_count - 1].timer.tid == IDLE_TID) {
+        timers->woken_unawares = task;
+        cpu->firing_count--;
+    }
 }
 
-static struct timer_wake expire_at_once(struct timers *timers, const struct event *event)
+static void expire_at_once(struct timers *timers, const struct event *event)
 {
     const struct timer *timer = map_find(&timers->armed, event->timer.id);
     const struct task *task = timeline_task_on(timers->timeline, event->cpu);
     if (!timer || !is_armed_by(timer, task))
-        return (struct timer_wake){0};
-    struct timers_task *state = state_of(timers, task);
+        return;
+    const struct timers_task *state = state_of(timers, task);
     const uint64_t reckoned =
         state->has_clock ? on_trace_clock(timer->soft_expires, state->clock) : UINT64_MAX;
-    const struct timer_wake woken =
-        settle(state, task, timer, reckoned < timer->armed_at ? reckoned : timer->armed_at);
+    timers->wake = (struct timer_wake){task, *timer, time_within(reckoned, 0, timer->armed_at), 0};
     forget(timers, timer);
-    return woken;
 }
 
 static void forget_all(struct timers *timers, const struct event *damage)
@@ -178,6 +229,7 @@ static void forget_all(struct timers *timers, const struct event *damage)
     while (timers->oldest)
         forget(timers, timers->oldest);
     timers->cpus.len = 0;
+    forget_starts(timers);
     /* After a seam, the clocks may be others. */
     if (damage->kind == EVENT_SEAM)
         timers->of_slot.len = 0;
@@ -186,15 +238,17 @@ static void forget_all(struct timers *timers, const struct event *damage)
 static void on_event(void *context, const struct event *event)
 {
     struct timers *timers = context;
-    timers->wake.task = NULL;
+    timers->wake.task = timers->woken_unawares = NULL;
     if (kind_is(event->kind, CLASS_DAMAGE))
         forget_all(timers, event);
     else if (kind_is(event->kind, CLASS_WAKE))
-        timers->wake = wake(timers, event);
+        wake(timers, event);
+    else if (kind_is(event->kind, CLASS_SOFTIRQ))
+        add_softirq(timers, event);
     else if (event->kind == EVENT_SWITCH || event->timer.id == 0)
         return;
     else if (event->kind == EVENT_TIMER_EXPIRED)
-        timers->wake = expire_at_once(timers, event);
+        expire_at_once(timers, event);
     else if (event->kind == EVENT_TIMER_START)
         start(timers, event);
     else if (event->kind == EVENT_TIMER_ENTRY)
@@ -203,27 +257,28 @@ static void on_event(void *context, const struct event *event)
         leave(timers, event);
 }
 
-const struct task *timers_waiter(const struct timers *timers, const struct timer *timer)
+static void visit_timer(const struct timers *timers, const struct timer *timer,
+                        timer_visitor *visit, void *context)
 {
     const struct task *task = timeline_task(timers->timeline, timer->tid);
-    return is_armed_by(timer, task) && is_sleep(task->state) &&
-                   timer->moment > timers->of_slot.at[task->slot].woken_moment
-               ? task
-               : NULL;
+    if (is_armed_by(timer, task))
+        visit(context, task, timer, timer->moment > timers->of_slot.at[task->slot].woken_moment);
 }
 
-uint64_t timers_overdue(const struct timers *timers, const struct task *task,
-                        const struct timer *timer, uint64_t time)
+void timers_visit(const struct timers *timers, timer_visitor *visit, void *context)
 {
-    const struct timers_task *state = &timers->of_slot.at[task->slot];
-    const uint64_t due = state->has_clock ? on_trace_clock(timer->expires, state->clock) : time;
-    return due < time ? time - due : 0;
+    for (const struct timer *timer = timers->oldest; timer; timer = timer->newer)
+        visit_timer(timers, timer, visit, context);
+    for (size_t cpu = 0; cpu < timers->cpus.len; cpu++)
+        for (size_t i = 0; i < timers->cpus.at[cpu].firing_count; i++)
+            visit_timer(timers, &timers->cpus.at[cpu].firing[i].timer, visit, context);
 }
 
 static void on_free(void *context)
 {
     struct timers *timers = context;
     map_clear(&timers->armed);
+    forget_starts(timers);
     free(timers->cpus.at);
     free(timers->of_slot.at);
 }
@@ -231,6 +286,7 @@ static void on_free(void *context)
 struct stage timers_stage(struct timers *timers, const struct pass *pass)
 {
     *timers = (struct timers){.timeline = &pass->timeline};
-    return (struct stage){timers, CLASS_SWITCH | CLASS_WAKE | CLASS_TIMER | CLASS_DAMAGE, on_event,
-                          .on_free = on_free};
+    return (struct stage){timers,
+                          CLASS_SWITCH | CLASS_WAKE | CLASS_TIMER | CLASS_SOFTIRQ | CLASS_DAMAGE,
+                          on_event, .on_free = on_free};
 }

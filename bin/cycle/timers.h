@@ -12,14 +12,14 @@ struct timer {
     uint64_t armed_at, moment;      /* on the trace's clock, and in its order */
     uint64_t arrived_at;            /* when the task came to the CPU on which it armed it */
     uint64_t expires, soft_expires; /* on its own clock */
+    enum timer_mode mode;
     struct timer *older, *newer;
 };
 
 struct timer_wake {
     const struct task *task; /* NULL if the event is none */
-    uint64_t due, armed_at;
-    uint64_t late_from; /* when its slack ran out */
-    uint64_t basis;     /* the time of the earliest event from which `due` follows */
+    struct timer timer;
+    uint64_t due, late_from; /* on the trace's clock; the second is when its slack ran out */
 };
 
 struct timers_cpu;
@@ -28,17 +28,21 @@ struct timers_task;
 struct timers {
     const struct timeline *timeline;
     struct timer_wake wake; /* that the switch, wake or timer event at hand is */
-    struct map armed;       /* by id */
+    /* The task that it wakes, if it comes of a timer whose start the trace does not show. */
+    const struct task *woken_unawares;
+    /* By id, whether the start of a timer that no task armed was seen: lately, and before that. */
+    struct map started[2];
+    struct map armed; /* by id */
     struct timer *oldest, *newest;
     ARRAY(struct timers_cpu) cpus;
     ARRAY(struct timers_task) of_slot;
 };
 
 struct stage timers_stage(struct timers *timers, const struct pass *pass);
-/* The task that armed the timer, if it sleeps and has not been woken since; else NULL. */
-const struct task *timers_waiter(const struct timers *timers, const struct timer *timer);
-/* For how long that task's timer has been due at the time, slack included; 0 if that is unknown. */
-uint64_t timers_overdue(const struct timers *timers, const struct task *task,
-                        const struct timer *timer, uint64_t time);
+/* `is_fresh` says that the task has armed the timer since it was last woken. */
+typedef void timer_visitor(void *context, const struct task *task, const struct timer *timer,
+                           bool is_fresh);
+/* Visits each timer that has yet to wake the live task that armed it. */
+void timers_visit(const struct timers *timers, timer_visitor *visit, void *context);
 
 #endif

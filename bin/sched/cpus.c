@@ -198,7 +198,7 @@ static int compare_moments(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-void cpus_find_edges(struct cpus *cpus)
+void cpus_sweep(struct cpus *cpus)
 {
     cpus->edges.len = 0;
     for (size_t i = 0; i < cpus->list.len; i++) {
@@ -213,11 +213,6 @@ void cpus_find_edges(struct cpus *cpus)
     }
     if (cpus->edges.len > 1)
         qsort(cpus->edges.at, cpus->edges.len, sizeof *cpus->edges.at, compare_moments);
-}
-
-void cpus_sweep(struct cpus *cpus)
-{
-    cpus_find_edges(cpus);
     census_merge(&cpus->census, cpus->edges.at, cpus->edges.len);
     cpus->guard.sweep(cpus->guard.context, cpus->edges.at, cpus->edges.len);
 }

@@ -92,8 +92,6 @@ void cpus_add_seam(struct cpus *cpus, const struct event *event) COLD;
 /* Deals with the damage that only the end of the input shows. */
 void cpus_finish(struct cpus *cpus);
 
-/* Brings `edges` up to date. */
-void cpus_find_edges(struct cpus *cpus);
 /* Merges what no gap can tell apart any more, and has the guard do so too. */
 void cpus_sweep(struct cpus *cpus);
 void cpus_free(struct cpus *cpus);

@@ -46,7 +46,7 @@ static void report_list(const filter_list *list, const char *option, const char 
                         struct place file)
 {
     for (size_t i = 0; i < list->len; i++) {
-        if (!list->at[i].matched)
+        if (!list->at[i].matched && file.file)
             report_note(file, "%s %s matches nothing%s", option, list->at[i].text, hint);
         list->at[i].matched = false;
     }
@@ -56,15 +56,47 @@ void filter_report(struct filter *filter, const char *file)
 {
     const struct place place = {file, 0};
     static const char hint[] = "; a task's name has at most 15 bytes, and case counts";
-    if (filter->proc.len > 0 && !filter->proc_matched)
+    if (file && filter->proc.len > 0 && !filter->proc_matched)
         report_note(place, "--proc \"%s\" matches nothing%s", filter->proc.at, hint);
     report_list(&filter->names, "--name", hint, place);
     report_list(&filter->tids, "--tid", "", place);
     report_list(&filter->cpus, "-C", "", place);
-    if (filter->real_time && !filter->real_time_matched)
+    if (file && filter->real_time && !filter->real_time_matched)
         report_note(place, "--rt matches nothing; no task has a priority below 100");
-    if ((filter->span.from > 0 || filter->span.has_to) && !filter->time_matched)
+    if (file && (filter->span.from > 0 || filter->span.has_to) && !filter->time_matched)
         report_note(place, "nothing starts between --from and --to; they take the trace's own "
                            "clock, as \"max at\" does");
     filter->proc_matched = filter->time_matched = filter->real_time_matched = false;
+}
+
+void filter_note_cycle(struct filter *filter, const struct identity *id)
+{
+    filter->proc_has_cycle = true;
+    for (size_t i = 0; i < filter->names.len; i++)
+        filter->names.at[i].has_cycle |=
+            slice_equal(identity_name(id), slice_of(filter->names.at[i].text));
+    for (size_t i = 0; i < filter->tids.len; i++)
+        filter->tids.at[i].has_cycle |=
+            filter->tids.at[i].first <= id->tid && id->tid <= filter->tids.at[i].last;
+}
+
+static void report_cycles(const filter_list *list, const char *option, const char *file,
+                          const char *remedy)
+{
+    for (size_t i = 0; i < list->len; i++) {
+        if (!list->at[i].has_cycle && file)
+            report_warning((struct place){file, 0}, "%s %s has no cycle; %s", option,
+                           list->at[i].text, remedy);
+        list->at[i].has_cycle = false;
+    }
+}
+
+void filter_report_cycles(struct filter *filter, const char *file, const char *remedy)
+{
+    if (file && filter->proc.len > 0 && !filter->proc_has_cycle)
+        report_warning((struct place){file, 0}, "--proc \"%s\" has no cycle; %s", filter->proc.at,
+                       remedy);
+    filter->proc_has_cycle = false;
+    report_cycles(&filter->names, "--name", file, remedy);
+    report_cycles(&filter->tids, "--tid", file, remedy);
 }

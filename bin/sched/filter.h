@@ -9,7 +9,7 @@
 struct filter_value {
     const char *text; /* as it was given */
     uint32_t first, last;
-    bool matched;
+    bool matched, has_cycle;
 };
 
 typedef ARRAY(struct filter_value) filter_list;
@@ -21,7 +21,7 @@ struct filter {
     struct slice proc;
     struct span span;
     bool real_time;
-    bool proc_matched, time_matched, real_time_matched;
+    bool proc_matched, proc_has_cycle, time_matched, real_time_matched;
 };
 
 /* Each test of a task or an interval also notes which values have matched, for filter_report. */
@@ -46,7 +46,13 @@ static inline bool filter_keeps(struct filter *filter, const struct identity *id
     return !filter->is_set || filter_matches(filter, id, interval);
 }
 
-/* Names the values that matched nothing in the file, and forgets the matches. */
+/* Names the values that matched nothing in the file, unless that is NULL, and forgets the matches.
+ */
 void filter_report(struct filter *filter, const char *file);
+
+/* Notes that the values which name this task have had a cycle. */
+void filter_note_cycle(struct filter *filter, const struct identity *id);
+/* The same as filter_report, with a warning for each value that names tasks but had no cycle. */
+void filter_report_cycles(struct filter *filter, const char *file, const char *remedy);
 
 #endif

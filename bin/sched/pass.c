@@ -146,8 +146,11 @@ bool pass_run(struct pass *pass)
     if (pass->has_result) {
         damage_report(&pass->timeline.cpus.damage, pass->input->name);
         report_starvation(pass);
-        filter_report(pass->filter, pass->input->name);
     }
+    /* Of an input that was not read to its end, it cannot be said that nothing matches. */
+    filter_report(pass->filter, pass->has_result && pass->input->state != INPUT_FAILED
+                                    ? pass->input->name
+                                    : NULL);
     pending_finish(&pass->pending);
     timeline_free(&pass->timeline);
     FOR_EACH_STAGE (stage, pass)

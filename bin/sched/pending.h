@@ -46,8 +46,9 @@ struct pending {
     void (*recall)(void *context, struct stamp stamp);
 
     struct pending_block *oldest, *newest, *spares;
-    size_t count, words;            /* of the records, and of their blocks */
-    uint16_t tick;                  /* at the last sweep */
+    size_t count, words; /* of the records, and of their blocks */
+    uint64_t latest;     /* the moment of the last record; no later one may have a lower */
+    uint16_t tick;       /* at the last sweep */
     uint64_t gone, released[RISKS]; /* a count, and by risk the moment of the last */
     /* How many times the records were recalled; and the moment and the words after the last. */
     uint64_t recalls, recall_moment;
@@ -66,6 +67,7 @@ static inline void *pending_add(struct pending *pending, struct stamp stamp, siz
     struct pending_header *header = (void *)pending->newest->end;
     pending->newest->end += words;
     pending->count++;
+    pending->latest = stamp.moment;
     *header = (struct pending_header){stamp.moment, (uint32_t)words, pending->tick,
                                       (uint8_t)stamp.risk, false};
     return header + 1;

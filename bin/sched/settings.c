@@ -21,7 +21,7 @@ static void read_ranges(filter_list *list, const char *option, char *text, uint6
             *dash = '-';
         if (last < first)
             report_usage("%s takes a range with its lower end first, not \"%s\"", option, item);
-        APPEND(*list) = (struct filter_value){item, (uint32_t)first, (uint32_t)last, false};
+        APPEND(*list) = (struct filter_value){item, (uint32_t)first, .last = (uint32_t)last};
     }
 }
 

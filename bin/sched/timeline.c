@@ -272,21 +272,13 @@ void timeline_free(struct timeline *timeline)
 
 const struct task *timeline_task_on(const struct timeline *timeline, uint32_t cpu)
 {
-    const struct cpus *cpus = &timeline->cpus;
-    if (cpu >= cpus->list.len || cpus->list.at[cpu].tid == IDLE_TID ||
-        !cpus_know_task_on(cpus, &cpus->list.at[cpu]))
-        return NULL;
-    return timeline_task(timeline, cpus->list.at[cpu].tid);
+    return timeline_knows_task_on(timeline, cpu) && timeline->cpus.list.at[cpu].tid != IDLE_TID
+               ? timeline_task(timeline, timeline->cpus.list.at[cpu].tid)
+               : NULL;
 }
 
 uint64_t timeline_switch_time(const struct timeline *timeline, uint32_t cpu)
 {
     return cpus_have_switched(&timeline->cpus, cpu) ? timeline->cpus.list.at[cpu].switch_time
                                                     : UINT64_MAX;
-}
-
-void timeline_merge_census(struct timeline *timeline, struct census *census)
-{
-    cpus_find_edges(&timeline->cpus);
-    census_merge(census, timeline->cpus.edges.at, timeline->cpus.edges.len);
 }

@@ -54,11 +54,15 @@ static inline const struct task *timeline_next_task(const struct timeline *timel
     return roster_next(&timeline->roster, index);
 }
 
+static inline bool timeline_knows_task_on(const struct timeline *timeline, uint32_t cpu)
+{
+    const struct cpus *cpus = &timeline->cpus;
+    return cpu < cpus->list.len && cpus_know_task_on(cpus, &cpus->list.at[cpu]);
+}
+
 /* The task that the CPU last switched to; NULL if that is idle or unknown. */
 const struct task *timeline_task_on(const struct timeline *timeline, uint32_t cpu);
 /* The time of the CPU's last switch, or UINT64_MAX if it has had none. */
 uint64_t timeline_switch_time(const struct timeline *timeline, uint32_t cpu);
-/* Merges what no gap can tell apart any more in a census of the caller's. */
-void timeline_merge_census(struct timeline *timeline, struct census *census);
 
 #endif

@@ -10,7 +10,7 @@
 #   TIME CPU migrate_task NAME TID TARGET
 #   TIME CPU pi_setprio NAME TID PRIORITY
 #   TIME CPU irq_handler_entry NAME, irq_handler_exit, softirq_entry|softirq_exit VECTOR
-#   TIME CPU hrtimer_start ID EXPIRES SOFTEXPIRES, hrtimer_expire_entry ID NOW   (in nanoseconds)
+#   TIME CPU hrtimer_start ID EXPIRES SOFTEXPIRES [MODE|-], hrtimer_expire_entry ID NOW   (in nanoseconds)
 #   TIME CPU hrtimer_expire_exit|hrtimer_start_expired ID
 #   TIME CPU lost
 #   round                                    (for perf-data only)
@@ -37,7 +37,7 @@ function timer(    id, callback) {
     id = "hrtimer=" (dialect ~ /^(perf|report)/ ? "0xffff" : "0000") sprintf("%012x", $4)
     callback = " function=hrtimer_wakeup"
     if ($3 == "hrtimer_start")
-        return id callback " expires=" $5 " softexpires=" $6 (plugin ? "" : " mode=ABS")
+        return id callback " expires=" $5 " softexpires=" $6 (plugin || $7 == "-" ? "" : " mode=" (NF > 6 ? $7 : "ABS"))
     return id ($3 !~ /entry/ ? "" : plugin ? " now=" $5 callback "/0x0" : callback " now=" $5)
 }
 

@@ -17,14 +17,13 @@ static inline char *put_text(char *to, struct slice text)
     return put_bytes(to, text.at, text.len);
 }
 
-/* A control byte becomes ?, so that no name can begin a line of its own. */
 static inline char *put_name(char *to, struct slice name, size_t most)
 {
     name.len = name.len < most ? name.len : most;
     char *end = put_text(to, name);
     if (scan_special(name.at, slice_end(name), "\x7f\x7f\x7f\x7f", ' ') < slice_end(name))
         for (; to < end; to++)
-            *to = (char)((uint8_t)*to < ' ' || *to == 0x7f ? '?' : *to);
+            *to = text_printable(*to);
     return end;
 }
 

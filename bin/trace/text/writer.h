@@ -18,6 +18,12 @@ struct text_writer {
     ARRAY(struct text_prefix) of_cpu;
 };
 
+/* A control byte becomes ?, so that no name can begin a line of its own. */
+static inline char text_printable(char byte)
+{
+    return (char)((uint8_t)byte < ' ' || byte == 0x7f ? '?' : byte);
+}
+
 /* Learns who runs where from an event that is not written. */
 void text_pass_over(struct text_writer *writer, const struct event *event);
 /* Writes the event's line, and returns its end. */
