@@ -7,6 +7,8 @@
  * workload loop: "control" works for 2 ms in each of 30 periods of 40 ms. "hog" takes their CPU
  * once, for 100 ms. Prints when each period was due, began and ended.
  *
+ * workload hang: "control" naps in each of 12 periods of 40 ms, and polls for a second in the last.
+ *
  * workload inversion: "control" takes a mutex in each of 12 periods of 50 ms. Once "logger" has it,
  * and "hog", whose priority lies between theirs, keeps that from its CPU for 40 ms.
  *
@@ -117,6 +119,19 @@ static void loop(void)
         printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", first + i * PERIOD, began[i], ended[i]);
 }
 
+static void hang(void)
+{
+    enum { PERIODS = 12, PERIOD = 40000000 };
+    const uint64_t first = now() + 500000000;
+    become("control", 10);
+    for (uint64_t i = 0; i < PERIODS; i++) {
+        sleep_until(first + i * PERIOD);
+        usleep(2000);
+    }
+    for (int polls = 0; polls < 200; polls++)
+        usleep(5000);
+}
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static void work_with_mutex(uint64_t from, uint64_t nsec)
@@ -217,6 +232,8 @@ int main(int argc, char **argv)
         spike(there, back);
     else if (argc == 2 && strcmp(argv[1], "loop") == 0)
         loop();
+    else if (argc == 2 && strcmp(argv[1], "hang") == 0)
+        hang();
     else if (argc == 2 && strcmp(argv[1], "inversion") == 0)
         inversion();
     else if (argc == 3 && strcmp(argv[1], "switch") == 0)

@@ -7,7 +7,7 @@ load ../helpers
 setup_file() {
     export RESULTS=$BATS_FILE_TMPDIR/results
     sed -n 's,^    ssh root@board .\(.*\).$,\1,p' "$ROOT/README" | sed 's,/tmp/,,g' >"$BATS_FILE_TMPDIR/board-recipe"
-    mapfile -t programs < <(command -v sched-record sched-summary sched-blame sched-catch tracefilters workload)
+    mapfile -t programs < <(command -v sched-record sched-summary sched-blame sched-catch sched-cycles colcompare tracefilters workload)
     "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR/board-recipe"
 }
 
@@ -48,6 +48,19 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     diff <(sort "$RESULTS/caught.out") <(ls incident-*)
     exits 0 sched-chain --cycles --name control --over 50ms --csv incident-*
     awk -F, '$7 == "waited" && $12 == "hog" && 2 * $6 > $2 { found = 1 } END { exit !found }' out
+}
+
+@test "a loop with naps that hangs leaves an incident's file, and fails a plain pipe into colcompare" {
+    ended hung 0
+    says 'ended in a cycle'
+    warns naps sched-cycles --name control --no-header "$RESULTS/$(cat "$RESULTS/hung.out")"
+    awk '$2 > 1e9 { found = 1 } END { exit !found }' out
+    ended gate 3
+}
+
+@test "--timers records the softirq of timers, and no other interrupt" {
+    ended softirq 0
+    [ "$(grep -c '^1' err) $(grep -c '^vec == 8' err)" = '2 2' ]
 }
 
 @test "five idle seconds hold at most 1,000 switches" {

@@ -113,6 +113,9 @@ keep text from_trace_pipe
 keep spike sched-record --irq workload spike
 keep loop sched-record --timers workload loop
 keep caught sh -c 'sched-record --timers workload loop | sched-catch --cycles --name control --over 50ms'
+keep hung sh -c 'sched-record --timers workload hang | sched-catch --cycles --name control --over 500ms --prefix hung-'
+keep gate sh -c 'sched-record --timers workload hang | sched-cycles --name control | colcompare --limit 500e6 response_nsec'
+keep softirq sched-record --timers sh -c "cat $T/instances/sched-record-*/events/irq/*/enable $T/instances/sched-record-*/events/irq/softirq_*/filter"
 keep live first_row_within
 keep busy sched-record workload switch 30000
 # A second recorder, with room for everything, has the truth.
