@@ -7,6 +7,7 @@
 enum {
     COMM_MOST = 15,      /* the longest name that the kernel keeps for a task */
     TASK_NAME_MOST = 48, /* which grows if an editor replaces bytes that are not UTF-8 */
+    MARK_MOST = 4096,
     CPU_LIMIT = 1 << 16,
     NO_CPU = CPU_LIMIT,
     UNNAMED_TID = 1 << 22, /* Linux gives no task a tid this high */
@@ -33,6 +34,7 @@ enum event_kind {
     EVENT_TIMER_ENTRY,
     EVENT_TIMER_EXIT,
     EVENT_TIMER_EXPIRED, /* it was due already when it was started, and will not fire */
+    EVENT_MARK,          /* what a program has written to trace_marker */
     EVENT_LOSS,          /* stands at the end of a gap, in which its CPU has lost events */
     EVENT_SEAM,          /* on every CPU, what follows does not go on from what came before */
     EVENT_KINDS,
@@ -122,6 +124,9 @@ struct event {
             uint32_t mode; /* of a start: an enum timer_mode */
         } timer;
         struct {
+            struct slice text; /* any bytes */
+        } mark;
+        struct {
             uint64_t count; /* how many events, or 0 if it does not say */
         } loss;
         struct {
@@ -130,6 +135,15 @@ struct event {
         } seam;
     };
 };
+
+/* The kernel ends a mark with a newline, which is no part of it. */
+static inline struct slice mark_text(struct slice written)
+{
+    written.len = strnlen(written.at, written.len < MARK_MOST ? written.len : MARK_MOST);
+    while (written.len > 0 && slice_end(written)[-1] == '\n')
+        written.len--;
+    return written;
+}
 
 /* A switch that does not say who leaves has a task of UNNAMED_TID plus the CPU end. */
 static inline bool event_names_leaver(const struct event *event)

@@ -6,6 +6,11 @@ const struct tracepoint *const tracepoint_rows = tracepoints;
 bool fields_decode_any(const struct format *format, struct slice raw, struct event *event)
 {
     const struct field *fields = tracepoint_rows[format->kind].fields;
+    if (fields->type == FIELD_MARK) {
+        event->mark.text =
+            mark_text(slice_between(raw.at + format->fields->offset, slice_end(raw)));
+        return true;
+    }
     for (size_t i = 0; i < MOST_FIELDS && fields[i].type != FIELD_NONE; i++)
         if (!decode_field(&fields[i], format->fields[i], raw, format->order, event))
             return false;

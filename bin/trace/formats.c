@@ -141,9 +141,9 @@ static void read_events(struct cursor *cursor, struct formats *formats)
     }
 }
 
-void tracing_skip_ftrace_events(struct cursor *cursor)
+void tracing_read_ftrace_events(struct cursor *cursor, struct formats *formats)
 {
-    read_events(cursor, NULL);
+    read_events(cursor, formats->classes & CLASS_MARK ? formats : NULL);
 }
 
 void tracing_read_systems(struct cursor *cursor, struct formats *formats)

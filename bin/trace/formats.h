@@ -44,7 +44,7 @@ struct tracing_start {
 /* This one sets the cursor's byte order. */
 struct tracing_start tracing_read_start(struct cursor *cursor);
 void tracing_read_headers(struct cursor *cursor, struct formats *formats);
-void tracing_skip_ftrace_events(struct cursor *cursor);
+void tracing_read_ftrace_events(struct cursor *cursor, struct formats *formats);
 void tracing_read_systems(struct cursor *cursor, struct formats *formats);
 
 #endif

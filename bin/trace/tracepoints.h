@@ -18,7 +18,8 @@ enum event_class {
     CLASS_HARDIRQ = 1 << 4,
     CLASS_SOFTIRQ = 1 << 5,
     CLASS_TIMER = 1 << 6,
-    CLASS_DAMAGE = 1 << 7, /* no tracepoints, but what a reader finds among them */
+    CLASS_MARK = 1 << 7,
+    CLASS_DAMAGE = 1 << 8, /* no tracepoints, but what a reader finds among them */
     CLASS_INTERRUPT = CLASS_HARDIRQ | CLASS_SOFTIRQ,
     /* The five events from which the timeline is made. */
     TIMELINE_CLASSES = CLASS_SWITCH | CLASS_WAKE | CLASS_CHARGE,
@@ -32,6 +33,7 @@ enum field_type {
     FIELD_TID,
     FIELD_PRIO,
     FIELD_TEXT,   /* a struct slice */
+    FIELD_MARK,   /* the same, but it runs to the end of its event */
     FIELD_SIGNED, /* an int32_t */
     /* A uint32_t. */
     FIELD_NUMBER,
@@ -103,6 +105,7 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         FIELD("hrtimer", 0, POINTER, timer.id)),
     [EVENT_TIMER_EXPIRED] = OPTIONAL("timer", "hrtimer_start_expired", 0, TIMER,
         FIELD("hrtimer", 0, POINTER, timer.id)),
+    [EVENT_MARK] = TRACEPOINT("ftrace", "print", 3, MARK, FIELD("buf", 2, MARK, mark.text)),
     [EVENT_LOSS] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, LONG, loss.count)),
     [EVENT_SEAM] = TRACEPOINT("", "", 0, DAMAGE, FIELD("", 0, NUMBER, seam.cause), FIELD("", 0, LONG, seam.lines)),
 };
@@ -141,7 +144,7 @@ static inline struct slice field_name(const struct field *field)
 
 static inline bool field_is_text(const struct field *field)
 {
-    return field->type == FIELD_COMM || field->type == FIELD_TEXT;
+    return field->type == FIELD_COMM || field->type == FIELD_TEXT || field->type == FIELD_MARK;
 }
 
 static inline bool field_is_long(const struct field *field)

@@ -63,7 +63,7 @@ static bool read_version_6(struct dat_headers *headers)
 {
     struct cursor *file = &headers->file;
     tracing_read_headers(file, &headers->dat->formats);
-    tracing_skip_ftrace_events(file);
+    tracing_read_ftrace_events(file, &headers->dat->formats);
     tracing_read_systems(file, &headers->dat->formats);
     /* Symbols, printk formats, and names by pid. */
     cursor_skip(file, cursor_number(file, 4));
@@ -196,6 +196,12 @@ static bool read_version_7(struct dat_headers *headers)
     tracing_read_headers(&section, &dat->formats);
     if (!is_sound(headers, &section, "its formats"))
         return false;
+    if (headers->ftrace_events > 0 && dat->formats.classes & CLASS_MARK) {
+        section = open_section(headers, headers->ftrace_events);
+        tracing_read_ftrace_events(&section, &dat->formats);
+        if (!is_sound(headers, &section, "its formats"))
+            return false;
+    }
     section = open_section(headers, headers->event_formats);
     tracing_read_systems(&section, &dat->formats);
     return is_sound(headers, &section, "its formats");

@@ -12,6 +12,7 @@ enum option {
     OPTION_OFFSET = 7,
     OPTION_TSC2NSEC = 14,
     OPTION_HEADER_INFO = 16,
+    OPTION_FTRACE_EVENTS = 17,
     OPTION_EVENT_FORMATS = 18,
     OPTION_BUFFER_TEXT = 22,
 };
@@ -131,6 +132,8 @@ static void read_option(struct dat_headers *headers, struct cursor *cursor, uint
         cursor->failed |= dat->shift > 32;
     } else if (option == OPTION_HEADER_INFO) {
         headers->header_info = cursor_number(cursor, 8);
+    } else if (option == OPTION_FTRACE_EVENTS) {
+        headers->ftrace_events = cursor_number(cursor, 8);
     } else if (option == OPTION_EVENT_FORMATS) {
         headers->event_formats = cursor_number(cursor, 8);
     }

@@ -18,7 +18,7 @@ struct dat_headers {
     struct tracing_start start;
     struct cursor file;
     uint64_t offset; /* of the part that is being read, for messages */
-    uint64_t header_info, event_formats;
+    uint64_t header_info, ftrace_events, event_formats;
     /* By number: where version 6 has the buffer's table of CPUs, and version 7 its section. */
     ARRAY(uint64_t) buffers;
     /* Of struct dat_instance. The texts of statistics may name one before its option does. */

@@ -28,7 +28,7 @@ bool perf_read_formats(struct perf *perf, uint64_t size)
     struct cursor cursor = {.input = perf->input, .left = size};
     tracing_read_start(&cursor);
     tracing_read_headers(&cursor, &perf->events.formats);
-    tracing_skip_ftrace_events(&cursor);
+    tracing_read_ftrace_events(&cursor, &perf->events.formats);
     tracing_read_systems(&cursor, &perf->events.formats);
     cursor_skip(&cursor, cursor.left);
     if (cursor.failed)

@@ -158,7 +158,8 @@ static void set_field(struct bundle *bundle, struct event *event, const struct f
     if (field->type == FIELD_COMM && from->bytes.len > TASK_NAME_MOST)
         fail(bundle, NAME_LIMIT_PASSED);
     if (field_is_text(field))
-        *(struct slice *)field_in(event, field) = from->bytes;
+        *(struct slice *)field_in(event, field) =
+            field->type == FIELD_MARK ? mark_text(from->bytes) : from->bytes;
     else if (!field_set(event, field, from->value))
         fail(bundle, field->type == FIELD_CPU ? CPU_LIMIT_PASSED : damaged);
 }

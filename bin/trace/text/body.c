@@ -302,3 +302,22 @@ bool text_parse_body(struct text_body *body, struct event *event)
             take_named(&at, body, event, &event->wake.task.name, ' ', wake_fields)) ||
            text_parse_plugin(body, event);
 }
+
+/* The kernel names a mark by the function that wrote it. perf and trace-cmd put print before that.
+ */
+bool text_read_mark(struct slice rest, struct event *event)
+{
+    const char *at = scan_past_blanks(rest.at), *end = slice_end(rest);
+    if (!take_literal(&at, MARK_NAME) && !take_literal(&at, "0:")) {
+        at = scan_past_blanks(at + strspn(at, "(+-0123456789)"));
+        take_literal(&at, "ftrace:");
+        if (!take_literal(&at, "print:") || at >= end)
+            return false;
+        at = scan_near(at, end, ':') + 1;
+    }
+    if (at > end || (at < end && !take_literal(&at, " ")))
+        return false;
+    event->kind = EVENT_MARK;
+    event->mark.text = mark_text(slice_between(at, end));
+    return true;
+}

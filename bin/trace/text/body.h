@@ -177,6 +177,8 @@ ALWAYS_INLINE bool target_field(const char **at, struct text_body *body, struct 
     return ends(body, *at);
 }
 
+/* Makes the event a mark, if what follows the line's time is one. */
+bool text_read_mark(struct slice rest, struct event *event);
 /* Fills in the event, whose kind is known. False unless the whole body parses. */
 bool text_parse_body(struct text_body *body, struct event *event);
 

@@ -181,12 +181,13 @@ enum reading { READ_EVENT, READ_NOTHING, READ_BADLY };
 static inline enum reading read_line(struct reader *reader, struct slice line)
 {
     struct event *event = &reader->event;
+    const unsigned classes = reader->sink->classes;
     const char *end = reader->body.end = slice_end(line);
     for (const char *colon = line.at; (colon = scan_far(colon, end, ':')) < end - 1; colon++) {
         if (!is_blank(colon[1]))
             continue;
         const char *rest = colon + 2;
-        event->kind = take_event_name(&rest, end, reader->sink->classes);
+        event->kind = take_event_name(&rest, end, classes & ~(unsigned)CLASS_MARK);
         reader->body.at = rest;
         if (event->kind != EVENT_OTHER) {
             if (read_prefix(reader, line.at, colon) && text_parse_body(&reader->body, event))
@@ -196,12 +197,18 @@ static inline enum reading read_line(struct reader *reader, struct slice line)
             return READ_EVENT;
         }
         /* What is left is this event's body, whatever that mimics. */
-        if (ends_real_prefix(reader, line.at, colon))
-            return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
+        if (!ends_real_prefix(reader, line.at, colon))
+            continue;
+        if (event->kind != EVENT_OTHER)
+            return READ_BADLY;
+        return classes & CLASS_MARK && text_read_mark(slice_between(colon + 1, end), event) &&
+                       read_prefix(reader, line.at, colon)
+                   ? READ_EVENT
+                   : READ_NOTHING;
     }
     if (text_read_notice(line, event))
         return READ_EVENT;
-    event->kind = text_kind_named(line, reader->sink->classes);
+    event->kind = text_kind_named(line, classes & ~(unsigned)CLASS_MARK);
     return event->kind == EVENT_OTHER ? READ_NOTHING : READ_BADLY;
 }
 

@@ -12,6 +12,8 @@
 #define ZEROS_NOTICE "# a run of zero bytes stood here"
 #define HIDDEN_POINTER "(____ptrval____)"
 #define UNKNOWN_CPU "?"
+/* What stands in the place of an event's name before a mark. */
+#define MARK_NAME "tracing_mark_write:"
 
 /*
  * Makes the event a loss, or a seam if the line is the heading of a trace or the ZEROS_NOTICE.

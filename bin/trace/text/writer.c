@@ -4,7 +4,7 @@
 #include "bin/trace/text/unusual.h"
 #include "common/scan.h"
 
-enum { LONGEST_TEXT = TEXT_LINE_ROOM / 2, NAME_WIDTH = COMM_MOST + 1, TID_WIDTH = 7 };
+enum { LONGEST_TEXT = 1024, NAME_WIDTH = COMM_MOST + 1, TID_WIDTH = 7 };
 
 /* How a CPU's lines begin. Viewers take a wake's waker from it. */
 struct text_prefix {
@@ -154,6 +154,9 @@ char *text_put_event(struct text_writer *writer, char *to, const struct event *e
     const struct tracepoint *row = &tracepoint_rows[event->kind];
     if (row->of_class == CLASS_DAMAGE) {
         to = put_damage(to, event);
+    } else if (event->kind == EVENT_MARK) {
+        to = put_text(put_prefix(writer, to, event), SLICE(MARK_NAME " "));
+        to = put_text(put_name(to, event->mark.text, MARK_MOST), SLICE("\n"));
     } else {
         to = put_text(put_prefix(writer, to, event), row->name);
         *to++ = ':';

@@ -9,7 +9,7 @@
 #define TEXT_HEADING "# tracer: nop\n"
 
 /* The most that text_put_event writes. */
-enum { TEXT_LINE_ROOM = 2048 };
+enum { TEXT_LINE_ROOM = MARK_MOST + 256 };
 
 struct text_prefix;
 
