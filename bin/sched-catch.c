@@ -3,8 +3,8 @@
 #include "bin/cycle/cycles.h"
 
 static const char help[] =
-    "usage: sched-catch --over TIME [filter ...] [--cycles | --waker TEXT] [--around TIME] [-m N]\n"
-    "                   [--prefix TEXT] [--pinned] [file]\n"
+    "usage: sched-catch --over TIME [filter ...] [--cycles | --waker TEXT] [--mark NAME]\n"
+    "                   [--around TIME] [-m N] [--prefix TEXT] [--pinned] [file]\n"
     "Write the events around each long delay or cycle to a file of their own, and print its "
     "name.\n\n"
     "  --over TIME       catch every one at least this long, such as 10ms\n"

@@ -4,8 +4,8 @@
 #include "bin/cycle/cycles.h"
 
 static const char help[] =
-    "usage: sched-chain [filter ...] [--cycles | --waker TEXT] [--top N] [--over TIME] [--pinned]\n"
-    "                   [-H] [--csv|--tsv|--folded] [file ...]\n"
+    "usage: sched-chain [filter ...] [--cycles | --waker TEXT] [--mark NAME] [--top N]\n"
+    "                   [--over TIME] [--pinned] [-H] [--csv|--tsv|--folded] [file ...]\n"
     "Explain the longest sleeps or cycles: what the task did, and what those did that it waited "
     "for.\n\n"
     "  --cycles          explain the cycles of sched-cycles instead of sleeps\n" SOURCE_HELP
@@ -78,7 +78,8 @@ static void on_cycle(void *context, const struct cycle *cycle, const struct inte
         return;
     const struct task *task = timeline_task(&work->pass.timeline, cycle->id.tid);
     tracer_begin(&work->tracer, &cycle->id, span, true);
-    tracer_add_past(&work->tracer, past_up_to(&work->past, task, end), cycle->woken, end);
+    tracer_add_past(&work->tracer, past_up_to(&work->past, task, end),
+                    cycle->is_timed ? cycle->fired_at : cycle->due, end);
     if (cycle->is_timed) {
         const uint64_t armed_at = time_within(cycle->armed_at, cycle->due, cycle->fired_at);
         const struct visit late = history_visit(

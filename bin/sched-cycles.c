@@ -2,7 +2,8 @@
 #include "bin/cycle/cycles.h"
 
 static const char help[] =
-    "usage: sched-cycles [filter ...] [--waker TEXT] [--pinned] [-H] [--csv|--tsv] [file ...]\n"
+    "usage: sched-cycles [filter ...] [--waker TEXT] [--mark NAME] [--pinned] [-H] [--csv|--tsv]\n"
+    "                    [file ...]\n"
     "Write a row for each period of a task that sleeps on a timer: how long it took, and how much\n"
     "of that its timer was late and it waited, ran and was blocked. The default is TSV.\n"
     "\n" SOURCE_HELP SETTINGS_HELP

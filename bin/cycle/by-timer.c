@@ -170,7 +170,7 @@ static void hand_on_unfinished(struct loop *loop, bool task_has_ended)
 {
     const uint64_t period = loop->head.period > 0 ? loop->head.period : loop->spacing;
     open_cycles_hand_on_last(loop->cycles, loop->task, &loop->head.draft,
-                             (struct last_cycle){task_has_ended, period});
+                             (struct last_cycle){task_has_ended, .period = period});
 }
 
 static void end_with_input(void *context, const struct task *task)

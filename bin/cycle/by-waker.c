@@ -3,25 +3,34 @@
 
 struct by_waker {
     struct cycles *cycles;
-    ARRAY(uint64_t)
-    spacings; /* by slot, from the start of the last cycle to that of the open one */
+    /* By slot, from the start of the last cycle to that of the open one. */
+    ARRAY(uint64_t) spacings;
 };
 
-static void on_wake(void *context, const struct event *wake)
+const struct task *woken_by_waker(struct cycles *cycles, const struct event *wake, uint64_t *basis)
 {
-    struct by_waker *source = context;
-    struct cycles *cycles = source->cycles;
     const struct timeline *timeline = &cycles->open.pass->timeline;
     const struct task *task = timeline_task(timeline, wake->wake.task.tid);
     char label[LABEL_ROOM];
     if (!task || wake->kind == EVENT_WAKEUP_NEW ||
         !task_is_asleep_for(task, wake->kind == EVENT_WAKING))
-        return;
+        return NULL;
     const struct holder waker = history_waker(cycles->history, wake);
-    if (!slice_find(holder_label(&waker, label), cycles->options.text))
+    if (!slice_find(holder_label(&waker, label), cycles->options.waker))
+        return NULL;
+    /* That is the start of the sleep, or the waker's arrival. */
+    *basis = time_within(timeline_switch_time(timeline, wake->cpu), 0, task->since);
+    return task;
+}
+
+static void on_wake(void *context, const struct event *wake)
+{
+    struct by_waker *source = context;
+    struct cycles *cycles = source->cycles;
+    uint64_t basis = 0;
+    const struct task *task = woken_by_waker(cycles, wake, &basis);
+    if (!task)
         return;
-    /* To show the cycle, a recording needs the start of the sleep, and the waker's arrival. */
-    const uint64_t basis = time_within(timeline_switch_time(timeline, wake->cpu), 0, task->since);
     struct draft_cycle ended;
     uint64_t *spacing = ITEM(source->spacings, task->slot);
     *spacing = 0;
@@ -44,7 +53,7 @@ static void end_last_cycle(struct by_waker *source, const struct task *task, boo
     else if (task->state != UNKNOWN)
         open_cycles_hand_on_last(
             open, task, &last,
-            (struct last_cycle){task_has_ended, source->spacings.at[task->slot]});
+            (struct last_cycle){task_has_ended, .period = source->spacings.at[task->slot]});
 }
 
 static void on_task_end(void *context, const struct task *task, enum change change,

@@ -1,30 +1,44 @@
 /* Choosing the source of cycles, and joining it to the pass with the stages that it needs. */
 #include "bin/cycle/cycles.h"
 
+static struct slice text_of(const char *option, const char *what)
+{
+    if (*optarg == '\0')
+        report_usage("%s takes %s", option, what);
+    return slice_of(optarg);
+}
+
 bool cycles_option(struct cycle_options *options, const char *option)
 {
-    const enum cycle_source source = option_is(option, "--cycles")  ? BY_TIMER
-                                     : option_is(option, "--waker") ? BY_WAKER
-                                                                    : NO_CYCLES;
-    if (source == NO_CYCLES)
+    if (option_is(option, "--cycles"))
+        options->asks_for_timers = true;
+    else if (option_is(option, "--waker"))
+        options->waker =
+            text_of("--waker", "a part of a task's name:tid, or of an interrupt's name");
+    else if (option_is(option, "--mark"))
+        options->mark = text_of("--mark", "the name of a slice");
+    else
         return false;
-    if (options->source != NO_CYCLES && options->source != source)
+    if (options->asks_for_timers && options->waker.len > 0)
         report_usage("--cycles and --waker do not go together");
-    if (source == BY_WAKER && *optarg == '\0')
-        report_usage("--waker takes a part of a task's name:tid, or of an interrupt's name");
-    *options = (struct cycle_options){source, slice_of(source == BY_TIMER ? "" : optarg)};
+    options->source = options->mark.len > 0    ? BY_MARK
+                      : options->waker.len > 0 ? BY_WAKER
+                                               : BY_TIMER;
     return true;
 }
 
 void cycles_join(struct cycles *cycles, struct pass *pass)
 {
     const enum cycle_source source = cycles->options.source;
+    const bool has_waker = cycles->options.waker.len > 0;
     if (source == NO_CYCLES)
         return;
-    if (source == BY_TIMER && !cycles->timers)
+    if (!has_waker && !cycles->timers)
         pass_add(pass, timers_stage(cycles->timers = &cycles->own_timers, pass));
-    if (source == BY_WAKER && !cycles->history)
+    if (has_waker && !cycles->history)
         pass_add(pass, history_stage(cycles->history = &cycles->own_history, KEEP_PRESENT));
     pass_add(pass, open_cycles_stage(&cycles->open, pass, cycles->take, cycles->context));
-    pass_add(pass, source == BY_TIMER ? by_timer_stage(cycles) : by_waker_stage(cycles));
+    pass_add(pass, source == BY_TIMER   ? by_timer_stage(cycles)
+                   : source == BY_WAKER ? by_waker_stage(cycles)
+                                        : by_mark_stage(cycles));
 }

@@ -11,14 +11,16 @@
 #include "bin/cycle/timers.h"
 
 #define SOURCE_HELP \
-    "  --waker TEXT      begin a cycle at each wake by a task or interrupt whose name has TEXT\n"
+    "  --waker TEXT      begin a cycle at each wake by a task or interrupt whose name has TEXT\n" \
+    "  --mark NAME       take the slices of that name, which the program marks, as its cycles\n"
 
-enum cycle_source { NO_CYCLES, BY_TIMER, BY_WAKER };
+enum cycle_source { NO_CYCLES, BY_TIMER, BY_WAKER, BY_MARK };
 
 /* All zeros is what no option has changed. */
 struct cycle_options {
     enum cycle_source source;
-    struct slice text; /* the value of the source's option */
+    bool asks_for_timers;
+    struct slice waker, mark; /* empty unless they are given */
 };
 
 struct cycles {
@@ -60,5 +62,12 @@ static inline const struct cycle *cycles_unfinished(const struct cycles *cycles,
 /* The sources, for cycles_join. */
 struct stage by_timer_stage(struct cycles *cycles);
 struct stage by_waker_stage(struct cycles *cycles);
+struct stage by_mark_stage(struct cycles *cycles);
+
+/*
+ * If --waker names the waker, and the wake ends a sleep: the task that it wakes, and the time from
+ * which a recording must have the events to show that. Else NULL.
+ */
+const struct task *woken_by_waker(struct cycles *cycles, const struct event *wake, uint64_t *basis);
 
 #endif

@@ -114,13 +114,7 @@ void loop_hand_on(struct loop *loop)
 static void begin_cycle(struct loop *loop, struct lap *lap, bool is_final)
 {
     struct cycle *cycle = &lap->draft.cycle, *before = &loop->head.draft.cycle;
-    /*
-     * Programs arm a timer for long ago to make it fire at once, so that counts as due when it was
-     * armed. But a loop that has overrun arms its next timer late, and that keeps its due time.
-     */
-    if (cycle->due < cycle->armed_at && !(before->is_timed && cycle->due > before->due))
-        cycle->due = cycle->armed_at;
-    cycle->overran = cycle->due < cycle->armed_at;
+    cycle_settle_due(cycle, before->is_timed ? before : NULL);
     for (size_t i = 0; i < COUNT(loop->bases); i++)
         loop->bases[i] =
             before->is_timed && i + 1 < COUNT(loop->bases) ? loop->bases[i + 1] : cycle->basis;
@@ -201,14 +195,7 @@ void loop_add_wake(struct loop *loop, const struct timer_wake *wake, const struc
     lap->mode = timer->mode;
     lap->number = loop->rhythm.count;
     lap->period = beats & 1 ? loop->rhythm.period : 0;
-    struct cycle *cycle = &lap->draft.cycle;
-    cycle->is_timed = true;
-    cycle->due = wake->due;
-    cycle->armed_at = timer->armed_at;
-    cycle->late_from = wake->late_from;
-    cycle->fired_at = event->time;
-    cycle->timer_cpu = event->cpu;
-    cycle->basis = timer->arrived_at;
+    cycle_set_timer(&lap->draft.cycle, wake, event);
     if (beats > 1) {
         note_beat(loop, &loop->head, beats);
         for (size_t i = loop->first; i < loop->laps.len; i++)

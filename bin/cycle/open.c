@@ -37,6 +37,34 @@ bool open_cycles_name(const struct open_cycles *cycles, const struct identity *i
     return filter_names_tasks(cycles->pass->filter) && filter_keeps_task(cycles->pass->filter, id);
 }
 
+bool open_cycle_has_gap(const struct open_cycles *cycles, const struct task *task)
+{
+    const uint64_t began = open_cycle_of(cycles, task)->moment;
+    return cycles->gap_at[task_risk(task)] > began || cycles->damage_at >= began;
+}
+
+void cycle_set_timer(struct cycle *cycle, const struct timer_wake *wake, const struct event *event)
+{
+    cycle->is_timed = true;
+    cycle->due = wake->due;
+    cycle->armed_at = wake->timer.armed_at;
+    cycle->late_from = wake->late_from;
+    cycle->fired_at = event->time;
+    cycle->timer_cpu = event->cpu;
+    cycle->basis = wake->timer.arrived_at;
+}
+
+/*
+ * Programs arm a timer for long ago to make it fire at once, so that counts as due when it was
+ * armed. But a loop that has overrun arms its next timer late, and that keeps its due time.
+ */
+void cycle_settle_due(struct cycle *cycle, const struct cycle *before)
+{
+    if (cycle->due < cycle->armed_at && !(before && cycle->due > before->due))
+        cycle->due = cycle->armed_at;
+    cycle->overran = cycle->due < cycle->armed_at;
+}
+
 /* Adding up. */
 
 /* The interval may have begun before the cycle did. */
@@ -232,7 +260,9 @@ void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *tas
     const struct cycle_records others = find_task(cycles, task)->records;
     const uint64_t now = timeline_now(&cycles->pass->timeline);
     struct cycle *cycle = &draft->cycle;
-    if (!others.has_any || draft->moment <= cycles->damage_at || cycle->due > cycle->woken)
+    const bool is_named = open_cycles_name(cycles, &cycle->id);
+    if (!(others.has_any || (last.is_marked && is_named)) || draft->moment <= cycles->damage_at ||
+        cycle->due > cycle->woken)
         return;
     if (!last.task_has_ended && draft->reached < now)
         add_open_interval(draft, task, task_surely_waits(task) ? WOKEN : task->state, now);
@@ -245,12 +275,12 @@ void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *tas
         cycle->cpu = task->cpu;
     }
     const bool hangs = cycle_response(cycle) > others.response &&
-                       cycle_response(cycle) > last.period && open_cycles_name(cycles, &cycle->id);
+                       cycle_response(cycle) > last.period && (is_named || last.is_marked);
     if (hangs)
         note_hang(cycles, draft, last.task_has_ended);
     /* That is how cyclictest --breaktrace leaves the spike for which it stops the trace. */
-    const bool is_latest = !last.task_has_ended && cycle->blocked == 0 && !is_sleep(task->state) &&
-                           cycle->first_run - cycle->due > others.latency;
+    const bool is_latest = !last.task_has_ended && !last.is_marked && cycle->blocked == 0 &&
+                           !is_sleep(task->state) && cycle->first_run - cycle->due > others.latency;
     if (hangs || is_latest)
         open_cycles_hand_on(cycles, task, draft);
 }

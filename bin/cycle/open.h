@@ -5,7 +5,7 @@
 #ifndef CYCLE_OPEN_H
 #define CYCLE_OPEN_H
 
-#include "bin/sched/pass.h"
+#include "bin/cycle/timers.h"
 
 /* From `woken` to its end, the task waited, ran and was blocked, with no time between those. */
 struct cycle {
@@ -26,6 +26,11 @@ static inline uint64_t cycle_response(const struct cycle *cycle)
 {
     return cycle->woken - cycle->due + cycle->waited + cycle->ran + cycle->blocked;
 }
+
+/* Fills in what the timer says of a cycle that it began at that event. */
+void cycle_set_timer(struct cycle *cycle, const struct timer_wake *wake, const struct event *event);
+/* Settles when a timed cycle was due. `before` is its task's cycle before, or NULL. */
+void cycle_settle_due(struct cycle *cycle, const struct cycle *before);
 
 /* It is given each cycle that the filters keep. The span is its response, as an interval. */
 typedef void cycle_taker(void *context, const struct cycle *cycle, const struct interval *span);
@@ -73,6 +78,8 @@ struct cycle *open_cycle_begin(struct open_cycles *cycles, const struct task *ta
                                const struct event *event);
 /* The task's open cycle, or NULL. */
 const struct draft_cycle *open_cycle_of(const struct open_cycles *cycles, const struct task *task);
+/* Whether events were lost since the task's open cycle began. */
+bool open_cycle_has_gap(const struct open_cycles *cycles, const struct task *task);
 /*
  * Ends the task's open cycle, and is false if it has none. The event is the one at hand. If it
  * finds the task asleep, or if it is NULL, the cycle ends where the task's open interval began.
@@ -87,6 +94,7 @@ void open_cycles_hand_on(struct open_cycles *cycles, const struct task *task,
 /* How an unfinished cycle is judged. */
 struct last_cycle {
     bool task_has_ended; /* or else the input has */
+    bool is_marked;      /* the task has said that work had begun */
     uint64_t period;     /* it is no hang unless it has lasted longer than this */
 };
 
