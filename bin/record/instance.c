@@ -11,70 +11,7 @@
 
 #define PREFIX "sched-record-"
 
-enum { PATH_ROOM = 384, NOT_OPEN = -1 };
-
-static _Noreturn void fail(const char *path, const char *remedy)
-{
-    const bool is_denied = errno == EACCES || errno == EPERM;
-    report_fatal((struct place){path, 0}, "%s; %s", strerror(errno),
-                 is_denied        ? "run it as root"
-                 : errno == EROFS ? "use mount -o remount,rw on tracefs"
-                                  : remedy);
-}
-
-static const char *path_of(char path[PATH_ROOM], const char *folder, const char *name)
-{
-    snprintf(path, PATH_ROOM, "%.120s/%s", folder, name);
-    return path;
-}
-
-static int open_in(const struct instance *instance, const char *name, int flags)
-{
-    char path[PATH_ROOM];
-    return open(path_of(path, instance->path, name), flags | O_CLOEXEC);
-}
-
-/* A setting that has no remedy is one that older kernels lack, and that can be done without. */
-static void set(const struct instance *instance, const char *name, const char *value,
-                const char *remedy)
-{
-    char path[PATH_ROOM];
-    const int fd = open_in(instance, name, O_WRONLY);
-    const bool written = fd >= 0 && write_fully(fd, slice_of(value));
-    const int error = errno;
-    close(fd);
-    errno = error;
-    if (!written && remedy)
-        fail(path_of(path, instance->path, name), remedy);
-}
-
-/* False if there is no such file. */
-static bool read_text(const struct instance *instance, const char *name, struct buffer *text)
-{
-    char piece[4096];
-    const int fd = open_in(instance, name, O_RDONLY);
-    for (ssize_t got; fd >= 0 && (got = read(fd, piece, sizeof piece)) > 0;)
-        buffer_add(text, (struct slice){piece, (size_t)got});
-    if (fd >= 0)
-        close(fd);
-    return text->len > 0;
-}
-
-static const char *find_tracefs(void)
-{
-    static const char *const roots[] = {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"};
-    char path[PATH_ROOM];
-    for (size_t i = 0; i < COUNT(roots); i++) {
-        if (access(path_of(path, roots[i], "trace"), F_OK) == 0)
-            return roots[i];
-        if (errno == EACCES)
-            fail(roots[i], "");
-    }
-    report_fatal(NOWHERE,
-                 "tracefs is not mounted; use mount -t tracefs tracefs %s, which needs a kernel "
-                 "with CONFIG_FTRACE",
-                 *roots);
-}
+enum { NOT_OPEN = -1 };
 
 /* Recorders take turns to make and remove instances. Until a file of one is open, it looks stale.
  */
@@ -91,15 +28,15 @@ static void remove_stale(const struct instance *instance, const char *folder)
     for (const struct dirent *entry; (entry = readdir(instance->folder)) != NULL;)
         if (slice_starts(slice_of(entry->d_name), SLICE(PREFIX)) &&
             slice_is_digits(slice_of(entry->d_name + strlen(PREFIX))))
-            rmdir(path_of(path, folder, entry->d_name));
+            rmdir(tracefs_path(path, folder, entry->d_name));
 }
 
 static void make_folder(struct instance *instance)
 {
     char folder[PATH_ROOM], path[sizeof instance->path];
-    instance->folder = opendir(path_of(folder, find_tracefs(), "instances"));
+    instance->folder = opendir(tracefs_path(folder, tracefs_find(), "instances"));
     if (!instance->folder)
-        fail(folder, "instances need Linux 3.17 or later");
+        tracefs_fail(folder, "instances need Linux 3.17 or later");
     lock_folder(instance, LOCK_EX);
     remove_stale(instance, folder);
     /* A recorder in another container may have the same pid. */
@@ -108,16 +45,17 @@ static void make_folder(struct instance *instance)
         if (mkdir(path, 0700) == 0)
             break;
         if (errno != EEXIST)
-            fail(path, errno == EINVAL
-                           ? "kernel lockdown forbids tracing; boot with lockdown=none, or without "
-                             "Secure Boot"
-                           : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
+            tracefs_fail(
+                path, errno == EINVAL
+                          ? "kernel lockdown forbids tracing; boot with lockdown=none, or without "
+                            "Secure Boot"
+                          : "the kernel needs memory for 1.4 MiB a CPU to make an instance");
     }
     memcpy(instance->path, path, sizeof path);
-    instance->guard = open_in(instance, "free_buffer", O_WRONLY);
-    instance->switch_fd = open_in(instance, "tracing_on", O_WRONLY);
+    instance->guard = tracefs_open(instance->path, "free_buffer", O_WRONLY);
+    instance->switch_fd = tracefs_open(instance->path, "tracing_on", O_WRONLY);
     if (instance->switch_fd < 0)
-        fail(path, "its tracing_on cannot be opened");
+        tracefs_fail(path, "its tracing_on cannot be opened");
     lock_folder(instance, LOCK_UN);
 }
 
@@ -127,10 +65,10 @@ static bool enable(struct instance *instance, enum event_kind kind)
     const struct tracepoint *row = &tracepoint_rows[kind];
     char name[64];
     snprintf(name, sizeof name, "events/%s/%s/format", row->system.at, row->name.at);
-    if (!read_text(instance, name, &instance->texts.of_kind[kind]))
+    if (!tracefs_read(instance->path, name, &instance->texts.of_kind[kind]))
         return false;
     snprintf(name, sizeof name, "events/%s/%s/enable", row->system.at, row->name.at);
-    set(instance, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
+    tracefs_set(instance->path, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
     return true;
 }
 
@@ -140,8 +78,8 @@ static void enable_events(struct instance *instance, unsigned classes)
     if ((classes & CLASS_INTERRUPT) == CLASS_SOFTIRQ) {
         char filter[NUMBER_ROOM];
         snprintf(filter, sizeof filter, "vec == %d", HRTIMER_SOFTIRQ);
-        set(instance, "events/irq/softirq_entry/filter", filter, NULL);
-        set(instance, "events/irq/softirq_exit/filter", filter, NULL);
+        tracefs_set(instance->path, "events/irq/softirq_entry/filter", filter, NULL);
+        tracefs_set(instance->path, "events/irq/softirq_exit/filter", filter, NULL);
     }
     for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++) {
         if (!kind_is(kind, classes) || enable(instance, kind) || tracepoint_rows[kind].is_optional)
@@ -151,8 +89,8 @@ static void enable_events(struct instance *instance, unsigned classes)
                      "CONFIG_ENABLE_DEFAULT_TRACERS selects",
                      tracepoint_rows[kind].system.at, tracepoint_rows[kind].name.at);
     }
-    read_text(instance, "events/header_page", &instance->texts.header_page);
-    read_text(instance, "events/header_event", &instance->texts.header_event);
+    tracefs_read(instance->path, "events/header_page", &instance->texts.header_page);
+    tracefs_read(instance->path, "events/header_event", &instance->texts.header_event);
     if (!format_texts_parse(&instance->texts))
         report_fatal(
             (struct place){instance->path, 0},
@@ -163,9 +101,9 @@ static void enable_events(struct instance *instance, unsigned classes)
 static void count_cpus(struct instance *instance)
 {
     char path[PATH_ROOM];
-    DIR *entries = opendir(path_of(path, instance->path, "per_cpu"));
+    DIR *entries = opendir(tracefs_path(path, instance->path, "per_cpu"));
     if (!entries)
-        fail(path, "instances need Linux 3.17 or later");
+        tracefs_fail(path, "instances need Linux 3.17 or later");
     for (const struct dirent *entry; (entry = readdir(entries)) != NULL;) {
         const char *at = entry->d_name;
         uint64_t number = 0;
@@ -184,9 +122,10 @@ static bool open_ring(struct instance *instance, size_t cpu)
     char name[64], path[PATH_ROOM];
     snprintf(name, sizeof name, "per_cpu/cpu%zu/trace_pipe_raw", cpu);
     instance->polled.at[cpu].fd = instance->rings.at[cpu] =
-        open_in(instance, name, O_RDONLY | O_NONBLOCK);
+        tracefs_open(instance->path, name, O_RDONLY | O_NONBLOCK);
     if (instance->rings.at[cpu] < 0 && errno != ENODEV && errno != ENOENT)
-        fail(path_of(path, instance->path, name), "each CPU needs a descriptor (ulimit -n)");
+        tracefs_fail(tracefs_path(path, instance->path, name),
+                     "each CPU needs a descriptor (ulimit -n)");
     return instance->rings.at[cpu] >= 0;
 }
 
@@ -199,16 +138,16 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
     instance_set_tracing(instance, false);
     /* Options are inherited from the top level. Without overwrite, events vanish and no page says
      * so. */
-    set(instance, "options/disable_on_free", "1", NULL);
-    set(instance, "options/overwrite", "1", NULL);
-    set(instance, "options/stacktrace", "0", NULL);
-    set(instance, "options/userstacktrace", "0", NULL);
-    set(instance, "buffer_percent", "50", NULL);
-    set(instance, "trace_clock", "mono", too_old);
+    tracefs_set(instance->path, "options/disable_on_free", "1", NULL);
+    tracefs_set(instance->path, "options/overwrite", "1", NULL);
+    tracefs_set(instance->path, "options/stacktrace", "0", NULL);
+    tracefs_set(instance->path, "options/userstacktrace", "0", NULL);
+    tracefs_set(instance->path, "buffer_percent", "50", NULL);
+    tracefs_set(instance->path, "trace_clock", "mono", too_old);
     /* In the other order, older kernels would take the top level's buffer for grown, and leave it
      * tiny. */
     enable_events(instance, classes);
-    set(instance, "buffer_size_kb", size, "give a smaller --buffer");
+    tracefs_set(instance->path, "buffer_size_kb", size, "give a smaller --buffer");
     count_cpus(instance);
     for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
         open_ring(instance, cpu);
@@ -228,8 +167,9 @@ uint64_t instance_now(const struct instance *instance)
     for (size_t cpu = 0; !at && cpu < instance->rings.len; cpu++) {
         snprintf(name, sizeof name, "per_cpu/cpu%zu/stats", cpu);
         text.len = 0;
-        at = read_text(instance, name, &text) ? slice_find(buffer_slice(&text), SLICE("now ts:"))
-                                              : NULL;
+        at = tracefs_read(instance->path, name, &text)
+                 ? slice_find(buffer_slice(&text), SLICE("now ts:"))
+                 : NULL;
     }
     if (at)
         at += strcspn(at, "0123456789");
@@ -248,7 +188,7 @@ size_t instance_read(struct instance *instance, size_t cpu, char *page)
            errno == EINTR)
         continue;
     if (got < 0 && errno != EAGAIN && errno != ENODEV)
-        fail(instance->path, "a ring cannot be read");
+        tracefs_fail(instance->path, "a ring cannot be read");
     if (got > 0)
         instance->polled.at[cpu].fd = instance->rings.at[cpu];
     return got > 0 ? (size_t)got : 0;

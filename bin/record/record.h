@@ -29,6 +29,21 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
 /* Says that every CPU has been read once more. */
 void perf_write_round(void);
 
+/* The files of tracefs. A folder is its top level, or an instance. */
+
+enum { PATH_ROOM = 384 };
+
+/* The top level. If it is not mounted, that ends the program. */
+const char *tracefs_find(void);
+const char *tracefs_path(char path[PATH_ROOM], const char *folder, const char *name);
+int tracefs_open(const char *folder, const char *name, int flags);
+/* Adds the file to the text. False if there is no such file. */
+bool tracefs_read(const char *folder, const char *name, struct buffer *text);
+/* A failure ends the program, unless the remedy is NULL: then the setting can be done without. */
+void tracefs_set(const char *folder, const char *name, const char *value, const char *remedy);
+/* Ends the program with the cause that errno gives. */
+_Noreturn void tracefs_fail(const char *path, const char *remedy);
+
 /* A tracefs instance of the recorder's own, which leaves the top level and all others alone. */
 
 /* All zeros is one that has not been made. */
