@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 static const char help[] =
-    "usage: sched-record [-t TIME] [--irq] [--timers] [--buffer KIB] [command [argument ...]]\n"
+    "usage: sched-record [-t TIME] [--irq] [--timers] [--marks] [--buffer KIB]\n"
+    "                    [command [argument ...]]\n"
     "Record the scheduler to standard output, until the time is up, the command ends or a signal\n"
     "comes. The other scheduler programs read the result, and so does perf script.\n\n"
     "  -t TIME           stop after this long, such as 10s\n"
     "  --irq             record interrupts too, so that sched-blame can name them\n"
     "  --timers          record timers too, for sched-cycles\n"
+    "  --marks           record what programs write to trace_marker too, for --mark\n"
     "  --buffer KIB      the size of each CPU's ring; the default is 2048\n"
     "\nexample: sched-record -t 10s | sched-summary\n";
 
@@ -31,6 +33,9 @@ static struct recorder {
     unsigned classes;
     struct child child;
     volatile sig_atomic_t is_over; /* its time is up, or the command has ended */
+    /* By the rings' clock. The top-level buffer goes on taking marks before and after. */
+    uint64_t clock_offset, began_at;
+    volatile uint64_t stopped_at; /* once it is over */
     struct instance instance;
     char *page;
 } recorder;
@@ -48,6 +53,8 @@ static void read_options(int argc, char **argv)
             recorder.classes |= CLASS_INTERRUPT;
         else if (option_is(option, "--timers"))
             recorder.classes |= CLASS_TIMER | CLASS_SOFTIRQ;
+        else if (option_is(option, "--marks"))
+            recorder.classes |= CLASS_MARK;
         else
             recorder.kib = option_whole("--buffer", optarg, LEAST_KIB, 1 << 22);
     }
@@ -56,11 +63,20 @@ static void read_options(int argc, char **argv)
         report_usage("the recording is binary; pipe it into sched-summary, or send it to a file");
 }
 
+/* By the rings' clock. */
 static uint64_t now(void)
 {
     struct timespec time = {0};
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
+    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec + recorder.clock_offset;
+}
+
+static void stop_tracing(void)
+{
+    if (!recorder.is_over)
+        recorder.stopped_at = now();
+    recorder.is_over = true;
+    instance_set_tracing(&recorder.instance, false);
 }
 
 static void clean_up(void)
@@ -88,8 +104,7 @@ static SIGNAL_HANDLER void on_signal(int number, siginfo_t *info, void *unused)
     /* A program that was started with exec may have children that are not the command. */
     if (number == SIGCHLD && info->si_pid != recorder.child.pid)
         return;
-    recorder.is_over = true;
-    instance_set_tracing(&recorder.instance, false);
+    stop_tracing();
     if (number != SIGCHLD)
         child_stop(&recorder.child);
     errno = error;
@@ -116,18 +131,33 @@ static void start_timer(void)
                      strerror(errno));
 }
 
-/* Reads each CPU until it is empty or past that time, so that it ends under any load. Returns the
- * most bytes that one had. */
-static uint64_t make_pass(uint64_t until)
+/* Reads a ring until it is empty or past that time, so that it ends under any load. */
+static uint64_t drain(size_t ring, struct ring_reading *reading, uint64_t until)
 {
     struct instance *instance = &recorder.instance;
+    uint64_t bytes = 0;
+    for (size_t len; reading->last_event <= until && reading->last_event <= reading->to &&
+                     (len = instance_read(instance, ring, recorder.page)) > 0;
+         bytes += len) {
+        if (recorder.is_over && reading->classes == CLASS_MARK)
+            reading->to = recorder.stopped_at;
+        perf_write_page(&instance->texts.parsed, reading, (struct slice){recorder.page, len});
+    }
+    return bytes;
+}
+
+/* Returns the most bytes that one CPU had. */
+static uint64_t make_pass(uint64_t until)
+{
+    const uint32_t cpus = recorder.instance.cpus;
     uint64_t most = 0;
-    for (uint32_t cpu = 0; cpu < instance->rings.len; cpu++) {
-        uint64_t bytes = 0, time = 0;
-        for (size_t len; time <= until && (len = instance_read(instance, cpu, recorder.page)) > 0;
-             bytes += len)
-            time =
-                perf_write_page(&instance->texts.parsed, cpu, (struct slice){recorder.page, len});
+    for (uint32_t cpu = 0; cpu < cpus; cpu++) {
+        struct ring_reading marks = {cpu, CLASS_MARK, recorder.began_at, .to = UINT64_MAX};
+        uint64_t bytes = recorder.classes & CLASS_MARK ? drain(cpus + cpu, &marks, until) : 0;
+        /* Where marks were lost, the CPU's other events go too, so that readers see the whole gap.
+         */
+        struct ring_reading events = {cpu, ALL_CLASSES, marks.last_loss, .to = UINT64_MAX};
+        bytes += drain(cpu, &events, until);
         most = bytes > most ? bytes : most;
     }
     perf_write_round();
@@ -157,8 +187,9 @@ static void record(void)
     struct child *child = &recorder.child;
     /* In a time namespace this process's clock is offset, and that of the rings is not. */
     const uint64_t own_time = now(), ring_time = instance_now(instance);
-    const uint64_t offset = ring_time > 0 ? ring_time - own_time : 0;
+    recorder.clock_offset = ring_time > 0 ? ring_time - own_time : 0;
     instance_set_tracing(instance, true);
+    recorder.began_at = now();
     if (child->words) {
         stop_on(SIGCHLD);
         child_start(child);
@@ -168,12 +199,12 @@ static void record(void)
     for (uint64_t last_pass = now();
          !child_has_ended(child) && !recorder.is_over && !interrupt_ends_input(false);) {
         const bool was_called = instance_wait(instance, LONGEST_REST / MSEC);
-        const uint64_t start = now(), bytes = make_pass(start + offset);
+        const uint64_t start = now(), bytes = make_pass(start);
         if (was_called && !recorder.is_over)
             rest_after_wake(bytes, start - last_pass);
         last_pass = start;
     }
-    instance_set_tracing(instance, false);
+    stop_tracing();
     child_has_ended(child);
     child_stop(child);
     make_pass(UINT64_MAX);

@@ -65,10 +65,12 @@ static bool enable(struct instance *instance, enum event_kind kind)
     const struct tracepoint *row = &tracepoint_rows[kind];
     char name[64];
     snprintf(name, sizeof name, "events/%s/%s/format", row->system.at, row->name.at);
-    if (!tracefs_read(instance->path, name, &instance->texts.of_kind[kind]))
+    if (!tracefs_read(kind == EVENT_MARK ? instance->top.path : instance->path, name,
+                      &instance->texts.of_kind[kind]))
         return false;
     snprintf(name, sizeof name, "events/%s/%s/enable", row->system.at, row->name.at);
-    tracefs_set(instance->path, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
+    if (kind != EVENT_MARK)
+        tracefs_set(instance->path, name, "1", "the kernel needs CONFIG_EVENT_TRACING");
     return true;
 }
 
@@ -110,23 +112,22 @@ static void count_cpus(struct instance *instance)
         if (*at == '.' || !take_literal(&at, "cpu") || !take_number(&at, &number) ||
             number >= CPU_LIMIT)
             continue;
-        *ITEM(instance->rings, (size_t)number) = NOT_OPEN;
-        ITEM(instance->polled, (size_t)number)->events = POLLIN;
+        instance->cpus = number >= instance->cpus ? (uint32_t)number + 1 : instance->cpus;
     }
     closedir(entries);
 }
 
 /* False while the CPU is offline. */
-static bool open_ring(struct instance *instance, size_t cpu)
+static bool open_ring(struct instance *instance, size_t ring)
 {
     char name[64], path[PATH_ROOM];
-    snprintf(name, sizeof name, "per_cpu/cpu%zu/trace_pipe_raw", cpu);
-    instance->polled.at[cpu].fd = instance->rings.at[cpu] =
-        tracefs_open(instance->path, name, O_RDONLY | O_NONBLOCK);
-    if (instance->rings.at[cpu] < 0 && errno != ENODEV && errno != ENOENT)
-        tracefs_fail(tracefs_path(path, instance->path, name),
-                     "each CPU needs a descriptor (ulimit -n)");
-    return instance->rings.at[cpu] >= 0;
+    snprintf(name, sizeof name, "per_cpu/cpu%zu/trace_pipe_raw", ring % instance->cpus);
+    const char *folder = ring < instance->cpus ? instance->path : instance->top.path;
+    instance->polled.at[ring].fd = instance->rings.at[ring] =
+        tracefs_open(folder, name, O_RDONLY | O_NONBLOCK);
+    if (instance->rings.at[ring] < 0 && errno != ENODEV && errno != ENOENT)
+        tracefs_fail(tracefs_path(path, folder, name), "each CPU needs a descriptor (ulimit -n)");
+    return instance->rings.at[ring] >= 0;
 }
 
 void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
@@ -134,6 +135,8 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
     static const char too_old[] = "the kernel is too old";
     char size[NUMBER_ROOM];
     *put_unsigned(size, kib) = '\0';
+    if (classes & CLASS_MARK)
+        top_level_claim(&instance->top);
     make_folder(instance);
     instance_set_tracing(instance, false);
     /* Options are inherited from the top level. Without overwrite, events vanish and no page says
@@ -149,8 +152,13 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
     enable_events(instance, classes);
     tracefs_set(instance->path, "buffer_size_kb", size, "give a smaller --buffer");
     count_cpus(instance);
-    for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
-        open_ring(instance, cpu);
+    if (classes & CLASS_MARK)
+        top_level_set_up(&instance->top, instance->path, kib, instance->cpus);
+    while (instance->rings.len < (classes & CLASS_MARK ? 2 : 1) * (size_t)instance->cpus) {
+        APPEND(instance->rings) = NOT_OPEN;
+        APPEND(instance->polled) = (struct pollfd){.events = POLLIN};
+        open_ring(instance, instance->rings.len - 1);
+    }
 }
 
 void instance_set_tracing(const struct instance *instance, bool on)
@@ -164,7 +172,7 @@ uint64_t instance_now(const struct instance *instance)
     char name[64];
     const char *at = NULL;
     uint64_t seconds = 0, usec = 0;
-    for (size_t cpu = 0; !at && cpu < instance->rings.len; cpu++) {
+    for (size_t cpu = 0; !at && cpu < instance->cpus; cpu++) {
         snprintf(name, sizeof name, "per_cpu/cpu%zu/stats", cpu);
         text.len = 0;
         at = tracefs_read(instance->path, name, &text)
@@ -179,27 +187,27 @@ uint64_t instance_now(const struct instance *instance)
     return (seconds * 1000000 + usec) * 1000;
 }
 
-size_t instance_read(struct instance *instance, size_t cpu, char *page)
+size_t instance_read(struct instance *instance, size_t ring, char *page)
 {
     ssize_t got = 0;
-    if (instance->rings.at[cpu] < 0 && !open_ring(instance, cpu))
+    if (instance->rings.at[ring] < 0 && !open_ring(instance, ring))
         return 0;
-    while ((got = read(instance->rings.at[cpu], page, instance->texts.parsed.page_size)) < 0 &&
+    while ((got = read(instance->rings.at[ring], page, instance->texts.parsed.page_size)) < 0 &&
            errno == EINTR)
         continue;
     if (got < 0 && errno != EAGAIN && errno != ENODEV)
         tracefs_fail(instance->path, "a ring cannot be read");
     if (got > 0)
-        instance->polled.at[cpu].fd = instance->rings.at[cpu];
+        instance->polled.at[ring].fd = instance->rings.at[ring];
     return got > 0 ? (size_t)got : 0;
 }
 
 bool instance_wait(struct instance *instance, int msec)
 {
     const bool is_ready = poll(instance->polled.at, instance->polled.len, msec) > 0;
-    for (size_t cpu = 0; is_ready && cpu < instance->polled.len; cpu++)
-        if (instance->polled.at[cpu].revents & POLLERR)
-            instance->polled.at[cpu].fd = NOT_OPEN;
+    for (size_t ring = 0; is_ready && ring < instance->polled.len; ring++)
+        if (instance->polled.at[ring].revents & POLLERR)
+            instance->polled.at[ring].fd = NOT_OPEN;
     return is_ready;
 }
 
@@ -208,8 +216,9 @@ void instance_remove(struct instance *instance)
     if (*instance->path == '\0')
         return;
     lock_folder(instance, LOCK_EX);
-    for (size_t cpu = 0; cpu < instance->rings.len; cpu++)
-        close(instance->rings.at[cpu]);
+    for (size_t ring = 0; ring < instance->rings.len; ring++)
+        close(instance->rings.at[ring]);
+    top_level_give_back(&instance->top);
     close(instance->guard);
     close(instance->switch_fd);
     instance->switch_fd = NOT_OPEN;

@@ -100,7 +100,8 @@ static void add_systems(struct buffer *data, const struct format_texts *texts)
     size_t count = 0;
     for (enum event_kind first = 0; first < EVENT_KINDS; first++) {
         const struct slice system = tracepoint_rows[first].system;
-        if (texts->of_kind[first].len == 0 || count_in_system(texts, system, first) > 0)
+        if (texts->of_kind[first].len == 0 || first == EVENT_MARK ||
+            count_in_system(texts, system, first) > 0)
             continue;
         count++;
         add_string(&systems, system.at);
@@ -125,7 +126,10 @@ static void write_tracing_data(const struct format_texts *texts)
     add_text(&data, &texts->header_page);
     add_string(&data, "header_event");
     add_text(&data, &texts->header_event);
-    add_count(&data, 0); /* ftrace's own events */
+    /* ftrace's own events stand apart from the systems. */
+    add_count(&data, texts->of_kind[EVENT_MARK].len > 0);
+    if (texts->of_kind[EVENT_MARK].len > 0)
+        add_text(&data, &texts->of_kind[EVENT_MARK]);
     add_systems(&data, texts);
     /* No symbols, printk formats or names by pid; and padding. */
     for (const size_t end = data.len + 4 + 4 + 8; data.len < end || data.len % 8 != 0;)
@@ -179,7 +183,8 @@ static void write_loss(uint32_t cpu, uint64_t time, uint64_t count)
     write_bytes(&body, sizeof body);
 }
 
-uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice bytes)
+void perf_write_page(const struct formats *formats, struct ring_reading *reading,
+                     struct slice bytes)
 {
     enum { LONGEST_EVENT = 1 << 15 };
     struct ring_page page = {0};
@@ -188,15 +193,18 @@ uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct sli
     for (; record == RING_EVENT || record == RING_LOSS; record = ring_next(&page)) {
         const enum event_kind kind =
             record == RING_LOSS ? EVENT_LOSS : formats_kind_of(formats, ring_id(&page));
-        if (kind == EVENT_LOSS)
-            write_loss(cpu, page.time, page.lost);
-        else if (kind != EVENT_OTHER && page.raw.len >= 8 && page.raw.len <= LONGEST_EVENT)
-            write_sample(kind, cpu, &page);
+        /* Marks that were lost before the end may be told of only after it. */
+        if (kind == EVENT_LOSS && page.time >= reading->from && reading->last_event < reading->to)
+            write_loss(reading->cpu, reading->last_loss = page.time, page.lost);
+        else if (kind != EVENT_LOSS && kind_is(kind, reading->classes) &&
+                 page.time >= reading->from && page.time < reading->to && page.raw.len >= 8 &&
+                 page.raw.len <= LONGEST_EVENT)
+            write_sample(kind, reading->cpu, &page);
     }
     /* What cannot be decoded is as good as lost. */
     if (record == RING_DAMAGE)
-        write_loss(cpu, page.time, 0);
-    return page.time;
+        write_loss(reading->cpu, reading->last_loss = page.time, 0);
+    reading->last_event = page.time;
 }
 
 void perf_write_round(void)

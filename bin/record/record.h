@@ -24,8 +24,16 @@ struct format_texts {
 bool format_texts_parse(struct format_texts *texts);
 
 void perf_write_start(const struct format_texts *texts);
-/* Returns the time of the page's last event. */
-uint64_t perf_write_page(const struct formats *formats, uint32_t cpu, struct slice bytes);
+/* Which records of a ring's pages are written, and what its pages have shown so far. */
+struct ring_reading {
+    uint32_t cpu;
+    unsigned classes;
+    uint64_t from, to; /* times, which bound its losses too */
+    uint64_t last_event, last_loss;
+};
+
+void perf_write_page(const struct formats *formats, struct ring_reading *reading,
+                     struct slice bytes);
 /* Says that every CPU has been read once more. */
 void perf_write_round(void);
 
@@ -40,11 +48,29 @@ int tracefs_open(const char *folder, const char *name, int flags);
 /* Adds the file to the text. False if there is no such file. */
 bool tracefs_read(const char *folder, const char *name, struct buffer *text);
 /* A failure ends the program, unless the remedy is NULL: then the setting can be done without. */
-void tracefs_set(const char *folder, const char *name, const char *value, const char *remedy);
+bool tracefs_set(const char *folder, const char *name, const char *value, const char *remedy);
 /* Ends the program with the cause that errno gives. */
 _Noreturn void tracefs_fail(const char *path, const char *remedy);
 
-/* A tracefs instance of the recorder's own, which leaves the top level and all others alone. */
+/* The top-level buffer, to which programs write their marks. */
+
+struct borrowed_setting;
+
+/* All zeros is one that has not been claimed. */
+struct top_level {
+    const char *path;
+    int lock;
+    ARRAY(struct borrowed_setting) changed;
+};
+
+/* Changes nothing. If anyone else uses the buffer, that ends the program. */
+void top_level_claim(struct top_level *top);
+/* Makes it take marks, on the clock and in pages of the size of that instance's. */
+void top_level_set_up(struct top_level *top, const char *instance, uint64_t kib, size_t cpus);
+/* Puts back what was changed. */
+void top_level_give_back(struct top_level *top);
+
+/* A tracefs instance of the recorder's own, and with marks the top-level buffer too. */
 
 /* All zeros is one that has not been made. */
 struct instance {
@@ -53,7 +79,10 @@ struct instance {
     int switch_fd; /* tracing_on */
     int guard;     /* free_buffer, whose close stops the instance */
     struct format_texts texts;
-    /* By CPU. A ring is not polled while its CPU is offline. */
+    struct top_level top;
+    uint32_t cpus;
+    /* By CPU, and with marks again for the top level. One is not polled while its CPU is offline.
+     */
     ARRAY(int) rings;
     ARRAY(struct pollfd) polled;
 };
@@ -67,7 +96,7 @@ void instance_set_tracing(const struct instance *instance, bool on);
 uint64_t instance_now(const struct instance *instance);
 /* Reads a page into room for texts.parsed.page_size bytes. Returns its size; 0 if the ring is
  * empty. */
-size_t instance_read(struct instance *instance, size_t cpu, char *page);
+size_t instance_read(struct instance *instance, size_t ring, char *page);
 /* Returns after the time or a signal; or, with true, once the kernel says that a ring wants
  * reading. */
 bool instance_wait(struct instance *instance, int msec);

@@ -28,7 +28,7 @@ int tracefs_open(const char *folder, const char *name, int flags)
     return open(tracefs_path(path, folder, name), flags | O_CLOEXEC);
 }
 
-void tracefs_set(const char *folder, const char *name, const char *value, const char *remedy)
+bool tracefs_set(const char *folder, const char *name, const char *value, const char *remedy)
 {
     char path[PATH_ROOM];
     const int fd = tracefs_open(folder, name, O_WRONLY);
@@ -38,6 +38,7 @@ void tracefs_set(const char *folder, const char *name, const char *value, const 
     errno = error;
     if (!written && remedy)
         tracefs_fail(tracefs_path(path, folder, name), remedy);
+    return written;
 }
 
 bool tracefs_read(const char *folder, const char *name, struct buffer *text)
