@@ -123,6 +123,8 @@ many_chains() {
 }
 
 timers() { loops seed=1 periods=$((2500 * $1)) cpus=4 | dialect tracefs; }
+marks() { loops seed=1 periods=$((2500 * $1)) cpus=4 marks=1 | dialect tracefs; }
+open_slices() { { echo '1 0 switch i 0 R a 5' && seq 2 $((100000 * $1)) | sed 's/$/ 0 print B|1|cycle/'; } | dialect tracefs; }
 
 timeline() { trace_dat $((2 * $1)) | sched-timeline; }
 

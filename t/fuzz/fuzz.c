@@ -45,6 +45,8 @@ static const struct command {
     {TRACES, sched_blame_main, "--over 0 --tsv"},
     {TRACES, sched_cycles_main, "--name loop"},
     {TRACES, sched_cycles_main, "--waker i"},
+    {TRACES, sched_chain_main, "--mark cycle --over 0"},
+    {TRACES, sched_catch_main, "--mark cycle --over 0 -m 2"},
     {TRACES, sched_chain_main, "--top 2"},
     {TRACES, sched_chain_main, "--cycles --over 0 --folded"},
     {TRACES, sched_cut_main, "--from 1.0003 --to 3"},

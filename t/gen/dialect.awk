@@ -12,6 +12,8 @@
 #   TIME CPU irq_handler_entry NAME, irq_handler_exit, softirq_entry|softirq_exit VECTOR
 #   TIME CPU hrtimer_start ID EXPIRES SOFTEXPIRES [MODE|-], hrtimer_expire_entry ID NOW   (in nanoseconds)
 #   TIME CPU hrtimer_expire_exit|hrtimer_start_expired ID
+#   TIME CPU local_timer_entry|local_timer_exit VECTOR, and so for the other interrupts of x86
+#   TIME CPU print TEXT                      (a mark; in a binary trace, ^ is a newline)
 #   TIME CPU lost
 #   round                                    (for perf-data only)
 #
@@ -44,6 +46,10 @@ function timer(    id, callback) {
 function body() {
     if ($3 ~ /^hrtimer/)
         return timer()
+    if (is_vector)
+        return "vector=" $4
+    if ($3 == "print")
+        return (dialect ~ /^perf/ ? "ffffffff81234567: " : dialect ~ /^report/ ? "tracing_mark_write: " : "") name($4)
     if ($3 == "switch")
         return task("prev_", $4, $5) (plugin ? " " : " prev_state=") state($6) \
             (dialect == "report-R" ? " " : " ==> ") task("next_", $7, $8)
@@ -77,12 +83,14 @@ $1 == "round" { next }
 
 {
     flags = "d." ($2 ~ /[hs]$/ ? substr($2, length($2)) : ".") "2."
-    event = ($3 ~ /irq|timer/ ? "" : "sched_") $3 ":"
-    lead = prefix(name($4), sprintf("%d.%06d", $1 / 1000000, $1 % 1000000))
+    is_vector = $3 ~ /_(entry|exit)$/ && $3 !~ /^(irq_handler|softirq|hrtimer)/
+    group = is_vector ? "irq_vectors" : $3 ~ /irq/ ? "irq" : $3 ~ /timer/ ? "timer" : $3 == "print" ? "ftrace" : "sched"
+    event = (group == "sched" ? "sched_" $3 : $3 == "print" && dialect !~ /^(perf|report)/ ? "tracing_mark_write" : $3) ":"
+    lead = prefix($3 == "print" ? "writer" : name($4), sprintf("%d.%06d", $1 / 1000000, $1 % 1000000))
     if ($3 == "lost")
         print dialect ~ /^perf/ ? lead "PERF_RECORD_LOST lost 7" : "CPU:" $2 + 0 " [LOST 7 EVENTS]"
     else if (dialect ~ /^perf/)
-        printf "%s%25s %s\n", lead, ($3 ~ /irq/ ? "irq:" : $3 ~ /timer/ ? "timer:" : "sched:") event, body()
+        printf "%s%25s %s\n", lead, group ":" event, body()
     else
         printf dialect ~ /^report/ ? "%s%-21s %s\n" : "%s%s %s\n", lead, event, body()
 }

@@ -1,6 +1,7 @@
 # Makes up a schedule (see dialect.awk) of one control loop on each CPU, to be sorted by time:
 # awk -v seed=1 -v periods=100 -v cpus=3 -v truth=FILE -f loops.awk
 # The file gets the rows that sched-cycles should write. The timers' clock is 7 seconds ahead.
+# With -v marks=1 each loop marks its periods as slices named cycle.
 
 function random(n) { return int((seed = seed * 16807 % 2147483647) / 8) % n }
 function event(text, flag) { print now, cpu flag, text }
@@ -23,6 +24,8 @@ function period(    start, late, latency, waited, ran, blocked, turns) {
     event("hrtimer_expire_exit " cpu + 1, "h")
     latency = late + (waited = pass(500))
     arrive()
+    if (marks)
+        event("print B|1|cycle~" i)
     for (turns = random(3); turns > 0; turns--) {
         ran += pass(900)
         if (random(2)) {
@@ -36,6 +39,8 @@ function period(    start, late, latency, waited, ran, blocked, turns) {
         arrive()
     }
     ran += pass(900)
+    if (marks)
+        event("print E|1")
     due += 10000
     sleep()
     if (truth)

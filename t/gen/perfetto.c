@@ -186,9 +186,10 @@ static void put_task(struct bytes *message, uint64_t name, uint64_t tid, uint64_
 static uint64_t put_message(struct bytes *message, const struct line *line)
 {
     static const uint64_t numbers[EVENTS] = {
-        [SWITCH] = 4,      [WAKING] = 20,    [WAKEUP] = 17,     [WAKEUP_NEW] = 114,
-        [MOVE] = 491,      [SET_PRIO] = 353, [HARD_ENTRY] = 36, [HARD_EXIT] = 37,
-        [SOFT_ENTRY] = 24, [SOFT_EXIT] = 25};
+        [SWITCH] = 4,      [WAKING] = 20,    [WAKEUP] = 17,      [WAKEUP_NEW] = 114,
+        [MOVE] = 491,      [SET_PRIO] = 353, [HARD_ENTRY] = 36,  [HARD_EXIT] = 37,
+        [SOFT_ENTRY] = 24, [SOFT_EXIT] = 25, [TICK_ENTRY] = 559, [TICK_EXIT] = 560,
+        [MARK] = 3};
     const enum event event = line->event;
     if (event <= WAKEUP_NEW || event == MOVE || event == SET_PRIO)
         put_task(message, 1, event == SET_PRIO ? 4 : 2, 3);
@@ -198,15 +199,15 @@ static uint64_t put_message(struct bytes *message, const struct line *line)
     } else if (event <= WAKEUP_NEW || event == MOVE || event == SET_PRIO) {
         put_number(message, event == SET_PRIO ? 9 : 4, line->cpu); /* the old CPU, or success */
         put_number(message, event == SET_PRIO ? 2 : 5, next_number(line->cpu));
-    } else if (event == HARD_ENTRY) {
-        const char *name = next_word();
+    } else if (event == HARD_ENTRY || event == MARK) {
+        const char *name = event == MARK ? next_mark() : next_word();
         put_text(message, 2, name, strlen(name));
         put_number(message, 1, 9);
     } else {
         put_number(message, 1, event == HARD_EXIT ? 9 : next_number(0));
         put_number(message, 2, 1);
     }
-    return numbers[event] > 0 ? numbers[event] : 3;
+    return numbers[event] > 0 ? numbers[event] : 11;
 }
 
 static void put_plain(struct bundle *bundle, const struct line *line)

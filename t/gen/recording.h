@@ -52,6 +52,8 @@ static const struct field {
     [TIMER_START] = {{"hrtimer", 0}, {"expires", 8}, {"softexpires", 8}},
     [TIMER_ENTRY] = {{"hrtimer", 0}, {"now", 8}},
     [TIMER_EXIT] = {{"hrtimer", 0}},
+    [TICK_ENTRY] = {{"vector", 4}},
+    [TICK_EXIT] = {{"vector", 4}},
 };
 
 static bool is_located(const struct field *field)
@@ -83,6 +85,7 @@ static void put_format(struct bytes *bytes, enum event event)
                 is_name && !is_located(field) ? "[16]" : "", offset, size_of(field), !is_name);
         offset += size_of(field);
     }
+    fputs(event == MARK ? "\tfield:char buf[];\toffset:8;\tsize:0;\tsigned:0;\n" : "", format);
     fputs("\nprint fmt: \"", format);
     for (const struct field *field = fields_of[event]; field->name; field++)
         fprintf(format, "%s%s=%s", field == fields_of[event] ? "" : " ", field->name,
@@ -121,9 +124,15 @@ static void put_headers(struct bytes *bytes)
     put_file(bytes, "#\n");
 }
 
+static void put_ftrace_events(struct bytes *bytes)
+{
+    put(bytes, 1, 4);
+    put_format(bytes, MARK);
+}
+
 static void put_systems(struct bytes *bytes)
 {
-    put(bytes, 4, 4);
+    put(bytes, 5, 4);
     /* The same name in another system is another event. */
     put_string(bytes, "schedule");
     put(bytes, 1, 4);
@@ -133,13 +142,16 @@ static void put_systems(struct bytes *bytes)
              "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n\nprint fmt: \"\"\n");
     put_string(bytes, "sched");
     put(bytes, HARD_ENTRY, 4);
-    for (enum event event = SWITCH; event < EVENTS; event++) {
+    for (enum event event = SWITCH; event < MARK; event++) {
         if (event == HARD_ENTRY) {
             put_string(bytes, "irq");
             put(bytes, TIMER_START - HARD_ENTRY, 4);
         } else if (event == TIMER_START) {
             put_string(bytes, "timer");
-            put(bytes, EVENTS - TIMER_START, 4);
+            put(bytes, TICK_ENTRY - TIMER_START, 4);
+        } else if (event == TICK_ENTRY) {
+            put_string(bytes, "irq_vectors");
+            put(bytes, MARK - TICK_ENTRY, 4);
         }
         put_format(bytes, event);
     }
@@ -150,7 +162,7 @@ static void put_tracing_data(struct bytes *bytes, const char *version, size_t pa
 {
     put_tracing_start(bytes, version, page_size);
     put_headers(bytes);
-    put(bytes, 0, 4);
+    put_ftrace_events(bytes);
     put_systems(bytes);
     add(bytes, NULL, 4 + 4 + 8); /* no symbols, printk formats or command lines */
 }
@@ -165,6 +177,8 @@ static void put_raw(struct bytes *bytes, const struct line *line)
     char *rest = NULL;
     put(bytes, line->flags, 1);
     add(bytes, NULL, 5);
+    if (line->event == MARK)
+        put_string(bytes, next_mark());
     for (const struct field *field = fields_of[line->event]; field->name; field++) {
         const size_t place = add(bytes, NULL, size_of(field));
         uint64_t value = line->cpu;

@@ -24,6 +24,9 @@ enum event {
     TIMER_START,
     TIMER_ENTRY,
     TIMER_EXIT,
+    TICK_ENTRY,
+    TICK_EXIT,
+    MARK,
     EVENTS,
     LOST,
     ROUND
@@ -46,6 +49,9 @@ static const char *const event_names[] = {"switch",
                                           "hrtimer_start",
                                           "hrtimer_expire_entry",
                                           "hrtimer_expire_exit",
+                                          "local_timer_entry",
+                                          "local_timer_exit",
+                                          "print",
                                           "",
                                           "lost",
                                           "round"};
@@ -128,11 +134,20 @@ static char *next_word(void)
     return word ? word : none;
 }
 
+/* The same for a mark, in which ^ stands for a newline. */
+static const char *next_mark(void)
+{
+    char *mark = next_word();
+    for (char *at = mark; (at = strchr(at, '^')) != NULL;)
+        *at = '\n';
+    return mark;
+}
+
 /* A line of the schedule, up to the event's own words. */
 struct line {
     enum event event;
     uint64_t time, cpu, flags;
-    char text[256];
+    char text[8192];
 };
 
 static bool read_line(struct line *line)

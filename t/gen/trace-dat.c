@@ -75,8 +75,9 @@ static void put_event(struct ring *ring, uint64_t time, const struct bytes *raw)
         put(pages, UINT64_MAX, 8);
         ring->time++;
     }
-    put_header(pages, kind == 3 ? 0 : raw->len / 4, time - ring->time);
-    put(pages, raw->len + 4, kind == 3 ? 4 : 0);
+    const bool is_long = kind == 3 || raw->len / 4 > 28;
+    put_header(pages, is_long ? 0 : raw->len / 4, time - ring->time);
+    put(pages, raw->len + 4, is_long ? 4 : 0);
     add(pages, raw->at, raw->len);
     ring->time = time;
 }
@@ -287,6 +288,7 @@ static void put_version_7(struct bytes *bytes)
     put_string(bytes, is_packed ? "1.5.4" : "");
     size_t link = put(bytes, 0, 8);
     put_section(bytes, &options, 16, put_headers);
+    put_section(bytes, &options, 17, put_ftrace_events);
     put_section(bytes, &options, 18, put_systems);
     put_common_options(&options);
     link = put_options(bytes, &options, link);
