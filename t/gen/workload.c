@@ -12,6 +12,11 @@
  * workload inversion: "control" takes a mutex in each of 12 periods of 50 ms. Once "logger" has it,
  * and "hog", whose priority lies between theirs, keeps that from its CPU for 40 ms.
  *
+ * workload pipeline: "sensor" wakes "filter", and that "motor", which marks each of 12 frames with
+ * the time at which it was due. Once "filter" works for 45 ms.
+ *
+ * workload marks COUNT: marks that many slices named "flood", each with a long name.
+ *
  * workload switch COUNT: "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast
  * as they can. Prints the nanoseconds that it took.
  *
@@ -23,6 +28,7 @@
  * workload time command ...: runs it, and prints its nanoseconds of CPU on standard error.
  */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <sched.h>
@@ -132,6 +138,41 @@ static void hang(void)
         usleep(5000);
 }
 
+static int open_marks(void)
+{
+    return open("/sys/kernel/tracing/trace_marker", O_WRONLY);
+}
+
+static void flood(long count)
+{
+    const int marks = open_marks();
+    for (char text[1000]; count-- > 0; dprintf(marks, "E|1\n"))
+        if (write(marks, text, (size_t)snprintf(text, sizeof text, "B|1|flood %900ld", count)) < 0)
+            exit(1);
+}
+
+/* Each stage passes on the time at which the frame was due. */
+static void pipeline(const int *there, const int *back)
+{
+    enum { FRAMES = 12, SLOW_FRAME = 7, PERIOD = 60000000 };
+    const uint64_t first = now() + 300000000;
+    const int marks = open_marks(), stage = fork() == 0 ? 0 : fork() == 0 ? 1 : 2;
+    become((const char *[]){"sensor", "filter", "motor"}[stage], 10);
+    for (uint64_t i = 0, due = first; i < FRAMES; i++, due += PERIOD) {
+        if (stage == 0)
+            sleep_until(due);
+        else if (read((stage == 1 ? there : back)[0], &due, sizeof due) != sizeof due)
+            exit(1);
+        if (stage == 2)
+            dprintf(marks, "B|%d|frame due=%" PRIu64 "\n", getpid(), due);
+        spin(stage == 1 && i == SLOW_FRAME ? 45000000 : 1000000);
+        if (stage == 2)
+            dprintf(marks, "E|%d\n", getpid());
+        else if (write((stage == 0 ? there : back)[1], &due, sizeof due) != sizeof due)
+            exit(1);
+    }
+}
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static void work_with_mutex(uint64_t from, uint64_t nsec)
@@ -234,6 +275,10 @@ int main(int argc, char **argv)
         loop();
     else if (argc == 2 && strcmp(argv[1], "hang") == 0)
         hang();
+    else if (argc == 2 && strcmp(argv[1], "pipeline") == 0)
+        pipeline(there, back);
+    else if (argc == 3 && strcmp(argv[1], "marks") == 0)
+        flood(strtol(argv[2], NULL, 10));
     else if (argc == 2 && strcmp(argv[1], "inversion") == 0)
         inversion();
     else if (argc == 3 && strcmp(argv[1], "switch") == 0)
