@@ -28,7 +28,7 @@ load helpers
 
 @test "every row of the table survives the queue, the text writer and the text reader" {
     passes rows
-    [ "$(wc -l <out)" = $((2 * $(grep -cE '(TRACEPOINT|OPTIONAL)\("[a-z]' "$ROOT/bin/trace/tracepoints.h"))) ]
+    [ "$(wc -l <out)" = $((2 * $(grep -cE '= (TRACEPOINT|OPTIONAL|VECTOR)\("[a-z]' "$ROOT/bin/trace/tracepoints.h"))) ]
     rows queued | diff out -
     sched-cut out | sed 1d | diff out -
 }

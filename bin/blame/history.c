@@ -131,10 +131,13 @@ static struct holder interrupt_of(struct history *history, const struct event *e
     static const char *const vectors[] = {"HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
                                           "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
     char number[NUMBER_ROOM];
+    const struct slice event = tracepoint_rows[entry->kind].name;
     buffer_set(&history->name,
-               entry->kind == EVENT_HARD_ENTRY ? SLICE("hardirq:") : SLICE("softirq:"));
+               entry->kind == EVENT_SOFT_ENTRY ? SLICE("softirq:") : SLICE("hardirq:"));
     if (entry->kind == EVENT_HARD_ENTRY)
         buffer_add(&history->name, entry->hardirq.name);
+    else if (entry->kind != EVENT_SOFT_ENTRY)
+        buffer_add(&history->name, (struct slice){event.at, event.len - strlen("_entry")});
     else if (entry->softirq.vector < COUNT(vectors))
         buffer_add(&history->name, slice_of(vectors[entry->softirq.vector]));
     else
@@ -149,15 +152,13 @@ static void add_interrupt(struct history *history, struct cpu_history *cpu,
 {
     const uint64_t start = start_of(cpu, event);
     history->has_grown = true;
-    history->has_hard_exits |= event->kind == EVENT_HARD_EXIT;
-    history->has_soft_exits |= event->kind == EVENT_SOFT_EXIT;
-    cpu->hard = event->kind == EVENT_HARD_ENTRY && history->has_hard_exits
-                    ? interrupt_of(history, event)
-                    : UNKNOWN_HOLDER;
-    if (event->kind == EVENT_SOFT_ENTRY || event->kind == EVENT_SOFT_EXIT)
-        cpu->soft = event->kind == EVENT_SOFT_ENTRY && history->has_soft_exits
-                        ? interrupt_of(history, event)
-                        : UNKNOWN_HOLDER;
+    if (slice_ends(tracepoint_rows[event->kind].name, SLICE("_exit")))
+        history->has_exit[event->kind - 1] = true;
+    const struct holder entered =
+        history->has_exit[event->kind] ? interrupt_of(history, event) : UNKNOWN_HOLDER;
+    const bool is_soft = kind_is(event->kind, CLASS_SOFTIRQ);
+    cpu->hard = is_soft ? UNKNOWN_HOLDER : entered;
+    cpu->soft = is_soft ? entered : cpu->soft;
     add_stretch(cpu, start);
 }
 

@@ -40,7 +40,7 @@ struct history {
     ARRAY(struct cpu_history) cpus;
     enum history_use use;
     uint64_t events;
-    bool has_hard_exits, has_soft_exits;
+    bool has_exit[EVENT_KINDS]; /* by the kind of its entry */
     bool has_grown; /* since the last damage; if not, the next need not visit every CPU */
     struct map preempted_softirqs; /* of struct holder, by the tid that left with it open */
     struct map names;

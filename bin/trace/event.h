@@ -16,7 +16,7 @@ enum {
 #define CPU_LIMIT_PASSED "a CPU's number is past the limit of 65,535"
 #define NAME_LIMIT_PASSED "a task's name is longer than the limit of 48 bytes"
 
-/* Their order means nothing. */
+/* An interrupt's exit comes right after its entry. Otherwise their order means nothing. */
 enum event_kind {
     EVENT_OTHER, /* one that is not read */
     EVENT_SWITCH,
@@ -28,6 +28,17 @@ enum event_kind {
     EVENT_SET_PRIO,
     EVENT_HARD_ENTRY,
     EVENT_HARD_EXIT,
+    /* On x86 most interrupts have no handler of their own, but these events. */
+    EVENT_TICK_ENTRY,
+    EVENT_TICK_EXIT,
+    EVENT_RESCHEDULE_ENTRY,
+    EVENT_RESCHEDULE_EXIT,
+    EVENT_CALL_ENTRY,
+    EVENT_CALL_EXIT,
+    EVENT_SINGLE_CALL_ENTRY,
+    EVENT_SINGLE_CALL_EXIT,
+    EVENT_IRQ_WORK_ENTRY,
+    EVENT_IRQ_WORK_EXIT,
     EVENT_SOFT_ENTRY,
     EVENT_SOFT_EXIT,
     EVENT_TIMER_START,

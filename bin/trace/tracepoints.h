@@ -70,6 +70,7 @@ struct tracepoint {
 #define WAKE_FIELDS TASK_FIELDS("", 1, 2, wake.task), FIELD("prio", 3, PRIO, wake.task.prio), FIELD("target_cpu", 5, CPU, wake.target_cpu)
 #define TRACEPOINT(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, number, false, {__VA_ARGS__}}
 #define OPTIONAL(system, name, number, of_class, ...) {SLICE_INIT(system), SLICE_INIT(name), CLASS_##of_class, number, true, {__VA_ARGS__}}
+#define VECTOR(name, message) OPTIONAL("irq_vectors", name, message, HARDIRQ, FIELD("vector", 1, NUMBER, hardirq.number))
 
 /* The numbers are Perfetto's. It stands in a header so that the compiler can make straight code of a row. */
 static const struct tracepoint tracepoints[EVENT_KINDS] = {
@@ -92,6 +93,16 @@ static const struct tracepoint tracepoints[EVENT_KINDS] = {
         FIELD("irq", 1, NUMBER, hardirq.number), FIELD("name", 2, TEXT, hardirq.name)),
     [EVENT_HARD_EXIT] = TRACEPOINT("irq", "irq_handler_exit", 37, HARDIRQ,
         FIELD("irq", 1, NUMBER, hardirq.number), FIELD("ret", 2, HANDLED, hardirq.handled)),
+    [EVENT_TICK_ENTRY] = VECTOR("local_timer_entry", 559),
+    [EVENT_TICK_EXIT] = VECTOR("local_timer_exit", 560),
+    [EVENT_RESCHEDULE_ENTRY] = VECTOR("reschedule_entry", 0),
+    [EVENT_RESCHEDULE_EXIT] = VECTOR("reschedule_exit", 0),
+    [EVENT_CALL_ENTRY] = VECTOR("call_function_entry", 0),
+    [EVENT_CALL_EXIT] = VECTOR("call_function_exit", 0),
+    [EVENT_SINGLE_CALL_ENTRY] = VECTOR("call_function_single_entry", 0),
+    [EVENT_SINGLE_CALL_EXIT] = VECTOR("call_function_single_exit", 0),
+    [EVENT_IRQ_WORK_ENTRY] = VECTOR("irq_work_entry", 0),
+    [EVENT_IRQ_WORK_EXIT] = VECTOR("irq_work_exit", 0),
     [EVENT_SOFT_ENTRY] = TRACEPOINT("irq", "softirq_entry", 24, SOFTIRQ,
         FIELD("vec", 1, NUMBER, softirq.vector)),
     [EVENT_SOFT_EXIT] = TRACEPOINT("irq", "softirq_exit", 25, SOFTIRQ,

@@ -25,6 +25,6 @@ pin_tracepoints() {
     for pin in $T/instances/pin1 $T/instances/pin2; do
         mkdir "$pin"
         echo 0 >"$pin/tracing_on"
-        echo 'sched:* irq:* timer:*' >"$pin/set_event"
+        echo 'sched:* irq:* timer:* irq_vectors:*' >"$pin/set_event"
     done
 }

@@ -7,8 +7,10 @@ load ../helpers
 setup_file() {
     export RESULTS=$BATS_FILE_TMPDIR/results
     sed -n 's,^    ssh root@board .\(.*\).$,\1,p' "$ROOT/README" | sed 's,/tmp/,,g' >"$BATS_FILE_TMPDIR/board-recipe"
+    # The guest's kernel has every interrupt, so a copy of the recorder asks for two that it has not.
+    sed 's/reschedule_e/not_a_name_e/g' "$(command -v sched-record)" | install /dev/stdin "$BATS_FILE_TMPDIR/lacking-record"
     mapfile -t programs < <(command -v sched-record sched-summary sched-blame sched-catch sched-cycles colcompare tracefilters workload)
-    "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR/board-recipe"
+    "$ROOT/t/guest/boot" "$ROOT/t/guest/record.sh" "$RESULTS" "${programs[@]}" "$BATS_FILE_TMPDIR"/{board-recipe,lacking-record}
 }
 
 # ended NAME STATUS: that run had the status, and left tracefs as it was. Its messages are in ./err.
@@ -33,6 +35,18 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
     [ $((2 * delay)) -gt "$waited" ]
     [ $((2 * held)) -gt "$delay" ]
     sched-blame --over 0 "$RESULTS/spike.out" | grep -q softirq:
+}
+
+@test "--irq records x86's own interrupts, so the tick is seen to interrupt the hog" {
+    passes sched-blame --interrupted --over 0 --name hog --csv "$RESULTS/spike.out"
+    [ "$(grep -c ,INTERRUPTED,.*,hardirq:local_timer, out)" -gt 10 ]
+}
+
+@test "a kernel that lacks some of those interrupts records the rest" {
+    ended lacking 0
+    passes sched-cut "$RESULTS/lacking.out"
+    grep -q local_timer_entry out
+    [ "$(grep -c reschedule_ out)" = 0 ]
 }
 
 @test "with --timers, the cycles of a loop under a hog agree with its own log" {

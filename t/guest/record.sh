@@ -85,6 +85,7 @@ keep idle sh -c 'sched-record -t 5s | sched-summary --csv'
 keep readme sh -c "$(cat /bin/board-recipe)"
 keep text from_trace_pipe
 keep spike sched-record --irq workload spike
+keep lacking lacking-record --irq workload spike
 keep loop sched-record --timers workload loop
 keep caught sh -c 'sched-record --timers workload loop | sched-catch --cycles --name control --over 50ms'
 keep hung sh -c 'sched-record --timers workload hang | sched-catch --cycles --name control --over 500ms --prefix hung-'

@@ -70,11 +70,11 @@ bool text_read_zeros(struct slice *line, struct event *event)
 enum event_kind text_kind_named(struct slice line, unsigned classes)
 {
     const char *end = slice_end(line);
-    /* Each of the names has an underscore among its first eight bytes. */
+    /* Each of the names has an underscore among its first eleven bytes. */
     for (const char *mark = line.at; *line.at != '#' && (mark = scan_near(mark, end, '_')) < end;
          mark++) {
         const char *name = mark;
-        while (name > line.at && mark - name < 8 && !is_space(name[-1]) && name[-1] != ':')
+        while (name > line.at && mark - name < 11 && !is_space(name[-1]) && name[-1] != ':')
             name--;
         const enum event_kind kind = take_tracepoint_name(&name, classes);
         if (kind != EVENT_OTHER && (name == end || *name == ':' || *name == '/'))
