@@ -224,10 +224,19 @@ busy() { awk -v n="$1" -v t="${2:-10}" 'BEGIN { for (i = 0; i < n; i++) print t 
     prints '30 2 WOKEN 0 5'
 }
 
-@test "the plugin's spelling drops the +, so its R is always a preemption" {
-    lines '1 0 switch a 5 R i 0' '30 0 waking a 5' '32 0 switch i 0 R a 5' | dialect report >trace
-    passes intervals
+@test "the plugin's spelling drops the +, so its R is taken for R+" {
+    lines '1 0 switch a 5 R b 6' '30 0 waking a 5' '32 0 switch b 6 S a 5' | dialect report >trace
+    passes intervals --tid 5
     prints '1 31 PREEMPTED 0 5'
+}
+
+@test "a task that nobody preempted, and that is then woken, was asleep" {
+    for case in '120 i 0 SLEEPING' '9 b 6/9 SLEEPING' '9 b 6/120 SLEEPING' '9 b 6/8 PREEMPTED' '120 b 6/120 PREEMPTED' '-1 i 0 PREEMPTED'; do
+        read -r prio name next state <<<"$case"
+        trace "1 0 switch a 5/$prio R+ $name $next" "30 0 waking a 5/$prio" "32 0 switch $name $next R a 5/$prio"
+        passes intervals --tid 5
+        [ "$(awk '{ print $3; exit }' out)" = "$state" ]
+    done
 }
 
 @test "an event that was asked for twice counts once" {

@@ -79,8 +79,8 @@ load helpers
 }
 
 @test "a wake is ignored for a task that is running or preempted" {
-    trace '1 0 switch i 0 R a 5' '2 0 wakeup a 5' '3 0 switch a 5 R+ i 0' '4 0 waking a 5' '9 0 switch i 0 R a 5'
-    passes intervals
+    trace '1 0 switch i 0 R a 5' '2 0 wakeup a 5' '3 0 switch a 5 R+ b 6' '4 0 waking a 5' '9 0 switch b 6 S a 5'
+    passes intervals --tid 5
     prints '1 2 RUNNING 0 5' '3 6 PREEMPTED 0 5'
 }
 

@@ -15,7 +15,7 @@ struct task {
     bool waking; /* its last wake was a sched_waking; of one that sleeps, it was woken early */
     bool is_confirmed;       /* a sched_wakeup has followed that early wake */
     bool has_been_scheduled; /* in some switch or wake */
-    bool may_be_frozen;      /* it left as R with no + */
+    bool may_be_asleep;      /* though it left as if it were preempted */
     bool is_followed;        /* the recording is whole for it, though not for others */
     bool has_doubtful_cpu;   /* a sched_wakeup has put it on one that had never switched */
 
@@ -98,7 +98,7 @@ static inline bool task_is_asleep_for(const struct task *task, bool waking)
 {
     /* Linux logs no sched_waking for a task that is truly runnable. */
     if (task->state == PREEMPTED)
-        return waking && task->may_be_frozen;
+        return waking && task->may_be_asleep;
     return is_sleep(task->state) && (waking || !task->waking);
 }
 

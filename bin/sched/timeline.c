@@ -99,6 +99,19 @@ static bool trusts_ends(const struct timeline *timeline, const struct cpu *cpu)
 
 /* Switches. */
 
+/*
+ * Some kernels log a frozen task as R, and some real-time ones a wait for a spinlock as R+. Then
+ * nobody has preempted it: the next task is idle, or a lock's owner that has inherited its
+ * priority. A deadline task that leaves so is as a rule throttled.
+ */
+static inline bool may_hide_sleep(const struct event *event)
+{
+    const struct subject *prev = &event->switched.prev, *next = &event->switched.next;
+    return event->switched.state == LEFT_RUNNABLE ||
+           (prev->prio >= 0 && (next->tid == IDLE_TID ||
+                                (prev->prio < FIRST_ORDINARY_PRIO && next->prio >= prev->prio)));
+}
+
 ALWAYS_INLINE void leave(struct timeline *timeline, struct task *task, const struct event *event,
                          bool in_order)
 {
@@ -113,7 +126,7 @@ ALWAYS_INLINE void leave(struct timeline *timeline, struct task *task, const str
     }
     begin_interval(task, in_order ? state : UNKNOWN, event->time, event->cpu,
                    state != PREEMPTED && task->waking);
-    task->may_be_frozen = event->switched.state == LEFT_RUNNABLE;
+    task->may_be_asleep = state == PREEMPTED && may_hide_sleep(event);
     tell(timeline, task, TASK_LEFT, event);
 }
 
@@ -182,7 +195,7 @@ static void wake_task(struct timeline *timeline, struct task *task, const struct
     const bool waking = event->kind == EVENT_WAKING;
     const uint32_t target = event->wake.target_cpu != NO_CPU ? event->wake.target_cpu : event->cpu;
     /* Linux logs no sched_waking for a task that is truly runnable. */
-    if (task->state == PREEMPTED && task->may_be_frozen && waking)
+    if (task->state == PREEMPTED && task->may_be_asleep && waking)
         task->state = SLEEPING;
     if (task->state == PREEMPTED)
         return;
