@@ -32,7 +32,7 @@ struct work {
     struct past past;
     struct tracer tracer;
     struct selection selection;
-    bool lacks_flags, has_printed;
+    bool lacks_flags, has_flags, has_printed;
 };
 
 /* Returns the files. */
@@ -54,10 +54,10 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 static void on_wake(void *context, const struct event *event)
 {
     struct work *work = context;
-    const struct timer_wake *wake = &work->timers.wake;
-    work->lacks_flags |= (event->flags & FLAGS_UNKNOWN) != 0;
+    struct timer_wake *wake = &work->timers.wake;
+    *(event->flags & FLAGS_UNKNOWN ? &work->lacks_flags : &work->has_flags) = true;
     if (wake->task)
-        past_note_timer(&work->past, wake->task, wake->late_from);
+        wake->note = past_note_timer(&work->past, wake->task, wake->late_from);
 }
 
 static void on_sleep(void *context, const struct task *task, const struct interval *sleep)
@@ -77,17 +77,17 @@ static void on_cycle(void *context, const struct cycle *cycle, const struct inte
     if (!selection_admits(&work->selection, span))
         return;
     const struct task *task = timeline_task(&work->pass.timeline, cycle->id.tid);
+    const uint64_t last_piece = past_up_to(&work->past, task, end);
     tracer_begin(&work->tracer, &cycle->id, span, true);
-    tracer_add_past(&work->tracer, past_up_to(&work->past, task, end),
-                    cycle->is_timed ? cycle->fired_at : cycle->due, end);
+    tracer_add_past(&work->tracer, last_piece, cycle->is_timed ? cycle->fired_at : cycle->due, end);
     if (cycle->is_timed) {
         const uint64_t armed_at = time_within(cycle->armed_at, cycle->due, cycle->fired_at);
         const struct visit late = history_visit(
             &work->history, cycle->timer_cpu,
             time_within(cycle->late_from, armed_at, cycle->fired_at), cycle->fired_at);
-        tracer_add_late(&work->tracer, &late);
-        tracer_add_own(&work->tracer, CAUSE_SLACK, late.from - armed_at);
-        tracer_add_own(&work->tracer, CAUSE_OVERRUN, armed_at - cycle->due);
+        tracer_add_late(&work->tracer, &late, cycle->timer_note);
+        tracer_add_slack(&work->tracer, late.from - armed_at);
+        tracer_add_overrun(&work->tracer, last_piece, cycle->due, armed_at);
     }
     selection_add(&work->selection, tracer_finish(&work->tracer));
 }
@@ -111,10 +111,13 @@ static void conclude(struct work *work)
 {
     struct job *job = work->job;
     const bool of_cycles = job->cycles.source != NO_CYCLES;
-    if (work->lacks_flags)
+    if (work->lacks_flags && !work->has_flags)
         report_warning(pass_file(&work->pass),
-                       "the text has no flags, which tell a task that wakes another from an "
-                       "interrupt, so no chain can be followed; give the binary recording");
+                       "the trace has no flags, which tell a task that wakes another from an "
+                       "interrupt, so no chain can be followed; %s",
+                       work->pass.sink.is_perfetto
+                           ? "in Perfetto only compact wakings have them, from 2023 on"
+                           : "give the binary recording");
     if (job->settings.view.table.style != STYLE_REPORT)
         view_header(&job->settings.view, CHAIN_COLUMNS);
     else if (!work->has_printed && (!of_cycles || cycles_were_found(&work->cycles)))
@@ -135,11 +138,12 @@ static void explain_trace(void *context, struct input *input)
     pass_add(pass, waits_stage(&work.waits, pass, &work.history, false));
     pass_add(pass, timers_stage(&work.timers, pass));
     pass_add(pass, past_stage(&work.past, &work.waits));
-    pass_add(pass, tracer_stage(&work.tracer, &work.past));
-    cycles_join(&work.cycles, pass);
+    pass_add(pass, tracer_stage(&work.tracer, &work.past,
+                                job->settings.view.table.style == STYLE_REPORT && !job->folded));
     pass_add(pass, (struct stage){&work, CLASS_WAKE, on_wake,
                                   .states = job->cycles.source == NO_CYCLES ? SLEEPS : 0,
                                   .is_filtered = true, .on_interval = on_sleep});
+    cycles_join(&work.cycles, pass);
     pass_add(pass, selection_stage(&work.selection, pass));
     if (pass_run(pass))
         conclude(&work);

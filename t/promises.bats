@@ -54,8 +54,11 @@ SCRIPT
 # Release 1.1.0 left out that CPU time too.
 CPU_TIMES='^. sched-summary (arm|--proc)|cpuseries --rate'
 
+# A report now gives a real-time priority as chrt does too, and so may break its line earlier.
+RT_PRIORITIES='/ s,$/{ N; s/\n +/ /; }; s/, rt [0-9]+\)/)/g'
+
 @test "the examples of the 1.1.0 manual give what they gave" {
-    RELEASE=1.1.0 replay '^' "$CPU_TIMES|release-1.1.0/"
+    RELEASE=1.1.0 MASK=$RT_PRIORITIES replay '^' "$CPU_TIMES|release-1.1.0/"
 }
 
 @test "the old examples that show CPU time print what they did, but for that time" {

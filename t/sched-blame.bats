@@ -19,9 +19,9 @@ four_delays() {
 @test "the report names the planted culprits of a real recording" {
     passes sched-blame --top 1 --proc consumer "$DATA/s390x.dat"
     prints 'consumer:522 (prio 120) waited 68.927 ms from 89.062064 s, woken by producer:521' \
-        '    40.024 ms  58.1%  CPU 3  pi-med:525 (prio 69)' \
-        '    28.875 ms  41.9%  CPU 3  pi-low:524 (prio 39)' \
-        '     0.027 ms   0.0%  CPU 3  pi-high:526 (prio 39)'
+        '    40.024 ms  58.1%  CPU 3  pi-med:525 (prio 69, rt 30)' \
+        '    28.875 ms  41.9%  CPU 3  pi-low:524 (prio 39, rt 60)' \
+        '     0.027 ms   0.0%  CPU 3  pi-high:526 (prio 39, rt 60)'
 }
 
 @test "the table has a row for each holder, the longest first, and equal ones as they appeared" {

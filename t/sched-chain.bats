@@ -35,8 +35,8 @@ locked() {
 @test "the report names the task, the chain and the culprit" {
     locked 9 50 | as_trace
     passes sched-chain trace
-    prints 'a:5 (prio 9) slept 0.090 ms from 0.000010 s' \
-        '     0.050 ms  55.6%  b:6 waited for hog:7 (prio 50): inversion' '     0.040 ms  44.4%  b:6 ran'
+    prints 'a:5 (prio 9, rt 90) slept 0.090 ms from 0.000010 s' \
+        '     0.050 ms  55.6%  b:6 waited for hog:7 (prio 50, rt 49): inversion' '     0.040 ms  44.4%  b:6 ran'
 }
 
 @test "--folded writes a stack for each row, in which a name stays one frame" {
@@ -89,7 +89,7 @@ locked() {
     [ "$(head -n 1 out)" = "982 slept $(seq -s'>' -f t:%g 2 17) - -" ]
     passes sched-chain --tid 1 trace
     [ "$(wc -L <out)" -le 80 ]
-    grep -q '9 other parts$' out
+    grep -q '16 parts of under 1% each$' out
 }
 
 @test "what the trace does not show is unknown, and equal parts come in order of time" {
@@ -103,7 +103,7 @@ locked() {
         '100 0 switch i 0 R a 5' '240 0 hrtimer_start 1 270000 200000' '240 0 switch a 5 S off 7' '290 0h hrtimer_expire_entry 1 290000' \
         '290 0h waking a 5' '300 0 switch off 7 R+ a 5' '305 0 hrtimer_start 1 900000 900000' '305 0 switch a 5 S off 7' | as_trace
     passes parts --cycles --from 0.0002
-    prints '40 overrun - - -' '30 slack - - -' '20 late - 0 off' '10 waited - 0 off' '5 ran - 0 a'
+    prints '40 overrun - 0 a' '30 slack - - -' '20 late - 0 off' '10 waited - 0 off' '5 ran - 0 a'
     warns 'no sleep to explain' sched-chain trace
 }
 
@@ -221,7 +221,7 @@ is_as_computed() {
 
 @test "a real priority inversion is named" {
     passes sched-chain --cycles --name control --top 1 "$DATA/inversion.data"
-    sed -n 2p out | grep -E 'logger:[0-9]+ waited for hog:[0-9]+ \(prio 79\): inversion$'
+    sed -n 2p out | grep -E 'logger:[0-9]+ waited for hog:[0-9]+ \(prio 79, rt 20\): inversion$'
 }
 
 # Task b runs and waits for hog in turn on CPU 1, from $1 to $2, often enough for its sums to be remembered.

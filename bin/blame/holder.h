@@ -49,6 +49,11 @@ ALWAYS_INLINE struct holder holder_of_task(struct map *names, const struct subje
     return holder;
 }
 
+static inline struct holder holder_of_identity(struct map *names, const struct identity *id)
+{
+    return holder_of_task(names, &(struct subject){identity_name(id), id->tid, id->prio});
+}
+
 /* The idle task is one too. */
 static inline bool holder_is_task(const struct holder *holder)
 {

@@ -66,6 +66,7 @@ static struct piece *add_piece(struct past *past, struct past_task *task, enum p
                             .moment = (uint32_t)interval->stamp.moment,
                             .kind = kind & 3,
                             .risk = interval->stamp.risk & 3,
+                            .is_uninterruptible = interval->state == SLEEPING_UNINTERRUPTIBLY,
                             .continues = continues};
     task->last = past->count;
     return piece;
@@ -159,7 +160,9 @@ static void add_sleep(struct past *past, const struct task *task, const struct i
         return;
     piece->end = *late_from > piece->start ? *late_from : piece->start;
     const struct visit visit = history_visit(history, wake->cpu, piece->end, end);
-    set_visit(add_piece(past, state, PIECE_LATE, sleep, false), &visit);
+    piece = add_piece(past, state, PIECE_LATE, sleep, false);
+    set_visit(piece, &visit);
+    piece->held.firing = link_to(past, past->firing);
 }
 
 static void on_interval(void *context, const struct task *task, const struct interval *interval)
@@ -228,10 +231,23 @@ static void on_event(void *context, const struct event *event)
     }
 }
 
-void past_note_timer(struct past *past, const struct task *task, uint64_t late_from)
+uint64_t past_note_timer(struct past *past, const struct task *task, uint64_t late_from)
 {
+    const struct event *wake = past->wake;
+    const struct timeline *timeline = &past->waits->pass->timeline;
+    const struct task *thread =
+        wake->flags & FLAGS_HARD ? NULL : timeline_task_on(timeline, wake->cpu);
     past->timed = task;
     past->late_from = late_from;
+    past->firing = 0;
+    if (!thread || thread->since <= late_from)
+        return 0;
+    const uint64_t threads_piece = state_of(past, thread)->last;
+    const struct interval now = {wake->time, .stamp.moment = timeline_moment(timeline)};
+    struct piece *piece = add_piece(past, &(struct past_task){0}, PIECE_SLEPT, &now, false);
+    piece->slept.waker = holder_of_identity(&past->waits->history->names, &thread->id);
+    piece->slept.wakers_piece = link_to(past, threads_piece);
+    return past->firing = past->count;
 }
 
 static void on_free(void *context)

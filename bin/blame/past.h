@@ -20,12 +20,13 @@ struct piece {
     uint32_t ordinal;
     uint32_t moment; /* the lower 32 bits of it */
     unsigned cpu : 16, kind : 2, risk : 2, throttling : 2;
-    bool is_withdrawn : 1;
+    bool is_withdrawn : 1, is_uninterruptible : 1;
     bool continues : 1; /* it is of the same interval as the piece numbered before it */
     union {
         struct {
             uint64_t first, end; /* as in struct history_view */
             int32_t left_prio;
+            uint32_t firing; /* of a late timer: a link to what past_note_timer made */
         } held;
         struct {
             struct holder waker;
@@ -46,14 +47,17 @@ struct past {
     /* The wake that is at hand, or NULL. If a timer is behind it, its task and when it was late. */
     const struct event *wake;
     const struct task *timed;
-    uint64_t late_from;
+    uint64_t late_from, firing;
 };
 
 /* It must follow that of the waits, and it trims their history. */
 struct stage past_stage(struct past *past, struct waits *waits);
-/* Says that the wake at hand is that task's timer wake, and from what time on the timer was late.
+/*
+ * Says that the wake at hand is that task's timer wake, and from what time on the timer was late.
+ * Real-time kernels fire most timers from a thread, which may itself have waited since then. If so,
+ * this returns the number of a sleep of no length that has that thread as its waker; else 0.
  */
-void past_note_timer(struct past *past, const struct task *task, uint64_t late_from);
+uint64_t past_note_timer(struct past *past, const struct task *task, uint64_t late_from);
 /*
  * The number of the task's last piece up to that time. If the time lies in the task's open
  * interval, pieces are made of that.

@@ -58,6 +58,17 @@ static struct line line_of_figures(uint64_t nsec, uint64_t of)
     return line;
 }
 
+/* A real-time priority is also given as chrt takes it. */
+static void put_prio(char *to, int32_t prio)
+{
+    enum { ROOM = 32 };
+    if (prio >= 0 && prio < FIRST_ORDINARY_PRIO)
+        snprintf(to, ROOM, " (prio %" PRId32 ", rt %" PRId32 ")", prio,
+                 FIRST_ORDINARY_PRIO - 1 - prio);
+    else
+        snprintf(to, ROOM, " (prio %" PRId32 "%s)", prio, prio == -1 ? ", deadline" : "");
+}
+
 /* Spells it as name:tid. Control bytes are escaped, and a long name is cut to fit the line. */
 static const char *holder_describe(char text[PHRASE_ROOM], const char *before,
                                    const struct holder *holder, bool with_prio)
@@ -73,8 +84,9 @@ static const char *holder_describe(char text[PHRASE_ROOM], const char *before,
     to = put_bytes(to, "...", done < name.len ? 3 : 0);
     *to = '\0';
     if (is_thread)
-        snprintf(to, NUMBER_ROOM + 8, with_prio ? ":%" PRIu32 " (prio %" PRId32 ")" : ":%" PRIu32,
-                 holder_tid(holder), holder->prio);
+        to += snprintf(to, NUMBER_ROOM, ":%" PRIu32, holder_tid(holder));
+    if (is_thread && with_prio)
+        put_prio(to, holder->prio);
     return text;
 }
 
@@ -109,12 +121,16 @@ static void print_delay_heading(const struct explanation *explanation)
     char phrase[PHRASE_ROOM], time[NUMBER_ROOM];
     struct line line = {.indent = 2};
     line_add(&line, "", holder_describe(phrase, "", &explanation->delay.task, true));
-    snprintf(phrase, sizeof phrase, "waited %s ms", time_text(time, delay->duration, 3));
+    snprintf(phrase, sizeof phrase,
+             delay->state == INTERRUPTED ? "was interrupted for %s ms" : "waited %s ms",
+             time_text(time, delay->duration, 3));
     line_add(&line, " ", phrase);
     snprintf(phrase, sizeof phrase, "from %s s,", time_text(time, delay->start, 6));
     line_add(&line, " ", phrase);
     if (explanation->is_throttled)
         line_add(&line, " ", "preempted (throttled)");
+    else if (delay->state == INTERRUPTED)
+        line_add(&line, " ", "while it ran");
     else if (delay->state != WOKEN)
         line_add(&line, " ", delay->state == PREEMPTED ? "preempted" : "and still waits");
     else if (waker->id == NOBODY_KNOWN)
@@ -176,10 +192,11 @@ static const struct {
     [CAUSE_WAITED] = {"waited", "waited", "waited for"},
     [CAUSE_INVERSION] = {"inversion", "", "waited for"},
     [CAUSE_THROTTLED] = {"throttled", "was throttled", "was throttled, and left its CPU to"},
-    [CAUSE_LATE] = {"late", "its timer was late", "its timer was late, behind"},
+    [CAUSE_LATE] = {"late", "waited for a late timer", "waited for a late timer while"},
     [CAUSE_SLEPT] = {"slept", "slept", "slept until woken by"},
-    [CAUSE_OVERRUN] = {"overrun", "overran: it was still at work on the cycle before", ""},
-    [CAUSE_SLACK] = {"slack", "its timer's slack let it fire later", ""},
+    [CAUSE_BLOCKED] = {"slept", "slept uninterruptibly", "slept uninterruptibly until woken by"},
+    [CAUSE_OVERRUN] = {"overrun", "waited", "was held up by"},
+    [CAUSE_SLACK] = {"slack", "slept on, as its timer's slack allows", ""},
     [CAUSE_UNKNOWN] = {"unknown", "did what the trace does not show", ""},
 };
 
@@ -208,14 +225,20 @@ static void print_chain_rows(const struct view *view, const struct chain *chain)
     free(text.at);
 }
 
-/* Whether the holder goes without saying: there is none, or it is the task that ran. */
-static bool has_no_other_holder(const struct chain *chain, const struct part *part)
+/* Whether the holder is the task that the part is about. */
+static bool holds_itself(const struct chain *chain, const struct part *part)
 {
     const struct holder *last = part->via_count > 0
                                     ? chain_vias(chain) + part->first_via + part->via_count - 1
                                     : &chain->head.task;
+    return part->holder.id == last->id;
+}
+
+/* Whether the holder goes without saying: there is none, or it is the task that ran. */
+static bool has_no_other_holder(const struct chain *chain, const struct part *part)
+{
     return part->holder.id == NOBODY_KNOWN ||
-           (part->cause == CAUSE_RAN && part->holder.id == last->id);
+           (part->cause == CAUSE_RAN && holds_itself(chain, part));
 }
 
 static void print_frame(const struct holder *holder, char end)
@@ -247,13 +270,28 @@ static void print_chain_heading(const struct head *head)
     char phrase[PHRASE_ROOM], time[NUMBER_ROOM];
     struct line line = {.indent = 2};
     line_add(&line, "", holder_describe(phrase, "", &head->task, true));
-    snprintf(phrase, sizeof phrase, head->is_cycle ? "took %s ms," : "slept %s ms",
+    snprintf(phrase, sizeof phrase,
+             head->is_cycle                                     ? "took %s ms,"
+             : head->interval.state == SLEEPING_UNINTERRUPTIBLY ? "slept uninterruptibly for %s ms"
+                                                                : "slept %s ms",
              time_text(time, head->interval.duration, 3));
     line_add(&line, " ", phrase);
     snprintf(phrase, sizeof phrase, head->is_cycle ? "due at %s s" : "from %s s",
              time_text(time, head->interval.start, 6));
     line_add(&line, " ", phrase);
     output_byte('\n');
+}
+
+/* The CPU and the holder of an overrun tell what the earlier work did. */
+static struct part earlier_work(const struct chain *chain, struct part part)
+{
+    if (part.holder.id == NOBODY_KNOWN)
+        part.cause = CAUSE_UNKNOWN;
+    else if (part.cpu == NO_CPU)
+        part.cause = CAUSE_SLEPT;
+    else if (holds_itself(chain, &part))
+        part.cause = CAUSE_RAN;
+    return part;
 }
 
 static void print_cause(struct line *line, const char *space, const struct chain *chain,
@@ -263,42 +301,62 @@ static void print_cause(struct line *line, const char *space, const struct chain
     char phrase[PHRASE_ROOM];
     if (has_no_other_holder(chain, part)) {
         line_add(line, space, causes[part->cause].alone);
+    } else if (part->cause == CAUSE_LATE && holds_itself(chain, part)) {
+        line_add(line, space, "still had its CPU after its timer was due");
     } else if (holder_is_own_timer(holder)) {
         line_add(line, space, "slept on its timer");
     } else if (holder->id == IDLE_HOLDER) {
-        snprintf(phrase, sizeof phrase, "%s while CPU %" PRIu32 " was idle",
-                 causes[part->cause].alone, part->cpu);
-        line_add(line, space, phrase);
+        line_add(line, space, causes[part->cause].alone);
+        snprintf(phrase, sizeof phrase, "while CPU %" PRIu32 " was idle", part->cpu);
+        line_add(line, " ", phrase);
     } else {
         line_add(line, space, causes[part->cause].before);
         line_add(line, " ",
                  holder_describe(phrase, holder->id == FIRST_INTERRUPT ? "an " : "", holder, true));
+        if (part->cause == CAUSE_LATE)
+            line_add(line, " ", "had the CPU");
     }
+}
+
+static void print_part(const struct chain *chain, struct part part)
+{
+    struct line line = line_of_figures(part.nsec, chain->head.interval.duration);
+    char phrase[PHRASE_ROOM];
+    const char *space = "";
+    if (part.cause == CAUSE_OVERRUN) {
+        line_add(&line, "", part.via_count > 0 ? "overran: earlier," : "overran: earlier, it");
+        part = earlier_work(chain, part);
+        space = " ";
+    }
+    for (size_t i = 0; i < part.via_count; i++, space = " ")
+        line_add(&line, space,
+                 holder_describe(phrase, i > 0 ? "> " : "", chain_vias(chain) + part.first_via + i,
+                                 false));
+    print_cause(&line, space, chain, &part);
+    if (part.cause == CAUSE_INVERSION) {
+        line_add(&line, "", ":");
+        line_add(&line, " ", "inversion");
+    }
+    output_byte('\n');
 }
 
 static void print_chain_paragraph(const struct chain *chain)
 {
-    const size_t shown = chain->count > PARAGRAPH_LINES ? PARAGRAPH_LINES - 1 : chain->count;
-    const uint64_t whole = chain->head.interval.duration;
+    const uint64_t whole = chain->head.interval.duration,
+                   hundredth = whole / 100 + (whole % 100 > 0);
     uint64_t rest = whole;
-    char phrase[PHRASE_ROOM];
+    size_t shown = 0;
     print_chain_heading(&chain->head);
-    for (const struct part *part = chain->parts; part < chain->parts + shown; part++) {
-        struct line line = line_of_figures(part->nsec, whole);
-        for (size_t i = 0; i < part->via_count; i++)
-            line_add(&line, i > 0 ? " " : "",
-                     holder_describe(phrase, i > 0 ? "> " : "",
-                                     chain_vias(chain) + part->first_via + i, false));
-        print_cause(&line, part->via_count > 0 ? " " : "", chain, part);
-        if (part->cause == CAUSE_INVERSION)
-            line_add(&line, ": ", "inversion");
-        output_byte('\n');
-        rest -= part->nsec;
-    }
+    for (; shown < chain->count &&
+           (shown + 1 == chain->count ||
+            (shown < PARAGRAPH_LINES - 1 && chain->parts[shown].nsec >= hundredth));
+         rest -= chain->parts[shown++].nsec)
+        print_part(chain, chain->parts[shown]);
     if (shown == chain->count)
         return;
     line_of_figures(rest, whole);
-    output_format("%zu other parts\n", chain->count - shown);
+    output_format("%zu %s\n", chain->count - shown,
+                  chain->parts[shown].nsec < hundredth ? "parts of under 1% each" : "other parts");
 }
 
 void chain_print(struct view *view, const struct chain *chain, bool is_first)

@@ -24,8 +24,16 @@ struct step {
 struct walk {
     struct holdings *parts;
     uint32_t via;
+    bool is_overrun;
     uint64_t from;
 };
+
+static struct walk walk_via(struct walk walk, uint32_t via, uint64_t from)
+{
+    walk.via = via;
+    walk.from = from;
+    return walk;
+}
 
 /*
  * Thousands of tasks may sleep through the same thousands of their waker's pieces. So a task's
@@ -83,6 +91,7 @@ static uint32_t graft(struct tracer *tracer, uint32_t via, uint32_t start)
 static void add(struct tracer *tracer, const struct walk *walk, enum cause cause, uint32_t cpu,
                 const struct holder *holder, uint64_t nsec)
 {
+    cause = walk->is_overrun ? CAUSE_OVERRUN : cause;
     uint64_t *number =
         map_count(&tracer->reason_numbers, (uint64_t)walk->via << 32 | cause << 20 | cpu);
     if (*number == 0) {
@@ -132,6 +141,34 @@ static void decide_throttling(struct tracer *tracer, uint64_t number)
 static bool walk_back(struct tracer *tracer, const struct walk *walk, struct step *at,
                       uint32_t count);
 
+static void add_piece(struct tracer *tracer, const struct walk *walk, struct step at,
+                      uint64_t from);
+
+/* While the thread that fired the timer waited for a CPU, that was the cause. */
+static void add_late(struct tracer *tracer, const struct walk *walk, struct visit late,
+                     uint64_t number)
+{
+    const struct piece *firing = past_piece(tracer->past, number), *piece;
+    if (firing && depth_of(tracer, walk->via) < LONGEST_VIA) {
+        const struct holder *thread = &firing->slept.waker;
+        const bool is_own = walk->via == 0 && thread->id == tracer->head.task.id;
+        const struct walk threads =
+            walk_via(*walk, is_own ? 0 : follow(tracer, walk->via, thread), 0);
+        for (number = past_follow(number, firing->slept.wakers_piece);
+             (piece = past_piece(tracer->past, number)) != NULL && piece->end > late.from;
+             number = past_follow(number, piece->previous)) {
+            if (piece->kind != PIECE_WAITED || piece->start >= late.to)
+                continue;
+            struct visit after = late;
+            after.from = time_within(piece->end, late.from, late.to);
+            late.to = time_within(piece->start, late.from, after.from);
+            add_holders(tracer, walk, CAUSE_LATE, &after);
+            add_piece(tracer, &threads, (struct step){number, after.from}, late.to);
+        }
+    }
+    add_holders(tracer, walk, CAUSE_LATE, &late);
+}
+
 /* Adds the piece at `at`, from that time on. */
 static void add_piece(struct tracer *tracer, const struct walk *walk, struct step at, uint64_t from)
 {
@@ -146,19 +183,22 @@ static void add_piece(struct tracer *tracer, const struct walk *walk, struct ste
         visit.to = at.time;
         if (piece->throttling == MAY_BE_THROTTLED)
             decide_throttling(tracer, at.number);
-        add_holders(tracer, walk,
-                    piece->kind == PIECE_RAN         ? CAUSE_RAN
-                    : piece->kind == PIECE_LATE      ? CAUSE_LATE
-                    : piece->throttling == THROTTLED ? CAUSE_THROTTLED
-                                                     : CAUSE_WAITED,
-                    &visit);
+        if (piece->kind == PIECE_LATE)
+            add_late(tracer, walk, visit, past_follow(at.number, piece->held.firing));
+        else
+            add_holders(tracer, walk,
+                        piece->kind == PIECE_RAN         ? CAUSE_RAN
+                        : piece->throttling == THROTTLED ? CAUSE_THROTTLED
+                                                         : CAUSE_WAITED,
+                        &visit);
     } else if (holder_has_prio(waker) && depth_of(tracer, walk->via) < LONGEST_VIA) {
         at.number = past_follow(at.number, piece->slept.wakers_piece);
-        walk_back(tracer, &(struct walk){walk->parts, follow(tracer, walk->via, waker), from}, &at,
-                  UINT32_MAX);
+        const struct walk wakers = walk_via(*walk, follow(tracer, walk->via, waker), from);
+        walk_back(tracer, &wakers, &at, UINT32_MAX);
     } else {
-        add(tracer, walk, CAUSE_SLEPT, NO_CPU, holder_has_prio(waker) ? &UNKNOWN_HOLDER : waker,
-            at.time - from);
+        add(tracer, walk,
+            piece->is_uninterruptible && tracer->tells_sleeps_apart ? CAUSE_BLOCKED : CAUSE_SLEPT,
+            NO_CPU, holder_has_prio(waker) ? &UNKNOWN_HOLDER : waker, at.time - from);
     }
 }
 
@@ -167,8 +207,8 @@ static void add_parts(struct tracer *tracer, const struct walk *walk, const stru
 {
     while (count-- > 0) {
         const struct reason reason = tracer->reasons.at[parts[count].cpu];
-        add(tracer, &(struct walk){walk->parts, graft(tracer, reason.via, walk->via), 0},
-            reason.cause, reason.cpu, &parts[count].holder, parts[count].nsec);
+        const struct walk grafted = walk_via(*walk, graft(tracer, reason.via, walk->via), 0);
+        add(tracer, &grafted, reason.cause, reason.cpu, &parts[count].holder, parts[count].nsec);
     }
 }
 
@@ -190,8 +230,8 @@ static bool add_run(struct tracer *tracer, const struct walk *walk, struct step 
         return true;
     }
     struct holdings parts = {0};
-    const bool is_whole =
-        walk_back(tracer, &(struct walk){&parts, placeholder(tracer, depth), walk->from}, at, len);
+    const bool is_whole = walk_back(
+        tracer, &(struct walk){&parts, placeholder(tracer, depth), .from = walk->from}, at, len);
     holdings_sort_by_order(&parts);
     add_parts(tracer, walk, parts.list.at, parts.list.len);
     if (is_whole && parts.list.len <= len / 4) {
@@ -250,28 +290,34 @@ static void forget_sums(struct tracer *tracer)
 void tracer_begin(struct tracer *tracer, const struct identity *id, const struct interval *interval,
                   bool is_cycle)
 {
-    const struct subject task = {identity_name(id), id->tid, id->prio};
     if (tracer->summed + tracer->reasons.len + tracer->vias.len > MOST_REMEMBERED)
         forget_sums(tracer);
     tracer->head = (struct head){
-        *interval, holder_of_task(&tracer->explainer.history->names, &task), is_cycle};
+        *interval, holder_of_identity(&tracer->explainer.history->names, id), is_cycle};
     holdings_clear(&tracer->parts);
 }
 
 void tracer_add_past(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to)
 {
-    walk_back(tracer, &(struct walk){&tracer->parts, 0, from}, &(struct step){number, to},
+    walk_back(tracer, &(struct walk){&tracer->parts, .from = from}, &(struct step){number, to},
               UINT32_MAX);
 }
 
-void tracer_add_late(struct tracer *tracer, const struct visit *visit)
+void tracer_add_overrun(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to)
 {
-    add_holders(tracer, &(struct walk){.parts = &tracer->parts}, CAUSE_LATE, visit);
+    walk_back(tracer, &(struct walk){&tracer->parts, .is_overrun = true, .from = from},
+              &(struct step){number, to}, UINT32_MAX);
 }
 
-void tracer_add_own(struct tracer *tracer, enum cause cause, uint64_t nsec)
+void tracer_add_late(struct tracer *tracer, const struct visit *visit, uint64_t firing)
 {
-    add(tracer, &(struct walk){.parts = &tracer->parts}, cause, NO_CPU, &UNKNOWN_HOLDER, nsec);
+    add_late(tracer, &(struct walk){.parts = &tracer->parts}, *visit, firing);
+}
+
+void tracer_add_slack(struct tracer *tracer, uint64_t nsec)
+{
+    add(tracer, &(struct walk){.parts = &tracer->parts}, CAUSE_SLACK, NO_CPU, &UNKNOWN_HOLDER,
+        nsec);
 }
 
 const struct chain *tracer_finish(struct tracer *tracer)
@@ -317,8 +363,9 @@ static void on_free(void *context)
     free(tracer->reasons.at);
 }
 
-struct stage tracer_stage(struct tracer *tracer, struct past *past)
+struct stage tracer_stage(struct tracer *tracer, struct past *past, bool tells_sleeps_apart)
 {
-    *tracer = (struct tracer){past, .explainer = {past->waits->history, .most_holdings = 1}};
+    *tracer = (struct tracer){past, tells_sleeps_apart,
+                              .explainer = {past->waits->history, .most_holdings = 1}};
     return (struct stage){tracer, .on_gap = on_gap, .on_free = on_free};
 }

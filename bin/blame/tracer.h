@@ -19,6 +19,7 @@ enum cause {
     CAUSE_LATE,
 
     CAUSE_SLEPT,
+    CAUSE_BLOCKED, /* slept uninterruptibly, if the tracer tells that apart */
     CAUSE_OVERRUN,
     CAUSE_SLACK,
     CAUSE_UNKNOWN,
@@ -62,6 +63,7 @@ struct reason;
 
 struct tracer {
     struct past *past;
+    bool tells_sleeps_apart;
     struct explainer explainer;
 
     struct head head;      /* of the chain at hand */
@@ -75,14 +77,17 @@ struct tracer {
     size_t summed;
 };
 
-struct stage tracer_stage(struct tracer *tracer, struct past *past);
+struct stage tracer_stage(struct tracer *tracer, struct past *past, bool tells_sleeps_apart);
 /* Begins a chain. Its time is then added from the latest back to the earliest. */
 void tracer_begin(struct tracer *tracer, const struct identity *id, const struct interval *interval,
                   bool is_cycle);
 /* Adds the task's time between the two, going back from the piece of that number. */
 void tracer_add_past(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to);
-void tracer_add_late(struct tracer *tracer, const struct visit *visit);
-void tracer_add_own(struct tracer *tracer, enum cause cause, uint64_t nsec);
+/* The same, but the cause of every part is an overrun. */
+void tracer_add_overrun(struct tracer *tracer, uint64_t number, uint64_t from, uint64_t to);
+/* `firing` is what past_note_timer returned. */
+void tracer_add_late(struct tracer *tracer, const struct visit *visit, uint64_t firing);
+void tracer_add_slack(struct tracer *tracer, uint64_t nsec);
 /* Valid until the next is begun. */
 const struct chain *tracer_finish(struct tracer *tracer);
 

@@ -102,7 +102,6 @@ const struct delay *waits_trace(struct waits *waits, const struct task *task,
                                 const struct interval *interval)
 {
     const struct wait *wait = &waits->of_slot.at[task->slot];
-    const struct subject subject = {identity_name(&task->id), task->id.tid, task->id.prio};
     const uint64_t end = interval->start + interval->duration;
     uint64_t from = interval->start;
     uint32_t cpu = wait->cpu;
@@ -118,7 +117,7 @@ const struct delay *waits_trace(struct waits *waits, const struct task *task,
     traced->visits[wait->moves.len] = history_visit(waits->history, cpu, from, end);
     traced->delay = (struct delay){
         .interval = *interval,
-        .task = holder_of_task(&waits->history->names, &subject),
+        .task = holder_of_identity(&waits->history->names, &task->id),
         .waker = interval->state == WOKEN ? wait->waker : UNKNOWN_HOLDER,
         .may_be_throttled = interval->state == PREEMPTED && interval->cpu == cpu,
         .left_prio = wait->left_prio,

@@ -278,7 +278,7 @@ static void on_report(void *context)
     if (!pass->sink.has_seen[EVENT_TIMER_START] && !pass->sink.has_seen[EVENT_TIMER_ENTRY])
         input_fail(
             pass->input, 0, "%s",
-            pass->sink.hides_timers
+            pass->sink.is_perfetto
                 ? "a Perfetto trace does not tell one timer from another; give --mark or --waker"
                 : "no timer events; record with sched-record --timers, or add hrtimer_start, "
                   "hrtimer_expire_entry and hrtimer_expire_exit; or give --mark or --waker");

@@ -51,6 +51,7 @@ void cycle_set_timer(struct cycle *cycle, const struct timer_wake *wake, const s
     cycle->late_from = wake->late_from;
     cycle->fired_at = event->time;
     cycle->timer_cpu = event->cpu;
+    cycle->timer_note = wake->note;
     cycle->basis = wake->timer.arrived_at;
 }
 

@@ -17,6 +17,7 @@ struct cycle {
     bool is_timed;
     uint64_t armed_at, late_from, fired_at;
     uint32_t timer_cpu;
+    uint64_t timer_note;
     /* A recording shows the cycle if it has the events from `basis` to `ended_at`. */
     uint64_t basis, ended_at;
     bool overran; /* it was due before its timer was armed, so it needs the cycle before too */

@@ -201,7 +201,7 @@ static void wake(struct timers *timers, const struct event *event)
         state->clock = firing->batch;
         timers->wake = (struct timer_wake){task, firing->timer,
                                            on_trace_clock(firing->timer.soft_expires, state->clock),
-                                           on_trace_clock(firing->timer.expires, state->clock)};
+                                           on_trace_clock(firing->timer.expires, state->clock), 0};
         stop_firing(cpu, i);
         return;
     }
@@ -220,7 +220,8 @@ static void expire_at_once(struct timers *timers, const struct event *event)
     const struct timers_task *state = state_of(timers, task);
     const uint64_t reckoned =
         state->has_clock ? on_trace_clock(timer->soft_expires, state->clock) : UINT64_MAX;
-    timers->wake = (struct timer_wake){task, *timer, time_within(reckoned, 0, timer->armed_at), 0};
+    timers->wake =
+        (struct timer_wake){task, *timer, time_within(reckoned, 0, timer->armed_at), 0, 0};
     forget(timers, timer);
 }
 

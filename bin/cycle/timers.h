@@ -20,6 +20,7 @@ struct timer_wake {
     const struct task *task; /* NULL if the event is none */
     struct timer timer;
     uint64_t due, late_from; /* on the trace's clock; the second is when its slack ran out */
+    uint64_t note;           /* which a later stage may set, for the cycle that this begins */
 };
 
 struct timers_cpu;

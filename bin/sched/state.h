@@ -4,7 +4,16 @@
 
 #include "common/slice.h"
 
-enum state { UNKNOWN, RUNNING, WOKEN, PREEMPTED, STARVED, SLEEPING, SLEEPING_UNINTERRUPTIBLY };
+enum state {
+    UNKNOWN,
+    RUNNING,
+    WOKEN,
+    PREEMPTED,
+    STARVED,
+    SLEEPING,
+    SLEEPING_UNINTERRUPTIBLY,
+    INTERRUPTED, /* a part of a RUNNING interval, of which only sched-blame knows */
+};
 
 /* Sets of states. A wait is STARVED if it never ends, so that is not among those that do. */
 enum {
@@ -30,6 +39,7 @@ static const struct slice state_names[] = {
     [STARVED] = SLICE_INIT("STARVED"),
     [SLEEPING] = SLICE_INIT("SLEEPING"),
     [SLEEPING_UNINTERRUPTIBLY] = SLICE_INIT("SLEEPING_UNINTERRUPTIBLY"),
+    [INTERRUPTED] = SLICE_INIT("INTERRUPTED"),
 };
 
 static inline struct slice state_name(enum state state)

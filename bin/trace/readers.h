@@ -13,7 +13,7 @@ struct sink {
     void (*on_event)(void *context, const struct event *event);
     /* The reader sets these. */
     bool has_seen[EVENT_KINDS];
-    bool hides_timers; /* the format cannot tell one timer from another */
+    bool is_perfetto; /* which cannot tell one timer from another, and may lack flags */
 };
 
 static inline void sink_put(struct sink *sink, const struct event *event)

@@ -195,7 +195,7 @@ static void merge_streams(struct reader *reader)
 void trace_read_perfetto(struct input *input, struct sink *sink)
 {
     struct reader reader = {.input = input, .sink = sink};
-    sink->hides_timers = true;
+    sink->is_perfetto = true;
     if (survey_trace(input, &reader.survey))
         merge_streams(&reader);
     if (reader.survey.fault)
