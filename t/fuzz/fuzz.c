@@ -43,6 +43,7 @@ static const struct command {
     {TRACES, sched_timeline_main, "--csv"},
     {TRACES, sched_blame_main, "--top 2"},
     {TRACES, sched_blame_main, "--over 0 --tsv"},
+    {TRACES, sched_blame_main, "--interrupted"},
     {TRACES, sched_cycles_main, "--name loop"},
     {TRACES, sched_cycles_main, "--waker i"},
     {TRACES, sched_chain_main, "--mark cycle --over 0"},
