@@ -127,7 +127,7 @@ compact() {
     perfetto old omit=3 <events.txt >trace
     [ "$(times)" = '1 2 CPU:1 4 CPU:0 5 6 7 7' ]
     perfetto old omit=5 <events.txt >trace
-    [ "$(times)" = '1 2 3 CPU:1 CPU:0' ]
+    [ "$(times)" = '1 2 3 4 CPU:1 6 7 CPU:0' ]
 }
 
 @test "a trace that has wrapped begins where every CPU is whole, with no warning" {
@@ -150,11 +150,61 @@ compact() {
     [ "$(times)" = '1 2' ]
 }
 
-@test "a trace ends with the CPU that ends first, unless that is idle" {
-    { turns 0 1 4 8 && turns 1 2 5; } | perfetto >trace
-    [ "$(times)" = '1 2 4 5' ]
-    { turns 0 1 && turns 1 2 && turns 2 4 && echo round && turns 0 3 5 && turns 2 6 && echo round && turns 0 7 && turns 2 8; } | perfetto >trace
-    [ "$(times)" = '1 2 3 4' ]
+# CPU 1 is quiet after the first of three rounds.
+three_rounds() { turns 0 1 && turns 1 2 && turns 2 4 && echo round && turns 0 3 5 9 && turns 2 6 && echo round && turns 0 10 && turns 2 8; }
+
+@test "a whole trace is read to its end, however early a CPU falls quiet" {
+    three_rounds | perfetto started >trace
+    [ "$(times)" = '1 2 3 4 5 6 8 9 10' ]
+}
+
+@test "a cut trace loses its last round, and ends with the CPU that ends first in the round before" {
+    three_rounds | perfetto started | head -c -16 >trace
+    fails 'cut short.*read up to 0.000006000 s' sched-cut trace
+    [ "$(times)" = '1 2 3 4 5 6' ]
+    { turns 0 1 && turns 1 2; } | perfetto started | head -c -16 | fails 'no round' sched-summary
+}
+
+@test "a trace whose buffer was full ends as a cut one does, with no warning" {
+    three_rounds | perfetto full >trace
+    warns 'buffer was full.*up to 0.000006000 s' sched-cut --strict trace
+    [ "$(times)" = '1 2 3 4 5 6' ]
+}
+
+@test "traces that were joined are refused" {
+    three_rounds | perfetto started >one
+    cat one one | fails joined sched-timeline
+    prints
+}
+
+@test "bundles of one CPU that overlap are merged, equal times in the order of the file" {
+    lines '1 0 switch a 5 S b 6' '5 0 softirq_entry 1' '9 0 switch b 6 S a 5' round '2 0 softirq_entry 3' '5 0 softirq_exit 3' | perfetto plain old >trace
+    sched-cut trace | awk 'NR > 1 { print $3 * 1e6, $4 }' >out
+    prints '1 sched_switch:' '2 softirq_entry:' '5 softirq_entry:' '5 softirq_exit:' '9 sched_switch:'
+}
+
+@test "a bundle may hold a CPU's whole run" {
+    seq 60000 | sed 's/$/ 0 switch a 5 R+ a 5/' | perfetto plain >trace
+    [ "$(wc -c <trace)" -gt 1100000 ]
+    [ "$(sched-cut trace | grep -c sched_switch)" = 60000 ]
+}
+
+# bats test_tags=slow
+@test "a trace that is cut at any packet has no delay that the whole lacks" {
+    # Prints where each packet ends: it is a key, its length as a varint, and so many bytes.
+    packet_ends() { od -An -v -tu1 -w1 "$1" | awk 'NR == end + 1 { size = 0; unit = 1; next }
+        unit { size += $1 % 128 * unit; unit = $1 < 128 ? 0 : unit * 128; if (!unit) print end = NR + size }'; }
+    schedule seed=3 steps=600 exits=0 | rounds 60 | perfetto started >made
+    for whole in made "$DATA/compact.pftrace"; do
+        sched-timeline --no-header --state delayed "$whole" >true-delays 2>/dev/null
+        for size in $(packet_ends "$whole"); do
+            head -c "$size" "$whole" | sched-timeline --no-header --state delayed >out 2>err || echo "$size" >>refused
+            no_false_delay true-delays out
+            cat out >>all
+        done
+    done
+    [ "$(wc -l <refused)" -gt 40 ]
+    [ "$(wc -l <all)" -gt 2000 ]
 }
 
 @test "a bundle may start long before an earlier one ends, past any number of others" {
@@ -184,7 +234,7 @@ compact() {
 # bats test_tags=slow
 @test "a trace that is cut at any byte is refused, or is true" {
     lines '1 0 switch i 0 R a 5' '2 1 switch i 0 R c 7' '3 0 switch a 5 R+ b 6' '3 1 switch c 7 S i 0' round \
-        '4 1 switch i 0 R a 5' '5 1 switch a 5 R+ i 0' '9 0 switch b 6 S a 5' '9 1 other x 1 1' | perfetto >whole
+        '4 1 switch i 0 R a 5' '5 1 switch a 5 R+ i 0' '9 0 switch b 6 S a 5' '9 1 other x 1 1' round '10 0 other x 1 1' | perfetto started >whole
     sched-timeline --no-header --state delayed whole >true-delays
     [ "$(wc -l <true-delays)" = 2 ]
     for ((size = 1; size < $(wc -c <whole); size++)); do
@@ -198,8 +248,8 @@ compact() {
 
 @test "damage gets a message with its offset, and what came before is kept" {
     damaged() {
-        { bundle "$(compact)" && cat; } >trace
-        fails "byte [23][0-9]: .*$1" sched-timeline --no-header --csv trace
+        { bundle "$(number 1 1)" "$(compact)" && bundle "$(number 1 0)" && cat; } >trace
+        fails "byte [34][0-9]: .*$1" sched-timeline --no-header --csv trace
         columns 3,7 RUNNING,a
     }
     bundle "$(compact '\x05')" | damaged 'differ in length'
@@ -222,7 +272,9 @@ compact() {
     event "$(message 20 "$(number 5 65536)")" | damaged 65,535
     bundle "$(message 4 '\x0a\x7f')" | damaged 'bundle of events is damaged'
     waking "$(varint 65536)" | damaged 65,535
-    { printf '\x0a\x85\x80\x80\x01\x0a\x80\x80\x80\x01' && head -c 2097152 /dev/zero; } | damaged '1 MiB'
+    { bundle "$(compact)" && printf '\x0a\x87\x80\x80\x80\x01\x0a\x81\x80\x80\x80\x01'; } >large
+    truncate -s 300M large
+    fails '256 MiB' sched-timeline large
 }
 
 @test "compressed packets and an unknown clock are refused" {

@@ -175,7 +175,7 @@ offset_of() { grep -abo -- "$1" trace.dat | sed -n "${2:-1}s/:.*//p"; }
 @test "zlib, another version and a latency tracer's text are refused with the way round" {
     small 7
     patch_bytes trace.dat "$(offset_of none)" zlib
-    fails 'compressed with zlib; use trace-cmd convert' rows trace.dat
+    fails 'compressed with zlib; use trace-cmd convert.*lack zlib; trace-cmd report' rows trace.dat
     patch_bytes trace.dat 10 8
     fails 'neither 6 nor 7; pipe in trace-cmd report' rows trace.dat
     small

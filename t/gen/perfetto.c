@@ -6,6 +6,8 @@
  *   plain       no compact lists             old         no time of the bundle before
  *   omit=N      the Nth bundle is dropped    wrap=N      the first N are overwritten
  *   errors      each has a parse error       old-states  the kernel is Linux 4.9
+ *   started     the service's notices stand first and last
+ *   full        chunks were discarded
  *   foreign     another machine and another writer have every bundle too, for the next CPU
  */
 #include "t/gen/schedule.h"
@@ -55,6 +57,14 @@ static void write_packet(struct bytes *packet)
     wrap(packet, 1);
     fwrite(packet->at, 1, packet->len, stdout);
     packet->len = 0;
+}
+
+static void write_notice(uint64_t field)
+{
+    static struct bytes packet;
+    put_number(&packet, field, 1);
+    wrap(&packet, 69);
+    write_packet(&packet);
 }
 
 static uint64_t number_of(const char *prefix)
@@ -229,6 +239,8 @@ int main(int argc, char **argv)
     wrap(&packet, 1);
     wrap(&packet, 45);
     write_packet(&packet);
+    if (has("started"))
+        write_notice(2);
     const bool is_plain = has("plain");
     for (struct line line; read_line(&line);) {
         struct bundle *bundle = &bundles[line.event == ROUND ? 0 : line.cpu % CPUS];
@@ -243,7 +255,10 @@ int main(int argc, char **argv)
         }
     }
     end_round();
+    if (has("started"))
+        write_notice(5);
     put_number(&packet, 3, number_of("wrap="));
+    put_number(&packet, 18, has("full"));
     wrap(&packet, 1);
     wrap(&packet, 35);
     write_packet(&packet);

@@ -175,7 +175,8 @@ static bool read_version_7(struct dat_headers *headers)
         !slice_equal(packing, SLICE("zstd")))
         return input_fail(dat->input, 0,
                           "cannot read this trace.dat: it is compressed with %.*s; use trace-cmd "
-                          "convert --compression none, or record with --compression zstd",
+                          "convert --compression none, though many builds of that lack zlib; "
+                          "trace-cmd report on the machine that recorded it works",
                           SHOWN(packing));
     cursor_string(&headers->file);
     if (!read_option_list(headers, cursor_number(&headers->file, 8)))

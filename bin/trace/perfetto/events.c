@@ -6,16 +6,18 @@
 #include "bin/trace/seekable.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-/* One CPU, at its next event. */
-struct stream {
+/* A bundle, at its next event. As a rule a CPU has one open at a time, but some tools write more.
+ */
+struct open_bundle {
     struct bundle bundle;
     struct buffer bytes;
-    uint64_t offset;   /* of those, for messages */
-    size_t taken;      /* of its bundles */
-    uint64_t last_end; /* the time of its last event, or 0 */
     bool is_loss_due;
-    /* The task that it last switched to, if that is known. */
+};
+
+/* The task that a CPU last switched to, if that is known. */
+struct stream {
     bool knows_task;
     struct subject task;
     char name[TASK_NAME_MOST + SLACK];
@@ -25,7 +27,10 @@ struct reader {
     struct input *input;
     struct sink *sink;
     struct survey survey;
-    ARRAY(struct stream *) streams; /* by CPU */
+    struct stream *streams;      /* by CPU */
+    struct open_bundle **opened; /* by the bundles' index */
+    ARRAY(struct open_bundle *) spare;
+    merge_heap heap;
     ARRAY(uint8_t) switched; /* a bit for each tid that was in a switch since the last loss */
     bool stopped;
     struct event event;
@@ -43,41 +48,15 @@ static COLD bool fail_at(struct reader *reader, uint64_t offset, const char *fau
 /* A gap that ended before the events that count is no loss. */
 static COLD void put_loss(struct reader *reader, uint32_t cpu, uint64_t time)
 {
-    struct stream *stream = reader->streams.at[cpu];
-    stream->is_loss_due = stream->knows_task = false;
+    reader->streams[cpu].knows_task = false;
     reader->switched.len = 0;
     if (time >= reader->survey.first_time)
         sink_put(reader->sink, &(struct event){.kind = EVENT_LOSS, .cpu = cpu, .time = time});
 }
 
-/* Moves to the CPU's next bundle that has events. False if there is none. */
-static bool turn_bundle(struct reader *reader, uint32_t cpu)
+static bool shows_loss(const struct survey *survey, struct loss_signs signs)
 {
-    struct stream *stream = reader->streams.at[cpu];
-    struct bundle *bundle = &stream->bundle;
-    const struct survey_cpu *surveyed = &reader->survey.cpus.at[cpu];
-    do {
-        const bool has_more = stream->taken < surveyed->bundles.len;
-        const struct bundle_place place =
-            has_more
-                ? surveyed->bundles.at[stream->taken++]
-                : (struct bundle_place){.follows_drop = reader->survey.drops > surveyed->drops};
-        stream->is_loss_due |= place.follows_drop && !reader->survey.has_previous_ends;
-        if (!has_more)
-            return false;
-        stream->offset = place.offset;
-        stream->bytes.len = input_read_at(reader->input, place.offset,
-                                          RESERVE(stream->bytes, place.len + SLACK), place.len);
-        if (stream->bytes.len < place.len || !bundle_open(bundle, buffer_slice(&stream->bytes)))
-            return fail_at(reader, place.offset,
-                           stream->bytes.len < place.len ? "it shrank while it was read"
-                                                         : bundle->fault);
-        stream->is_loss_due |= bundle->has_loss ||
-                               (bundle->has_previous_end && stream->last_end > 0 &&
-                                bundle->previous_end != stream->last_end) ||
-                               (bundle->has_parse_error && bundle_time(bundle) == UINT64_MAX);
-    } while (bundle_time(bundle) == UINT64_MAX);
-    return true;
+    return signs.is_sure || (signs.follows_drop && !survey->has_previous_ends);
 }
 
 static inline void set_name(struct stream *stream, struct slice name)
@@ -118,8 +97,7 @@ static inline bool may_wake_runner(struct reader *reader, const struct event *ev
     const uint32_t cpu = event->wake.target_cpu, tid = event->wake.task.tid;
     return (event->kind == EVENT_WAKING || event->kind == EVENT_WAKEUP) &&
            reader->survey.is_compact &&
-           (cpu >= reader->streams.len || !reader->streams.at[cpu] ||
-            !reader->streams.at[cpu]->knows_task) &&
+           (cpu >= reader->survey.cpus.len || !reader->streams[cpu].knows_task) &&
            !(*switched_byte(reader, tid) >> tid % 8 & 1);
 }
 
@@ -138,71 +116,119 @@ static inline void put_event(struct reader *reader, struct stream *stream, enum 
         set_name(stream, renamed->name);
 }
 
+static inline size_t index_of(uint64_t run)
+{
+    return (size_t)(run % (UINT64_C(1) << RUN_CPU_SHIFT));
+}
+
 static inline bool hand_on(void *context, uint64_t run, uint64_t *time, uint64_t rival)
 {
     (void)rival;
     struct reader *reader = context;
-    const uint32_t cpu = (uint32_t)run;
-    struct stream *stream = reader->streams.at[cpu];
-    struct bundle *bundle = &stream->bundle;
+    const uint32_t cpu = (uint32_t)(run >> RUN_CPU_SHIFT);
+    struct open_bundle *open = reader->opened[index_of(run)];
+    struct bundle *bundle = &open->bundle;
     /* Damage stops every CPU at once, since the others' delays would be false without that one. */
-    if (reader->stopped)
-        return false;
-    const enum bundle_form form = bundle_read(bundle, reader->sink->classes, &reader->event);
-    if (bundle->fault)
-        return fail_at(reader, stream->offset, bundle->fault);
-    reader->event.cpu = cpu;
-    *time = bundle_time(bundle);
-    /* A parse error has dropped events somewhere in its bundle. */
-    if (stream->is_loss_due || (*time == UINT64_MAX && bundle->has_parse_error))
-        put_loss(reader, cpu, reader->event.time);
-    put_event(reader, stream, form);
-    if (*time < UINT64_MAX)
+    if (!reader->stopped) {
+        const enum bundle_form form = bundle_read(bundle, reader->sink->classes, &reader->event);
+        reader->event.cpu = cpu;
+        *time = bundle_time(bundle);
+        /* A parse error has dropped events somewhere in its bundle. */
+        if (open->is_loss_due || (*time == UINT64_MAX && bundle->has_parse_error))
+            put_loss(reader, cpu, reader->event.time);
+        open->is_loss_due = false;
+        if (bundle->fault)
+            fail_at(reader, reader->survey.bundles.at[index_of(run)].offset, bundle->fault);
+        else
+            put_event(reader, &reader->streams[cpu], form);
+    }
+    if (*time < UINT64_MAX && !reader->stopped)
         return true;
-    stream->last_end = reader->event.time;
-    const bool has_more = turn_bundle(reader, cpu);
-    *time = bundle_time(bundle);
-    return has_more;
+    APPEND(reader->spare) = open;
+    return false;
 }
 
-static void merge_streams(struct reader *reader)
+static void open_bundle(struct reader *reader, struct merge_entry start)
 {
-    const struct survey *survey = &reader->survey;
-    merge_heap heap = {0};
-    for (uint32_t cpu = 0; cpu < survey->cpus.len; cpu++) {
-        if (survey->cpus.at[cpu].bundles.len == 0)
-            continue;
-        struct stream *stream = *ITEM(reader->streams, cpu) = allocate(1, sizeof *stream);
-        if (!reader->stopped && turn_bundle(reader, cpu))
-            merge_add(&heap, (struct merge_entry){bundle_time(&stream->bundle), cpu});
+    const struct bundle_place *place = &reader->survey.bundles.at[index_of(start.run)];
+    struct open_bundle *open =
+        reader->spare.len > 0 ? reader->spare.at[--reader->spare.len] : allocate(1, sizeof *open);
+    reader->opened[index_of(start.run)] = open;
+    open->is_loss_due = shows_loss(&reader->survey, place->before);
+    open->bytes.len = input_read_at(reader->input, place->offset,
+                                    RESERVE(open->bytes, place->len + SLACK), place->len);
+    if (open->bytes.len < place->len || !bundle_open(&open->bundle, buffer_slice(&open->bytes)) ||
+        bundle_time(&open->bundle) != start.time)
+        fail_at(reader, place->offset, "it changed while it was read");
+    merge_add(&reader->heap, start);
+}
+
+/* A bundle is opened only when its first event is due. */
+static void merge_bundles(struct reader *reader)
+{
+    struct survey *survey = &reader->survey;
+    for (merge_heap *starts = &survey->starts;; merge_advance(starts, false, 0)) {
+        const bool is_over = starts->len == 0 || reader->stopped;
+        if (is_over || starts->at->time > 0)
+            merge_until(&reader->heap, is_over ? UINT64_MAX : starts->at->time - 1, hand_on,
+                        reader);
+        if (is_over)
+            break;
+        if (index_of(starts->at->run) < survey->bundles.len && !reader->stopped)
+            open_bundle(reader, *starts->at);
     }
-    merge_until(&heap, UINT64_MAX, hand_on, reader);
-    free(heap.at);
-    for (uint32_t cpu = 0; cpu < reader->streams.len; cpu++) {
-        struct stream *stream = reader->streams.at[cpu];
-        if (!stream)
-            continue;
-        if (stream->is_loss_due)
-            put_loss(reader, cpu,
+    for (uint32_t i = 0; i < survey->cpus.len; i++) {
+        const struct survey_cpu *cpu = &survey->cpus.at[i];
+        struct loss_signs signs = cpu->after;
+        signs.follows_drop |= survey->drops > cpu->drops;
+        if (cpu->has_bundle && shows_loss(survey, signs))
+            put_loss(reader, i,
                      reader->event.time > survey->first_time ? reader->event.time
                                                              : survey->first_time);
-        bundle_free(&stream->bundle);
-        free(stream->bytes.at);
-        free(stream);
+    }
+}
+
+static void report_early_end(struct reader *reader)
+{
+    const struct survey *survey = &reader->survey;
+    char time[NUMBER_ROOM], extent[2 * NUMBER_ROOM], text[256];
+    *put_fixed(time, survey->last_time, 9) = '\0';
+    snprintf(extent, sizeof extent,
+             survey->last_time > 0 ? "it was read up to %s s" : "no round of the CPUs was whole",
+             time);
+    if (survey->fault) {
+        snprintf(text, sizeof text, survey->is_refused ? "%s" : "%s (%s)", survey->fault, extent);
+        fail_at(reader, survey->end, text);
+    } else if (survey->was_full) {
+        report_note(
+            (struct place){reader->input->name, 0},
+            "the buffer was full, so the recording stopped early, and %s; give it a larger size_kb",
+            extent);
     }
 }
 
 void trace_read_perfetto(struct input *input, struct sink *sink)
 {
     struct reader reader = {.input = input, .sink = sink};
+    struct survey *survey = &reader.survey;
     sink->is_perfetto = true;
-    if (survey_trace(input, &reader.survey))
-        merge_streams(&reader);
-    if (reader.survey.fault)
-        fail_at(&reader, reader.survey.end, reader.survey.fault);
-    for (size_t cpu = 0; cpu < reader.survey.cpus.len; cpu++)
-        free(reader.survey.cpus.at[cpu].bundles.at);
-    free(reader.survey.cpus.at);
-    free(reader.streams.at);
+    const bool is_read = survey_trace(input, survey);
+    reader.streams = allocate(survey->cpus.len, sizeof *reader.streams);
+    reader.opened = allocate(survey->bundles.len, sizeof(struct open_bundle *));
+    if (is_read)
+        merge_bundles(&reader);
+    report_early_end(&reader);
+    for (size_t i = 0; i < reader.spare.len; i++) {
+        bundle_free(&reader.spare.at[i]->bundle);
+        free(reader.spare.at[i]->bytes.at);
+        free(reader.spare.at[i]);
+    }
+    free(reader.spare.at);
+    free(reader.heap.at);
+    free(reader.opened);
+    free(reader.streams);
     free(reader.switched.at);
+    free(survey->starts.at);
+    free(survey->bundles.at);
+    free(survey->cpus.at);
 }

@@ -20,7 +20,7 @@ enum packet_field {
     ZSTD = 133,
 };
 
-static const char cut[] = "it is cut short; copy it again";
+static const char cut[] = PERFETTO_CUT;
 static const char damaged[] = "a packet is damaged; copy or record it again";
 
 /* A packet starts as a newline does, and runs of spaces would pass for its fields. */
@@ -91,12 +91,13 @@ static bool is_new_kernel(struct slice release)
            take_number(&at, &minor) && (major > 4 || (major == 4 && minor >= 14));
 }
 
-static bool has_overwritten(struct slice stats)
+/* Whether some buffer has a count above 0 in that field. */
+static bool has_chunks(struct slice stats, uint64_t count)
 {
-    enum { BUFFER = 1, CHUNKS_OVERWRITTEN = 3 };
+    enum { BUFFER = 1 };
     struct pb_field field;
     for (struct pb_reader reader = pb_open(stats); pb_next(&reader, &field);)
-        if (field.number == BUFFER && pb_find(field.bytes, CHUNKS_OVERWRITTEN).value > 0)
+        if (field.number == BUFFER && pb_find(field.bytes, count).value > 0)
             return true;
     return false;
 }
@@ -104,7 +105,14 @@ static bool has_overwritten(struct slice stats)
 static void read_message(struct packets *packets, struct packet *packet, uint64_t number,
                          struct slice bytes)
 {
-    enum { OLDER_KEPT = 8, UNAME = 1, RELEASE = 3, TRACING_STARTED = 2 };
+    enum {
+        OLDER_KEPT = 8,
+        UNAME = 1,
+        RELEASE = 3,
+        TRACING_STARTED = 2,
+        OVERWRITTEN = 3,
+        DISCARDED = 18
+    };
     if (number == BUNDLE) {
         packet->bundle_offset = input_offset(packets->input);
         packet->bundle_len = bytes.len;
@@ -112,10 +120,28 @@ static void read_message(struct packets *packets, struct packet *packet, uint64_
             packets->on_bundle(packets->context, bytes);
     }
     packet->keeps_older |= number == FTRACE_STATS && pb_find(bytes, OLDER_KEPT).value > 0;
-    packet->has_overwritten |= number == TRACE_STATS && has_overwritten(bytes);
+    packet->has_overwritten |= number == TRACE_STATS && has_chunks(bytes, OVERWRITTEN);
+    packet->has_discarded |= number == TRACE_STATS && has_chunks(bytes, DISCARDED);
+    packet->is_service |= number == SERVICE;
     packet->has_new_kernel |=
         number == SYSTEM && is_new_kernel(pb_find(pb_find(bytes, UNAME).bytes, RELEASE).bytes);
     packet->starts_tracing |= number == SERVICE && pb_find(bytes, TRACING_STARTED).value > 0;
+}
+
+/* Gives the next bytes, without moving past them. */
+static bool fetch(struct packets *packets, uint64_t len, struct slice *bytes)
+{
+    enum { LARGEST = 256 << 20 };
+    struct input *input = packets->input;
+    if (len > LARGEST)
+        return fail(packets, "a bundle of events, or of figures, is past the limit of 256 MiB");
+    const size_t size = (size_t)len;
+    const bool is_whole = size <= INPUT_LIMIT
+                              ? input_need(input, size)
+                              : input_read_at(input, input_offset(input),
+                                              RESERVE(packets->large, size + SLACK), size) == size;
+    *bytes = (struct slice){size <= INPUT_LIMIT ? input->at : packets->large.at, size};
+    return is_whole || fail(packets, cut);
 }
 
 static bool read_field(struct packets *packets, struct packet *packet, const struct pb_field *field)
@@ -124,11 +150,10 @@ static bool read_field(struct packets *packets, struct packet *packet, const str
     const uint64_t number = field->number;
     if (field->has_bytes && (number == BUNDLE || number == FTRACE_STATS || number == TRACE_STATS ||
                              number == SYSTEM || number == SERVICE)) {
-        if (field->len > INPUT_LIMIT)
-            return fail(packets, "a bundle of events, or of figures, is past the limit of 1 MiB");
-        if (!input_need(input, (size_t)field->len))
-            return fail(packets, cut);
-        read_message(packets, packet, number, (struct slice){input->at, (size_t)field->len});
+        struct slice bytes;
+        if (!fetch(packets, field->len, &bytes))
+            return false;
+        read_message(packets, packet, number, bytes);
     }
     packet->time = number == TIME ? field->value : packet->time;
     packet->writer = number == WRITER ? field->value : packet->writer;
