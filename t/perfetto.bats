@@ -248,7 +248,7 @@ three_rounds() { turns 0 1 && turns 1 2 && turns 2 4 && echo round && turns 0 3 
 
 @test "damage gets a message with its offset, and what came before is kept" {
     damaged() {
-        { bundle "$(number 1 1)" "$(compact)" && bundle "$(number 1 0)" && cat; } >trace
+        { packet "$(message 1 "$(number 1 1)" "$(compact)")" "$(number 87 1)" && bundle "$(number 1 0)" && cat; } >trace
         fails "byte [34][0-9]: .*$1" sched-timeline --no-header --csv trace
         columns 3,7 RUNNING,a
     }

@@ -304,3 +304,54 @@ figures() { colstats --csv --no-header --stats count,min,max "$@"; }
     lines "$names" "$(seq -s, 40)" | fails "no column \"g\" in \"$names\"" colstats --by g column_1
     lines '# g x' 'a 1' | fails 'no column "y" in "g x"' colstats y
 }
+
+@test "a short row with a time of day is not parted at its colons" {
+    lines 'time sent lost rtt retries' '10:00:01 100 0 250 0' '10:00:02 100 0 260 0' '10:00:04 9000 0' >table
+    warns 'table:4: .*passed over' colstats --csv --no-header --stats count,max rtt table
+    prints 2,260
+}
+
+@test "a comma and a tab together are one separator" {
+    printf 'time,\ttask,\tmax (ms),\t\n1.0,\ta,b,\t0.20,\t\n2.0,\ta,b,\t0.93,\n' >table
+    for column in 'max (ms)' 3; do
+        passes colstats --tsv --no-header --stats count,max --by 2 "$column" table
+        prints $'a,b\t2\t0.93'
+    done
+}
+
+@test "a first line that is a time is a bad row, not a header" {
+    for time in 900us 1.5ms 2s 7ns; do
+        lines $time 1 2 | fails "stdin:1: .*$time" colcompare --limit 100 1
+    done
+    lines times 1 2 | passes colcompare --limit 100 1
+}
+
+@test "between blanks, a comment that may be a row is a warning" {
+    lines 'task v' 'a 1' '#b 900' | warns 'stdin:3: .*may be a row' colstats v
+    lines 'task v' 'a 1' '# 900' '#b c 900' | passes colstats v
+    lines 'time v' '5 1' '#b 900' | passes colstats v
+}
+
+@test "a header that comes again with or without the column of files names -H" {
+    lines v,file 1,a 2,b v 3 | warns 'give -H' colstats v
+    lines $'n\tv' $'1\t1' $'1\t2' $'n\tv\tfile' $'1\t3\ta' | warns 'give -H' colstats v
+    lines v,file 1,a 2,b 3 | warns 'cut short' colstats v
+}
+
+# buckets TOOL MAXIMUM ROW ...: a histogram of rtla.
+buckets() { lines "# RTLA $1 histogram" 'Index IRQ Thr' "${@:3}" 'over: 0 0' 'count: 9 9' "max: 71 $2" 'ALL: IRQ Thr' 'max: 999 999'; }
+
+@test "the footer of a histogram with wide buckets gives its maximum" {
+    buckets timerlat 148 '0 5 6' '50 4 1' '100 0 2' >table
+    warns 'buckets are wide' colstats --strict --csv --no-header --stats count,sum,max --weight Thr Index table
+    prints 9,298,148
+    exits 3 colcompare --limit 120 --weight Thr Index table
+    exits 0 colcompare --limit 150 --weight Thr Index table
+    fails buckets colcompare --limit 150 --stat p50 --weight Thr Index table
+    buckets timerlat 100 '0 5 6' '50 4 1' '100 0 2' | passes colstats --weight Thr Index
+}
+
+@test "osnoise's wide buckets make even the maximum too low" {
+    buckets osnoise 40 '0 5 6' '20 4 1' '40 0 2' | fails buckets colcompare --limit 50 --weight Thr Index
+    buckets osnoise 40 '0 5 6' '21 4 1' '40 0 2' | passes colcompare --limit 50 --weight Thr Index
+}

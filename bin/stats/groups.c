@@ -131,12 +131,57 @@ static void note_empty(struct groups *groups, struct table_reader *table,
         map_get_named(&groups->empty, key_of_row(groups, table, columns), sizeof(struct slice));
 }
 
-/* Returns how many rows had a value. */
-static uint64_t read_rows(struct groups *groups, struct table_reader *table,
-                          const struct columns *columns)
+/* One of a histogram's highest values is held back, since its footer may tell what that was. */
+struct highest {
+    void *group; /* NULL while there is none */
+    struct decimal value;
+    uint64_t factor; /* that all the values have in common */
+};
+
+/* Returns the weight that is left to be added. */
+static uint64_t hold_highest(struct groups *groups, struct highest *highest, void *group,
+                             struct decimal value, uint64_t weight)
 {
+    uint64_t whole = 0;
+    for (whole = decimal_to_whole(value, 0, &whole) ? whole : 1; whole > 0;) {
+        const uint64_t rest = highest->factor % whole;
+        highest->factor = whole;
+        whole = rest;
+    }
+    if (highest->group &&
+        wide_compare(wide_of_decimal(value), wide_of_decimal(highest->value)) <= 0)
+        return weight;
+    if (highest->group)
+        groups->add(groups->context, highest->group, highest->value, 1);
+    highest->group = group;
+    highest->value = value;
+    return weight - 1;
+}
+
+static void add_highest(struct groups *groups, const struct histogram_notes *notes,
+                        struct highest highest, struct reading *reading)
+{
+    const bool is_higher =
+        notes->overflows.count == 0 && notes->maximum > 0 &&
+        wide_compare(wide_whole(notes->maximum), wide_of_decimal(highest.value)) > 0;
+    groups->add(groups->context, highest.group,
+                is_higher ? (struct decimal){.digits = notes->maximum} : highest.value, 1);
+    reading->has_low_maximum = notes->is_osnoise && highest.factor > 1;
+    reading->has_wide_buckets = is_higher || reading->has_low_maximum;
+    if (reading->has_wide_buckets)
+        report_note((struct place){groups->input->name, 0},
+                    "its buckets are wide, and each counts as its low edge, so %s too low; record "
+                    "with -b 1",
+                    reading->has_low_maximum ? "all figures are"
+                                             : "the figures other than the maximum are");
+}
+
+static void read_rows(struct groups *groups, struct table_reader *table,
+                      const struct columns *columns, struct reading *reading)
+{
+    const bool holds_highest = table->layout.histogram.is_histogram && table->weight_column;
+    struct highest highest = {0};
     struct tally rounded = {0};
-    uint64_t rows = 0;
     void *group = NULL;
     while (table_next(table)) {
         int64_t whole = 0;
@@ -152,11 +197,13 @@ static uint64_t read_rows(struct groups *groups, struct table_reader *table,
                 note_empty(groups, table, columns);
             if (table_word(table, columns->value).len > 0)
                 table_reject(table, columns->value);
+            else
+                reading->empty_cells++;
             continue;
         }
         if (groups->grouping.weight_column && !read_weight(table, columns->weight, &weight))
             continue;
-        rows++;
+        reading->rows++;
         if (weight == 0) {
             note_empty(groups, table, columns);
             continue;
@@ -170,13 +217,16 @@ static uint64_t read_rows(struct groups *groups, struct table_reader *table,
         if (!group || groups->grouping.by_count > 0)
             group =
                 map_get_named(&groups->map, key_of_row(groups, table, columns), groups->group_size);
+        if (holds_highest && (weight = hold_highest(groups, &highest, group, value, weight)) == 0)
+            continue;
         if (!groups->add(groups->context, group, value, weight))
             tally_add(&rounded, table->input->line, table_word(table, columns->value));
     }
+    if (highest.group)
+        add_highest(groups, &table->layout.histogram, highest, reading);
     report_tally(
         table->input->name, &rounded,
         "not all values of the group are 64-bit integers, so they are rounded to 17 digits");
-    return rows;
 }
 
 static bool may_be_file(const char *column)
@@ -191,6 +241,7 @@ static bool find_columns(struct groups *groups, struct table_reader *table, stru
          !table_column(table, groups->grouping.weight_column, &columns->weight)))
         return false;
     table->value_column = &columns->value;
+    table->weight_column = groups->grouping.weight_column ? &columns->weight : NULL;
     for (size_t i = 0; i < groups->grouping.by_count; i++) {
         const char *by = groups->grouping.by[i];
         if (may_be_file(by) && (table->layout.header.len == 0 || !table_has_column(table, by)))
@@ -218,7 +269,7 @@ struct reading groups_read(struct groups *groups, struct input *input)
     if (table_open(&table, input, (struct wanted){wanted, count, NULL}) &&
         find_columns(groups, &table, &columns)) {
         groups->has_table = true;
-        reading.rows = read_rows(groups, &table, &columns);
+        read_rows(groups, &table, &columns, &reading);
         if (groups->values == before && input->state != INPUT_FAILED)
             report_note((struct place){input->name, 0}, "column \"%s\" has no values",
                         groups->grouping.column);

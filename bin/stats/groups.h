@@ -72,8 +72,11 @@ struct groups {
 /* How much of an input its values stand for. */
 struct reading {
     uint64_t rows, unread; /* those that gave a value, and those that were passed over */
-    bool lacks_weight;     /* it calls itself a histogram, so that its values are only labels */
-    bool overflowed;       /* it is a histogram that left values out */
+    uint64_t empty_cells;
+    bool lacks_weight; /* it calls itself a histogram, so that its values are only labels */
+    bool overflowed;   /* it is a histogram that left values out */
+    /* It is one whose wide buckets make its figures too low, and even its maximum. */
+    bool has_wide_buckets, has_low_maximum;
 };
 
 #define LACKS_WEIGHT \

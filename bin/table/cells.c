@@ -70,10 +70,21 @@ static struct slice part_after_colons(struct cells *cells, struct slice row)
     return buffer_slice(&cells->parted);
 }
 
+/* An editor may have taken the last tab off. */
+static struct slice drop_commas(struct cells *cells, struct slice row)
+{
+    cells->parted.len = 0;
+    for (size_t i = 0; i < row.len; i++)
+        if (row.at[i] != ',' || (i + 1 < row.len && row.at[i + 1] != '\t'))
+            buffer_add_byte(&cells->parted, row.at[i]);
+    return buffer_slice(&cells->parted);
+}
+
 static void split_to_width(struct cells *cells, struct slice row)
 {
     const size_t width = cells->form.width, words = split_at_blanks(cells, row);
-    if (words < width && split_at_blanks(cells, part_after_colons(cells, row)) != width)
+    if (words < width && cells->form.has_colons &&
+        split_at_blanks(cells, part_after_colons(cells, row)) != width)
         split_at_blanks(cells, row);
     if (words > width && cells->form.ends_in_text) {
         cells->starts.at[width] = (uint32_t)row.len + 1;
@@ -89,7 +100,7 @@ void cells_free(struct cells *cells)
 
 bool cells_split(struct cells *cells, struct slice row)
 {
-    cells->row = row;
+    cells->row = row = cells->form.follows_comma ? drop_commas(cells, row) : row;
     bool quoted = false, may_open = cells->form.quoting;
     *RESERVE(cells->starts, row.len + SCAN_SPAN + 2) = 0;
     cells->starts.len = 1;
@@ -136,6 +147,14 @@ bool cells_is_number(const struct cells *cells, size_t column)
 {
     struct decimal value;
     return column < cells_count(cells) && parse_decimal(cells_word(cells, column), &value);
+}
+
+bool cells_have_number(const struct cells *cells)
+{
+    for (size_t i = 0; i < cells_count(cells); i++)
+        if (cells_is_number(cells, i))
+            return true;
+    return false;
 }
 
 size_t cells_named(const struct cells *cells, struct slice name, size_t *column)

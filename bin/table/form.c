@@ -27,14 +27,19 @@ size_t wanted_names(struct wanted wanted, const struct cells *cells)
 
 bool form_split(struct cells *cells, struct slice row)
 {
-    size_t commas = 0, semicolons = 0, tabs = 0;
+    size_t commas = 0, semicolons = 0, tabs = 0, pairs = 0;
     bool quoted = false;
     for (size_t i = 0; i < row.len; i++) {
         quoted ^= row.at[i] == '"';
         commas += !quoted && row.at[i] == ',';
         semicolons += !quoted && row.at[i] == ';';
         tabs += row.at[i] == '\t';
+        pairs += row.at[i] == '\t' && i > 0 && row.at[i - 1] == ',';
     }
+    /* ROS 2's performance logs have a comma and a tab between cells. */
+    cells->form = (struct form){'\t', .follows_comma = true};
+    if (tabs > 0 && pairs == tabs && cells_split(cells, row) && !cells_have_number(cells))
+        return true;
     /* Between semicolons, each cell may have a decimal comma. */
     const bool by_semicolon = semicolons > 0 && commas <= semicolons + 1;
     /* TSV has no quoting, but a spreadsheet's shows it on every cell of the first line. */
@@ -113,6 +118,14 @@ static bool is_parted_by_blanks(struct cells *cells, struct peeked first,
             split_words(cells, first.text) == split_words(cells, second.text));
 }
 
+static bool has_colon_at_end(struct cells *cells, struct slice row)
+{
+    for (size_t i = split_words(cells, row); i-- > 0;)
+        if (slice_ends(cells_word(cells, i), SLICE(":")))
+            return true;
+    return false;
+}
+
 /* The form of rows with blanks. `width` is that of their header, or 0 if they must show it. */
 static struct form measure_rows(struct cells *cells, const struct sample *sample, size_t width)
 {
@@ -133,12 +146,17 @@ static struct form measure_rows(struct cells *cells, const struct sample *sample
     }
     if (width == 0)
         width = are_alike && most < sample->count ? *numbers + 1 : commonest;
+    size_t whole = 0;
+    while (whole < sample->count && words[whole] < width)
+        whole++;
     for (size_t i = 0; i < sample->count; i++)
         with_text += numbers[i] + 1 == width && words[i] >= width;
     return (struct form){.separator = ' ',
                          .quoting = true,
                          .width = width,
-                         .ends_in_text = 2 * with_text > sample->count};
+                         .ends_in_text = 2 * with_text > sample->count,
+                         .has_colons = whole < sample->count &&
+                                       has_colon_at_end(cells, sample->rows[whole].text)};
 }
 
 /* That of the line, if it names a wanted column and the next has no fewer words; else 0. */

@@ -1,5 +1,6 @@
 /* What stands around a table's rows: titles, comments, the header and a histogram's notes. */
 #include "bin/table/layout.h"
+#include "common/number.h"
 #include "common/sniff.h"
 
 #include <stdio.h>
@@ -36,11 +37,25 @@ void histogram_notes_read(struct histogram_notes *notes, struct slice text, uint
     text = slice_trim(text);
     if (is_title(text)) {
         notes->is_histogram |= !is_below_row;
-        notes->in_footer = false;
+        notes->is_osnoise |= begins(text, "# RTLA osnoise");
+        notes->in_footer = notes->has_read_maxima = false;
     }
     if ((begins(text, "over:") || begins(text, "# Histogram Overflows:")) && has_count(text))
         tally_add(&notes->overflows, line, text);
     notes->in_footer |= notes->is_histogram && (begins(text, "over:") || begins(text, "count:"));
+}
+
+/* The row that comes later is of all CPUs together, and has other columns. */
+void histogram_notes_read_maximum(struct histogram_notes *notes, const struct cells *cells,
+                                  size_t column)
+{
+    if (notes->has_read_maxima || !begins(slice_trim(cells->row), "max:"))
+        return;
+    notes->has_read_maxima = true;
+    const char *at = column < cells_count(cells) ? cells_word(cells, column).at : "";
+    uint64_t maximum = 0;
+    if (take_number(&at, &maximum) && maximum > notes->maximum)
+        notes->maximum = maximum;
 }
 
 /* Telling titles, comments, the header and the first row apart. */
@@ -68,12 +83,14 @@ static void read_through(struct search *search, struct peeked line)
         histogram_notes_read(&search->layout.histogram, text, search->input->line, false);
 }
 
-static bool has_number(const struct cells *cells)
+/* As in 900us. */
+static bool is_time(struct slice word)
 {
-    for (size_t i = 0; i < cells_count(cells); i++)
-        if (cells_is_number(cells, i))
-            return true;
-    return false;
+    struct decimal value;
+    if (!slice_ends(word, SLICE("s")))
+        return false;
+    word.len -= word.len > 1 && strchr("num", slice_end(word)[-2]) ? 2 : 1;
+    return parse_decimal(slice_trim(word), &value);
 }
 
 /* A value in the column makes the row data, even a bad one; so does none, beside a number. */
@@ -83,12 +100,13 @@ static bool is_data(const struct cells *cells, size_t column)
                                        SLICE_INIT("infinity")};
     struct slice word = column < cells_count(cells) ? cells_word(cells, column) : SLICE("");
     if (word.len == 0)
-        return has_number(cells);
+        return cells_have_number(cells);
     word = slice_between(word.at + (*word.at == '-' || *word.at == '+'), slice_end(word));
     for (size_t i = 0; i < COUNT(bad); i++)
         if (slice_equal_any_case(word, bad[i]))
             return true;
-    return cells_is_number(cells, column) || (is_digit(*word.at) && has_decimal_commas(word));
+    return cells_is_number(cells, column) || is_time(word) ||
+           (is_digit(*word.at) && has_decimal_commas(word));
 }
 
 /* Sets the layout from the row that was split last. */
@@ -133,7 +151,7 @@ static bool has_only_names(const struct cells *cells)
     for (size_t i = 0; cells->form.separator == ' ' && i < cells_count(cells); i++)
         if (is_digit(*cells_raw(cells, i).at))
             return false;
-    return !has_number(cells);
+    return !cells_have_number(cells);
 }
 
 static void note_names(struct search *search)

@@ -56,6 +56,9 @@ struct histogram_notes {
     bool is_histogram;      /* a comment above the rows says so */
     bool in_footer;         /* the rows are over, until another histogram begins */
     struct tally overflows; /* the lines that say that values were left out */
+    /* rtla's rows are the low edges of buckets, and so is osnoise's maximum. */
+    bool is_osnoise, has_read_maxima;
+    uint64_t maximum; /* by the footer, or 0 */
 };
 
 /* Of a table that does not call itself a histogram, only comments and these rows can be notes. */
@@ -67,6 +70,10 @@ static inline bool histogram_may_be_overflow(const char *row)
 /* Takes note of any line of the table. */
 void histogram_notes_read(struct histogram_notes *notes, struct slice text, uint64_t line,
                           bool is_below_row);
+
+/* Takes note of a line of the footer, for the counts in that column. */
+void histogram_notes_read_maximum(struct histogram_notes *notes, const struct cells *cells,
+                                  size_t column);
 
 /* Finding where a table begins, and its header. */
 

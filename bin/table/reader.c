@@ -3,6 +3,8 @@
 
 #include "common/table-writer.h"
 
+#include <ctype.h>
+
 bool table_open(struct table_reader *table, struct input *input, struct wanted wanted)
 {
     *table = (struct table_reader){.input = input};
@@ -49,11 +51,25 @@ static bool has_width(const struct table_reader *table)
            cells_filled(&table->cells) <= table->layout.width;
 }
 
-/* A task's name can start with #. */
-static bool is_comment(const struct table_reader *table, bool whole)
+/* xargs may give its last call only one file, and then that table has no column for the file. */
+static bool is_header_but_for_file(const struct table_reader *table)
 {
-    return !whole || table->cells.form.separator == ' ' || !has_width(table) ||
-           !cells_is_number(&table->cells, *table->value_column);
+    const struct slice row = table->cells.row, header = buffer_slice(&table->layout.header);
+    const struct slice longer = row.len > header.len ? row : header,
+                       shorter = row.len > header.len ? header : row;
+    return shorter.len > 0 && longer.len == shorter.len + strlen(",file") &&
+           slice_starts(longer, shorter) && slice_ends(longer, SLICE("file"));
+}
+
+/* Of a line that starts with #, as a task's name can. */
+static bool is_comment(struct table_reader *table, bool whole)
+{
+    const struct slice row = table->cells.row;
+    if (!whole || !has_width(table) || !cells_is_number(&table->cells, *table->value_column))
+        return true;
+    if (table->cells.form.separator == ' ' && isalpha((uint8_t)row.at[1]))
+        tally_add(&table->hash_comments, table->input->line, row);
+    return table->cells.form.separator == ' ';
 }
 
 /* After that many rows a cell's first byte will do, as it does in table_next. */
@@ -87,11 +103,14 @@ static bool is_usable(struct table_reader *table, bool whole)
         histogram->in_footer = false;
         return false;
     }
+    if (histogram->in_footer && table->weight_column)
+        histogram_notes_read_maximum(histogram, &table->cells, *table->weight_column);
     if (histogram->in_footer || (whole && cells_filled(&table->cells) == 0) ||
         (*table->cells.row.at == '#' && is_comment(table, whole)))
         return false;
     if (!whole || !has_width(table)) {
         tally_add(&table->misshapen, table->input->line, table->cells.row);
+        table->has_other_header |= is_header_but_for_file(table);
         return false;
     }
     note_first_cell(table);
@@ -133,6 +152,7 @@ bool table_next_any(struct table_reader *table)
     for (struct slice row; input_line(table->input, &row);) {
         const bool whole = cells_split(&table->cells, row) || take_line_breaks(table);
         const bool may_hurry = table->cells.form.separator != ' ' &&
+                               !table->cells.form.follows_comma &&
                                !table->layout.histogram.is_histogram &&
                                (table->starts_with_text || table->rows_seen >= CLOSELY_SEEN);
         table->ahead = may_hurry ? table_bits_at(table, table->input->at) : (struct table_bits){0};
@@ -272,9 +292,13 @@ void table_close(struct table_reader *table)
 {
     const char *name = table->input->name;
     report_tally(name, &table->layout.titles, "a line above the header was passed over");
-    report_tally(name, &table->misshapen,
-                 "a line that does not have the table's columns was passed over; it may be cut "
-                 "short, a message, or hold a decimal comma");
+    report_tally(
+        name, &table->misshapen,
+        table->has_other_header
+            ? "tables with and without the column \"file\" were joined, and rows of the later kind "
+              "were passed over; give -H to the program that wrote them"
+            : "a line that does not have the table's columns was passed over; it may be cut "
+              "short, a message, or hold a decimal comma");
     report_tally(name, &table->unreadable,
                  "a row was passed over, as a number in it cannot be read exactly; write plain "
                  "digits, with a point for decimals");
@@ -283,6 +307,10 @@ void table_close(struct table_reader *table)
         report_tally(name, &table->hash_rows,
                      "a line that starts with # was read as a row, though it may be a comment; if "
                      "so, remove it");
+    if (table->starts_with_text)
+        report_tally(name, &table->hash_comments,
+                     "a line that starts with # was taken for a comment, though it may be a row; "
+                     "if so, part the cells with tabs or commas");
     report_tally(name, &table->thousands,
                  "a point was read as the decimal mark, though between semicolons it may mark "
                  "thousands; if so, remove it");

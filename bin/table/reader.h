@@ -23,12 +23,14 @@ struct table_reader {
     /* The caller's to set to one of those. A line that starts with # is a row only with a number
      * there. */
     const size_t *value_column;
+    const size_t *weight_column; /* the same, or NULL */
     struct buffer text;
     struct table_bits ahead; /* of the next row, found early so that it need not wait for them */
     /* Whether rows start with numbers, which makes one that starts with # look like a comment. */
     uint64_t rows_seen;
     bool starts_with_text;
-    struct tally misshapen, unreadable, missing, hash_rows, thousands;
+    struct tally misshapen, unreadable, missing, hash_rows, hash_comments, thousands;
+    bool has_other_header; /* among the misshapen: with the column "file" more, or less */
 };
 
 /* Finds the header, as header_read does. False if there is no table. */
