@@ -2,6 +2,8 @@
 #include "bin/stats/groups.h"
 #include "bin/stats/histogram.h"
 
+#include <inttypes.h>
+
 static const char help[] =
     "usage: colstats [--by COLUMNS] [--scale FACTOR] [--weight COLUMN] [--digits N]\n"
     "                [--sample N|COLUMN] [--stats LIST | --hist [--bin WIDTH] | --cdf]\n"
@@ -38,11 +40,13 @@ struct sampling {
     size_t by_count, index; /* of that column, among those of --by */
     struct map least;       /* by the text in that column, the least count of a group */
     struct buffer label;
+    const struct least *too_few; /* the least that keeps under a tenth of some group, or NULL */
 };
 
 struct least {
     struct slice label;
     uint64_t count;
+    struct slice key; /* of the group that has it */
 };
 
 /* Reads the value of --sample, once --by is known. */
@@ -59,12 +63,10 @@ static struct sampling sampling_of(const char *text, const struct grouping *grou
     report_usage("--sample takes a count from 1, or one of the --by columns, not \"%s\"", text);
 }
 
-static uint64_t *least_of(struct sampling *sampling, struct slice key)
+static struct least *least_of(struct sampling *sampling, struct slice key)
 {
     labels_pick(key, sampling->by_count, sampling->index, &sampling->label);
-    struct least *least =
-        map_get_named(&sampling->least, buffer_slice(&sampling->label), sizeof *least);
-    return &least->count;
+    return map_get_named(&sampling->least, buffer_slice(&sampling->label), sizeof(struct least));
 }
 
 /* Every group is to be noted, and then every one cut. */
@@ -73,14 +75,21 @@ static void sampling_note(struct sampling *sampling, struct slice key,
 {
     if (sampling->count > 0)
         return;
-    uint64_t *least = least_of(sampling, key);
-    if (*least == 0 || distribution_count(values) < *least)
-        *least = distribution_count(values);
+    struct least *least = least_of(sampling, key);
+    if (least->count == 0 || distribution_count(values) < least->count)
+        *least = (struct least){least->label, distribution_count(values), key};
 }
 
 static void sampling_cut(struct sampling *sampling, struct slice key, struct distribution *values)
 {
-    distribution_sample(values, sampling->count > 0 ? sampling->count : *least_of(sampling, key));
+    const struct least *least = sampling->count > 0 ? NULL : least_of(sampling, key);
+    if (least && 10 * least->count < distribution_count(values) &&
+        (!sampling->too_few || least->count < sampling->too_few->count))
+        sampling->too_few = least;
+    const struct distribution sample =
+        distribution_sample(values, least ? least->count : sampling->count);
+    distribution_free(values);
+    *values = sample;
 }
 
 struct job {
@@ -295,6 +304,14 @@ static void print_groups(struct job *job)
             print_values(job, groups[i]);
     }
     results_finish(&job->results);
+    const struct least *too_few = job->sampling.too_few;
+    const struct slice name = too_few ? groups_name(&job->groups, too_few->key) : SLICE("");
+    if (too_few)
+        report_warning(
+            NOWHERE,
+            "--sample keeps under a tenth of some groups, as \"%.*s\" has so few values (%" PRIu64
+            "); leave that group out, or give a count",
+            SHOWN(name), too_few->count);
     free(groups);
 }
 

@@ -126,15 +126,8 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     [ "$(verdict --stat p100)" = worse ]
 }
 
-@test "a steady run that is shorter than the new one needs as many values past its maximum as any" {
-    runs '5 120x10' '118x10 3x11 9000'
-    [ "$(verdict --stat p100)" = unsure ]
-}
-
-@test "after a steady run, three values past its maximum make a tenfold rise clear" {
-    runs '5 120x10' '118x10 2x11 9000'
-    [ "$(verdict --stat p100)" = worse ]
-    for pair in '5 120x10:119x10 11 9000' '4.9 120x10:118x10 2x11 9000'; do
+@test "a steady run needs as many values past its maximum as any" {
+for pair in '5 120x10:118x10 3x11 9000' '5 120x10:118x10 2x11 9000'; do
         runs "${pair%:*}" "${pair#*:}"
         [ "$(verdict --stat p100)" = unsure ]
     done
@@ -198,7 +191,7 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     misused 'two files' colcompare x old
     misused 'two files' colcompare x - -
     misused 'stat takes' colcompare --stat stddev x old new
-    misused 'stat takes' colcompare --stat mean,max x old new
+    misused 'stat takes' colcompare --stat mean,most x old new
     for bad in -1 abc 5%%; do misused 'tolerance takes' colcompare --tolerance $bad x old new; done
 }
 
@@ -245,10 +238,9 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     lines | fails 'no value to hold' colcompare --limit 10 x -
 }
 
-@test "--limit takes a number and one file, and no tolerance" {
+@test "--limit takes a number, and no tolerance" {
     misused 'limit takes' colcompare --limit 10ms x -
     misused 'do not go together' colcompare --limit 10 --tolerance 1 x -
-    misused . colcompare --limit 10 x old new
 }
 
 @test "with --lower-is-worse the limit is the old figure less the tolerance" {
@@ -316,7 +308,7 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
 }
 
 @test "groups with no value in either run are named, in a warning if they are the most" {
-    lines g,x a,1 a, b, | tee old >new
+    lines g,x a,1 a,1 a,1 a, b, | tee old >new
     warns 'no value in column "x".*1: "b"' compare --strict --by g --stat max
     echo c, >>old
     fails '2: "b", "c"' compare --strict --by g --stat max
@@ -383,4 +375,58 @@ verdict() { compare "$@" 2>/dev/null | cut -d, -f6; }
     { cat after && seq 20 | sed 's/^/b,y,/'; } >before
     colcompare --by g,h v before after >out 2>err || true
     says '"b,y"'
+}
+
+# hundreds N ...: writes each file N, with 51 values from 100 N on.
+hundreds() { for run; do { echo v && seq $((run * 100)) $((run * 100 + 50)); } >"$run"; done; }
+
+@test "several figures give a row each, so that one cannot hide another" {
+    { echo v && yes 10 | head -n 999 && echo 60000; } >old
+    { echo v && yes 70 | head -n 1000; } >new
+    exits 3 colcompare --csv --stat mean,p50 v old new
+    columns 6,7 verdict,stat same,mean worse,p50
+    exits 3 colcompare --csv --stat p50,max --limit 20 v old
+    columns 4,5 verdict,stat within,p50 worse,max
+}
+
+@test "against several baselines a verdict needs them all, and the row shows the nearest" {
+    hundreds 1 2 3 4
+    for case in '3 325,worse 1 2 3 4' '0 225,better 2 3 4 1' '0 425,same 1 2 4 4' '0 225,unsure 1 2 4 3' '0 425,unsure 4 2 1 3'; do
+        read -ra words <<<"$case"
+        exits "${words[0]}" colcompare --csv --no-header v "${words[@]:2}"
+        columns 3,6 "${words[1]}"
+    done
+    says 'unsure of a rise'
+    exits 3 colcompare --sample --stat max v 1 2 3 4
+}
+
+@test "a group is gone only if every baseline has it" {
+    lines g,v a,1 b,1 c,1 >first
+    lines g,v a,1 b,1 d,5 >second
+    lines g,v a,1 d,5 >new
+    warns 'gone.*once: "b"' colcompare --csv --no-header --by g --stat max v first second new
+    columns 1,7 a,same b,gone d,same
+}
+
+@test "under --limit several files are one table" {
+    hundreds 1 2
+    exits 3 colcompare --csv --no-header --limit 200 v 2 1
+    prints 102,250,200,worse
+}
+
+@test "an amount may be a time, whatever the scale, if the column has a unit" {
+    lines t_usec,t_nsec,t 10000,10000000,1 >table
+    for column in t_usec T_NSEC; do
+        passes colcompare --limit 10ms --scale 2 $column table
+        exits 3 colcompare --limit 9999us --scale 1e-3 $column table
+    done
+    lines t_usec 12000 >new
+    passes colcompare --stat max --tolerance 2ms t_usec table new
+    exits 3 colcompare --stat max --tolerance 1.9ms t_usec table new
+    misused '_nsec or _usec' colcompare --limit 10ms t table
+}
+
+@test "a column that is mostly empty is a warning" {
+    lines a,v x,1 x, x, | fails 'most cells.*empty' colcompare --strict --limit 5 v
+    lines a,v x,1 x, | passes colcompare --strict --limit 5 v
 }

@@ -375,7 +375,7 @@ seeded() {
     passes colstats --no-header --sample 500 --cdf x table
     [ "$(wc -l <out)" = 500 ]
     passes stats --sample 3 --stats min,p50,max
-    prints 29,322,536
+    prints 50,710,793
     passes stats --sample 1001 --stats count,sum
     prints 1000,500500
 }
@@ -388,7 +388,7 @@ seeded() {
 }
 
 @test "--sample COLUMN keeps the least count among the groups that share its value" {
-    { echo n,e,x && seq -f 1,a,%g 5 && seq -f 2,a,%g 90 && seq -f 1,b,%g 30 && seq -f 2,b,%g 20; } >table
+    { echo n,e,x && seq -f 1,a,%g 5 && seq -f 2,a,%g 50 && seq -f 1,b,%g 30 && seq -f 2,b,%g 20; } >table
     passes stats --by n,e --sample E --stats count
     prints 1,a,5 1,b,20 2,a,5 2,b,20
 }
@@ -396,4 +396,15 @@ seeded() {
 @test "--sample takes a count or a column of --by, and no weights, digits or histogram" {
     for bad in 0 x -1; do misused 'sample takes' colstats --by g --sample $bad x; done
     for option in --weight=n --digits=2 --hist; do misused 'does not go' colstats --sample 5 $option x; done
+}
+
+@test "a sample is the same in whatever order the rows come" {
+    seq 1000 | passes colstats --sample 10 --cdf 1
+    seq 1000 | sort | colstats --sample 10 --cdf 1 | cmp - out
+}
+
+@test "a nearly empty group that cuts the others to under a tenth is named" {
+    { seq 11 | sed 's/^/e,many,/' && echo e,few,1; } >table
+    warns '"e,few" has so few values \(1\)' colstats --by event,n --sample event v <(echo event,n,v && cat table)
+    passes colstats --by event,n --sample event v <(echo event,n,v && sed 1d table)
 }

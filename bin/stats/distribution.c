@@ -153,19 +153,17 @@ static uint64_t next_random(uint64_t *state)
     return bits ^ bits >> 31;
 }
 
-void distribution_sample(struct distribution *values, uint64_t count)
+/* The values are put in order first, so that the order in which they came does not matter. */
+struct distribution distribution_sample(struct distribution *values, uint64_t count)
 {
-    int64_t *ordinals = values->ordinals.at;
+    struct distribution sample = {.floating = values->floating};
+    const size_t len = values->ordinals.len;
     uint64_t state = 0;
-    if (count >= values->ordinals.len)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        const size_t drawn = i + (size_t)(next_random(&state) % (values->ordinals.len - i));
-        const int64_t ordinal = ordinals[drawn];
-        ordinals[drawn] = ordinals[i];
-        ordinals[i] = ordinal;
-    }
-    values->ordinals.len = (size_t)count;
+    distribution_sort(values);
+    for (size_t i = 0; i < len && sample.ordinals.len < count; i++)
+        if (next_random(&state) % (len - i) < count - sample.ordinals.len)
+            APPEND(sample.ordinals) = values->ordinals.at[i];
+    return sample;
 }
 
 void distribution_free(struct distribution *values)

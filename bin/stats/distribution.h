@@ -33,8 +33,9 @@ void distribution_keep_counts(struct distribution *values, int digits);
  * to be counted, so distribution_keep_counts must come after the last.
  */
 void distribution_count_if_smaller(struct distribution *values, int digits);
-/* Keeps that many of the values, drawn at random but alike in every run. Not for counts. */
-void distribution_sample(struct distribution *values, uint64_t count);
+/* A new one with at most that many of the values, drawn at random but alike in every run. Not for
+ * counts. */
+struct distribution distribution_sample(struct distribution *values, uint64_t count);
 void distribution_free(struct distribution *values);
 /* The value must be one that an ordinal admits. False if a whole number had to be rounded, this one
  * or an earlier. */

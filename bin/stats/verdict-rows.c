@@ -1,13 +1,13 @@
 /* Gathering, ordering and printing the rows of colcompare. */
 #include "bin/stats/gate.h"
 
-void verdict_rows_add(struct verdict_rows *rows, struct slice key, enum verdict verdict,
-                      struct fraction change)
+void verdict_rows_add(struct verdict_rows *rows, struct slice key, const char *statistic,
+                      enum verdict verdict, struct fraction change)
 {
     if (verdict == WORSE)
         APPEND(rows->worse) =
             (struct worse_row){rows->rows.len, {wide_size(change.over), change.under}};
-    APPEND(rows->rows) = (struct verdict_row){key, rows->text.len, verdict};
+    APPEND(rows->rows) = (struct verdict_row){key, statistic, rows->text.len, verdict};
 }
 
 void verdict_rows_figure(struct verdict_rows *rows, const struct fraction *figure)
@@ -30,6 +30,8 @@ static void print_row(const struct verdict_rows *rows, const struct verdict_row 
     for (size_t i = 0; rows->headings[i]; i++, figure += strlen(figure) + 1)
         results_figure(results, slice_of(figure));
     results_text(results, slice_of(verdicts[row->verdict]));
+    if (rows->names_statistics)
+        results_text(results, slice_of(row->statistic));
     results_end_row(results);
 }
 
@@ -50,6 +52,8 @@ void verdict_rows_print(struct verdict_rows *rows, const struct groups *groups,
         for (size_t i = 0; rows->headings[i]; i++)
             results_figure(results, slice_of(rows->headings[i]));
         results_text(results, SLICE("verdict"));
+        if (rows->names_statistics)
+            results_text(results, SLICE("stat"));
         results_end_row(results);
     }
     if (worse_first)

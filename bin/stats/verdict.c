@@ -10,7 +10,7 @@ struct proportion {
     uint64_t some, all;
 };
 
-enum chance { ONE_IN_8, ONE_IN_50, THREE_IN_1000 };
+enum chance { ONE_IN_50, THREE_IN_1000 };
 
 /* Added to a chance, so that rounding cannot decide a tie. */
 #define LEEWAY 1e-12
@@ -21,7 +21,6 @@ enum chance { ONE_IN_8, ONE_IN_50, THREE_IN_1000 };
 static const struct {
     double chance, deviate;
 } odds[] = {
-    [ONE_IN_8] = {0.125, 1.1503493804},
     [ONE_IN_50] = {0.02, 2.0537489106},
     [THREE_IN_1000] = {0.003, 2.7477813854},
 };
@@ -56,15 +55,21 @@ static bool rose_beyond_chance(struct proportion from, struct proportion to, enu
     return weight_beyond(b, c, a, d, needed) >= needed;
 }
 
-void run_measure(struct run *run, struct distribution *values, struct wide scale,
-                 const struct rule *rule)
+/* The values that a group has in one run. */
+struct run {
+    struct figures figures;
+    uint64_t count;
+    struct fraction figure; /* unless there is no value */
+};
+
+static struct run run_of(struct distribution *values, const struct rule *rule)
 {
-    run->figures = (struct figures){.values = values, .scale = scale};
+    struct run run = {{values, .scale = rule->scale}, .count = distribution_count(values)};
     if (statistic_needs_moments(&rule->statistic))
-        run->figures.moments = distribution_moments(values);
-    run->count = distribution_count(values);
-    if (run->count > 0)
-        run->figure = figure_of(&run->figures, &rule->statistic);
+        run.figures.moments = distribution_moments(values);
+    if (run.count > 0)
+        run.figure = figure_of(&run.figures, &rule->statistic);
+    return run;
 }
 
 bool rule_is_past(const struct rule *rule, struct fraction figure, struct fraction limit)
@@ -73,7 +78,7 @@ bool rule_is_past(const struct rule *rule, struct fraction figure, struct fracti
     return rule->lower_is_worse ? order < 0 : order > 0;
 }
 
-bool rule_can_judge(const struct rule *rule, const struct run *before, const struct run *after)
+static bool can_judge(const struct rule *rule, const struct run *before, const struct run *after)
 {
     return !statistic_varies_by_chance(&rule->statistic) ||
            (before->count >= ENOUGH_VALUES && after->count >= ENOUGH_VALUES);
@@ -124,17 +129,9 @@ static bool are_three_errors_apart(const struct run *from, const struct run *to)
     return change * change * (1 + LEEWAY) >= 9 * (apart > pooled ? apart : pooled);
 }
 
-/* Whether all the values lie within a factor of two. */
-static bool is_steady(struct run *run)
-{
-    const struct wide least = extreme_of(run, STAT_MIN);
-    return wide_compare(extreme_of(run, STAT_MAX), wide_add(least, least)) <= 0;
-}
-
 /*
  * Delays have a long tail, which either run may miss, so one high value shows nothing. So many must
- * pass the old worst that chance would seldom put them all in the new run. Fewer will do after a
- * steady run that is no shorter than the new one, since few of those hide a tail.
+ * pass the old worst that chance would seldom put them all in the new run.
  */
 static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to)
 {
@@ -143,8 +140,7 @@ static bool is_tenfold(const struct rule *rule, struct run *from, struct run *to
     return wide_compare(worst, wide_whole(0)) > 0 && 2 * from->count >= to->count &&
            rule_is_past(rule, to->figure, fraction_of(bound)) &&
            rose_beyond_chance((struct proportion){0, from->count},
-                              proportion_past(rule, to, fraction_of(worst)),
-                              from->count >= to->count && is_steady(from) ? ONE_IN_8 : ONE_IN_50);
+                              proportion_past(rule, to, fraction_of(worst)), ONE_IN_50);
 }
 
 /* Few groups get this far. */
@@ -158,14 +154,66 @@ static COLD bool is_clear(const struct rule *rule, struct run *from, struct run 
                               THREE_IN_1000);
 }
 
-enum verdict rule_verdict(const struct rule *rule, struct run *before, struct run *after)
+static enum verdict verdict_of(const struct rule *rule, struct run *before, struct run *after)
 {
-    if (before->count == 0 || after->count == 0)
-        return before->count == 0 ? APPEARED : GONE;
-    const bool can_judge = rule_can_judge(rule, before, after);
+    const bool has_enough = can_judge(rule, before, after);
     if (rule_is_past(rule, after->figure, limit_of(rule, before->figure)))
-        return can_judge && is_clear(rule, before, after) ? WORSE : UNSURE;
+        return has_enough && is_clear(rule, before, after) ? WORSE : UNSURE;
     if (rule_is_past(rule, before->figure, limit_of(rule, after->figure)))
-        return can_judge && is_clear(rule, after, before) ? BETTER : UNSURE;
+        return has_enough && is_clear(rule, after, before) ? BETTER : UNSURE;
     return SAME;
+}
+
+/* Compares one pair of runs, and adds that to what the other old runs have given. */
+static void add_baseline(struct comparison *comparison, const struct rule *rule, struct run *before,
+                         struct run *after)
+{
+    const enum verdict verdict = verdict_of(rule, before, after);
+    const struct fraction change = fraction_subtract(after->figure, before->figure);
+    const struct fraction distance = {wide_size(change.over), change.under};
+    const bool is_first = comparison->verdict == APPEARED;
+    if (is_first || fraction_compare(distance, comparison->distance) < 0) {
+        comparison->before = (struct outcome){before->count, before->figure};
+        comparison->after = (struct outcome){after->count, after->figure};
+        comparison->distance = distance;
+    }
+    comparison->verdict = is_first || verdict == comparison->verdict       ? verdict
+                          : verdict == SAME || comparison->verdict == SAME ? SAME
+                                                                           : UNSURE;
+    comparison->has_risen |= rule_is_past(rule, after->figure, before->figure);
+    comparison->can_judge |= can_judge(rule, before, after);
+}
+
+static void add_sampled(struct comparison *comparison, const struct rule *rule,
+                        struct distribution *old, struct distribution *new)
+{
+    struct distribution samples[] = {distribution_sample(old, distribution_count(new)),
+                                     distribution_sample(new, distribution_count(old))};
+    struct run before = run_of(&samples[0], rule), after = run_of(&samples[1], rule);
+    add_baseline(comparison, rule, &before, &after);
+    distribution_free(&samples[0]);
+    distribution_free(&samples[1]);
+}
+
+struct outcome rule_measure(const struct rule *rule, struct distribution *values)
+{
+    const struct run run = run_of(values, rule);
+    return (struct outcome){run.count, run.figure};
+}
+
+struct comparison rule_compare(const struct rule *rule, struct distribution *runs, size_t baselines)
+{
+    struct run after = run_of(&runs[baselines], rule);
+    if (after.count == 0)
+        return (struct comparison){GONE, .before = rule_measure(rule, runs)};
+    struct comparison comparison = {APPEARED, .after = {after.count, after.figure}};
+    for (struct distribution *old = runs; old < runs + baselines; old++) {
+        if (distribution_count(old) > 0 && rule->samples) {
+            add_sampled(&comparison, rule, old, &runs[baselines]);
+        } else if (distribution_count(old) > 0) {
+            struct run before = run_of(old, rule);
+            add_baseline(&comparison, rule, &before, &after);
+        }
+    }
+    return comparison;
 }

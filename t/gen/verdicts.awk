@@ -36,7 +36,7 @@ function is_clear(s, t, g,    N, M, change, worst) {
         change >= 3 * sqrt((squares(s, g) + squares(t, g)) / (N + M - 2) * (1 / N + 1 / M))) return ++ways["errors"]
     worst = x[s, g, sign > 0 ? N - 1 : 0]
     if (worst <= 0 || N < M / 2 || sign * figure(t, g) <= sign * worst * 10 ^ sign) return 0
-    return fisher(0, N, past(t, g, worst), M) <= (N >= M && x[s, g, N - 1] <= 2 * x[s, g, 0] ? 0.125 : 0.02) && ++ways["tenfold"]
+    return fisher(0, N, past(t, g, worst), M) <= 0.02 && ++ways["tenfold"]
 }
 BEGIN { FS = "," }
 FNR == 1 { side++ }
