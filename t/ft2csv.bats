@@ -75,9 +75,9 @@ counts() { says "^$1 *: +$2\$"; }
 }
 
 @test "a trace may begin with the bytes of gzip" {
-    lines "$((0x8b1f)) 105" '100 104' '130 105' | ft-records >trace
+    lines "$((0x8b1f)) 105" '50000 104' '50030 105' | ft-records >trace
     passes ft2csv -q CXS trace
-    prints '100, 130, 30'
+    prints '50000, 50030, 30'
 }
 
 @test "an event is a name in any case, with or without _START, or a number" {
@@ -359,7 +359,7 @@ counts() { says "^$1 *: +$2\$"; }
 }
 
 @test "a start stamped 0 is printed, with a warning" {
-    records '0 10' '500 11' '0 104' '600 105'
+    records '0 10' '500 11' '0 40' '600 41'
     warns 'stamped 0.*rows: 1' ft2csv SYSCALL_IN trace
     prints '0, 500, 500'
     warns 'stamped 0.*rows: 2' ft2csv --all trace
@@ -430,7 +430,7 @@ counts() { says "^$1 *: +$2\$"; }
 }
 
 @test "--mhz gives whole nanoseconds, half up" {
-    records '10 104' '13 105' '20 104' '116 105' '99 208' '1 104' "$((1 << 47 | 1)) 105"
+    records '10 104' '13 105' '20 104' '116 105' '99 208' '201 104' "$((1 << 47 | 201)) 105"
     passes ft2csv --all -q --no-header --mhz 2000 trace
     columns 8 2 48 99 70368744177664
     passes ft2csv --all -q --no-header --mhz 19.2 trace
@@ -605,4 +605,25 @@ numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3
         numbered 'cpu=1 seq=1' "${run[@]}" cpu=0 "${run[@]}" 'cpu=2 seq=900'
         warns 'records were lost' ft2csv -q CXS trace
     done
+}
+
+@test "a start that is stamped earlier than its CPU's record before is Incomplete" {
+    records '5000 104' '5030 105' '20 104' '5100 105' '5200 104' '5230 105'
+    warns 'byte 112: time ran backwards' ft2csv CXS trace
+    prints '5000, 5030, 30' '5200, 5230, 30'
+    counts Incomplete 1
+}
+
+@test "another CPU's stamps, and those of events that others make, do not count for that" {
+    records '9000 104 cpu=1' '9000 190' '9000 208' '9000 30' '5000 104' '5030 105'
+    passes ft2csv -q CXS trace
+    prints '5000, 5030, 30'
+    cat trace trace | passes ft2csv -q CXS
+}
+
+@test "--keys takes a key that the base name lacks from the nearest folder that has it" {
+    mkdir -p n=1_load=0.5/n=2/tmp
+    cp "$GSN_EDF" n=1_load=0.5/n=2/tmp/run=7.bin
+    passes ft2csv --all -q --no-header --keys run,n,load n=1_load=0.5/n=2/tmp/run=7.bin
+    [ "$(cut -d, -f9- out | uniq)" = 7,2,0.5 ]
 }

@@ -152,6 +152,13 @@ void ft_warn_misleading(const struct ft_pairing *pairing, const char *file)
                        "a start is stamped 0, so its row gives the uptime as a duration (rows: "
                        "%" PRIu64 "); leave those out, or have user space stamp SYSCALL_IN",
                        pairing->ledger.unstamped);
+    if (pairing->backward_starts > 0)
+        report_warning(
+            (struct place){file, 0},
+            "byte %" PRIu64
+            ": time ran backwards, so the sample that starts there is Incomplete (%" PRIu64
+            " in all); check that the clock is steady",
+            pairing->first_backward_start * FT_RECORD_SIZE, pairing->backward_starts);
     note_too_long(pairing, file);
     free(list.at);
 }

@@ -43,6 +43,7 @@ static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t c
     if (holes->index == 0 || jump > INT32_MAX ||
         (jump > 0 && cpu != holes->cpu && !holes->has_other_cpu)) {
         close_holes(holes, UINT64_MAX);
+        memset(holes->stamps, 0, sizeof holes->stamps);
         holes->cpu = cpu;
         holes->has_other_cpu = false;
     } else if (jump > 0) {
@@ -82,12 +83,33 @@ static inline const char *pass_plain_records(struct ft_holes *holes, const char 
     return bytes;
 }
 
+/* The other events may be stamped by another CPU, or by user space. */
+ALWAYS_INLINE void read_stamps(struct ft_holes *holes, const char *bytes, const char *end,
+                               enum byte_order order)
+{
+    enum { SEND_RESCHED = 190, FIRST_OTHER = 200 };
+    for (; bytes < end; bytes += FT_RECORD_SIZE) {
+        const struct ft_record record = ft_decode(bytes, FT_CURRENT, order);
+        if (record.event < FT_SCHED || record.event >= FIRST_OTHER || record.event == SEND_RESCHED)
+            continue;
+        if (record.time < holes->stamps[record.cpu])
+            APPEND(holes->backwards) = bytes;
+        holes->stamps[record.cpu] = record.time;
+    }
+}
+
 void ft_holes_read(struct ft_holes *holes, struct slice records, enum byte_order order)
 {
+    holes->backwards.len = 0;
     for (const char *bytes = records.at, *end = slice_end(records); bytes < end;) {
+        const char *first = bytes;
         read_odd_record(holes, ft_sequence(bytes, order), ft_cpu_of(bytes));
         holes->index++;
         bytes = pass_plain_records(holes, bytes + FT_RECORD_SIZE, end, order);
+        if (order == LITTLE)
+            read_stamps(holes, first, bytes, LITTLE);
+        else
+            read_stamps(holes, first, bytes, BIG);
     }
 }
 

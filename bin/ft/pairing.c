@@ -80,6 +80,7 @@ void ft_pairing_begin(struct ft_pairing *pairing, const struct ft_format *format
     if (format->layout == FT_CLASSIC && !rules->bound_given)
         pairing->rules.bound = CLASSIC_BOUND;
     pairing->total = pairing->present_count = pairing->ledger.unstamped = 0;
+    pairing->backward_starts = 0;
     pairing->holes = (struct ft_holes){0};
     pairing->ledger.too_long = (struct ft_too_long){0};
     memset(pairing->ledger.counts, 0, sizeof pairing->ledger.counts);
@@ -155,6 +156,10 @@ static void add_record(struct ft_pairing *pairing, const char *bytes, uint64_t i
     if (role & AVOIDS && (record.cpu == rules->avoided_cpu ||
                           (rules->only_cpu >= 0 && record.cpu != rules->only_cpu))) {
         ledger->counts[record.event][FT_AVOIDED]++;
+    } else if (role & STARTS && pairing->is_backwards) {
+        ledger->counts[record.event][FT_INCOMPLETE]++;
+        if (pairing->backward_starts++ == 0)
+            pairing->first_backward_start = index;
     } else if (role & STARTS_BY_CPU) {
         ft_cpu_open(&pairing->cpus[record.cpu], ledger, &record, role & ANY_TASK);
         if (record.cpu >= pairing->cpus_used)
@@ -216,6 +221,7 @@ static uint32_t add_records(struct ft_pairing *pairing, struct slice records, ui
         bytes = plain_end > bytes ? plain_end : bytes + FT_RECORD_SIZE;
         due = ft_sequence(bytes - FT_RECORD_SIZE, format.order) + 1;
     }
+    pairing->total += records.len / FT_RECORD_SIZE;
     return due;
 }
 
@@ -226,9 +232,18 @@ void ft_pairing_run(struct ft_pairing *pairing, struct input *input)
             input_take(input, input_len(input) / FT_RECORD_SIZE * FT_RECORD_SIZE);
         if (pairing->format.layout == FT_CURRENT)
             ft_holes_read(&pairing->holes, records, pairing->format.order);
-        due = add_records(pairing, records, due);
-        pairing->total += records.len / FT_RECORD_SIZE;
+        const char *rest = records.at;
+        for (size_t i = 0; i < pairing->holes.backwards.len; i++) {
+            const struct slice backward = {pairing->holes.backwards.at[i], FT_RECORD_SIZE};
+            due = add_records(pairing, slice_between(rest, backward.at), due);
+            pairing->is_backwards = true;
+            due = add_records(pairing, backward, due);
+            pairing->is_backwards = false;
+            rest = slice_end(backward);
+        }
+        due = add_records(pairing, slice_between(rest, slice_end(records)), due);
     }
+    free(pairing->holes.backwards.at);
     abandon_starts(pairing);
     for (unsigned event = 0; event < FT_EVENTS; event++)
         if (pairing->roles[event] & STARTS)

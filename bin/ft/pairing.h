@@ -20,6 +20,8 @@ struct ft_pairing {
     struct ft_ledger ledger;
     uint64_t total;
     struct ft_holes holes;
+    bool is_backwards; /* the record at hand is stamped earlier than the one before */
+    uint64_t backward_starts, first_backward_start;
     /* The events that occur, in order of first appearance, and how many records precede each. */
     uint8_t present[FT_EVENTS];
     size_t present_count;

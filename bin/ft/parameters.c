@@ -27,29 +27,45 @@ void ft_parameters_read(ft_parameters *parameters, const char *columns)
     }
 }
 
-/* A parameter starts the name or follows _, and its value ends at _ or at the name's last dot. */
-static bool find_value(const char *name, const char *parameter, struct slice *value)
+/* A parameter starts a name or follows _, and its value ends at _, or else at `dot` if that is set.
+ */
+static bool find_value(struct slice name, const char *dot, const char *parameter,
+                       struct slice *value)
 {
-    const char *dot = strrchr(name, '.');
-    for (const char *at = name; *at; at++) {
-        if ((at != name && at[-1] != '_') || !slice_starts(slice_of(at), slice_of(parameter)) ||
+    const char *end = slice_end(name);
+    for (const char *at = name.at; at < end; at++) {
+        if ((at != name.at && at[-1] != '_') ||
+            !slice_starts(slice_between(at, end), slice_of(parameter)) ||
             at[strlen(parameter)] != '=')
             continue;
         const char *start = at + strlen(parameter) + 1;
-        const char *end = start + strcspn(start, "_");
-        *value = slice_between(start, dot && dot >= start && dot < end ? dot : end);
+        const char *stop = start + strcspn(start, "_/");
+        *value = slice_between(start, dot && dot >= start && dot < stop ? dot : stop);
         return true;
     }
     return false;
 }
 
+/* In the base name, or else in the nearest folder that has it. */
+static bool find_in_path(const char *path, const char *parameter, struct slice *value)
+{
+    for (const char *end = path + strlen(path), *name = end;; end = --name) {
+        while (name > path && name[-1] != '/')
+            name--;
+        if (find_value(slice_between(name, end), *end ? NULL : strrchr(name, '.'), parameter,
+                       value))
+            return true;
+        if (name == path)
+            return false;
+    }
+}
+
 void ft_parameters_encode(const ft_parameters *parameters, const struct table_writer *table,
                           const char *path, struct buffer *cells)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     for (size_t i = 0; i < parameters->len; i++) {
         struct slice value = SLICE("");
-        if (!find_value(name, parameters->at[i], &value))
+        if (!find_in_path(path, parameters->at[i], &value))
             report_warning((struct place){path, 0}, "the name has no %s=, so that column is empty",
                            parameters->at[i]);
         buffer_add_byte(cells, table_separator(table));

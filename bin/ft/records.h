@@ -3,6 +3,7 @@
 #define FT_RECORDS_H
 
 #include "common/input.h"
+#include "common/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -99,7 +100,8 @@ static inline struct ft_record ft_decode(const char *bytes, enum ft_layout layou
     return record;
 }
 
-/* What the sequence numbers say: records that were lost or are out of order, and seams. */
+/* What the sequence numbers and stamps say: records that were lost or are out of order, and seams.
+ */
 
 /* Missing records may still come within this many others. */
 enum { FT_LATENESS = 16 };
@@ -120,6 +122,10 @@ struct ft_holes {
     bool has_other_cpu;
     struct ft_hole open[FT_LATENESS + 1];
     size_t open_count;
+
+    uint64_t stamps[FT_CPUS]; /* of each CPU's last record since the last seam */
+    /* Of the records that were read last, those that are stamped earlier than the one before. */
+    ARRAY(const char *) backwards;
 };
 
 void ft_holes_read(struct ft_holes *holes, struct slice records, enum byte_order order);
