@@ -98,7 +98,8 @@ MAP='<address-map><address value="0x1f"><object>lib</object><symbol>f&lt;a,b&gt;
 
 # recipe TITLE: runs the commands under that heading of the manual, on the sample log.
 recipe() {
-    pika-expand "$DATA/performance.log" | pika2csv --stacks --tsv >stacks.tsv
+    cp "$DATA/performance.log" .
+    pika-expand performance.log | pika2csv --stacks --tsv >stacks.tsv
     sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/bin/pika2csv.1" | displays >recipe.sh
     passes sh -e recipe.sh
 }
@@ -119,4 +120,5 @@ recipe() {
 @test "the recipe for shares gives all of the self time, and no total above 100%" {
     recipe 'Each function'
     awk '{ self += $1; bad += $2 > 100 || $2 < $1 } END { exit bad || self < 99 || self > 101 }' out
+    pika-expand performance.log | pika-fold | tr -s '; ' '\n' | grep -v '^[0-9]*$' | sort -u | diff - <(awk '{ print $3 }' out | sort)
 }
