@@ -19,6 +19,7 @@
     X("colplot", colplot_main, "draw a table, through gnuplot") \
     X("sched-lanes", sched_lanes_main, "draw a timeline, through gnuplot") \
     X("ft2csv", ft2csv_main, "print the overheads in a Feather-Trace file") \
+    X("st2csv", st2csv_main, "write the jobs of a LITMUS^RT schedule trace") \
     X("kstats-sort", kstats_sort_main, "rank DynamoRIO's internal timers") \
     X("pika-expand", pika_expand_main, "decode a PIKA or GIMP performance log") \
     X("pika2csv", pika2csv_main, "write the variables of a decoded log") \

@@ -125,6 +125,7 @@ options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | s
         case $program in
         ft2csv) warns 'empty: the input is empty' ft2csv CXS empty ;;
         cpuseries | colstats) warns 'empty: the input is empty' "${COMMAND[@]}" empty ;;
+        st2csv) warns 'the input is empty' st2csv empty ;;
         colcompare) fails 'empty: the input is empty' "${COMMAND[@]}" empty ;;
         *) fails 'empty.*: the input is empty; ' "${COMMAND[@]}" empty ;;
         esac

@@ -11,6 +11,7 @@ ALL_PROGRAMS=${ALL_PROGRAMS//.[\/1]/}
 PROGRAMS=${ALL_PROGRAMS/sched-record /}
 # Of these, those that read text, and those that read it line by line.
 TEXT_PROGRAMS=${PROGRAMS/ft2csv /}
+TEXT_PROGRAMS=${TEXT_PROGRAMS/ st2csv/}
 LINE_PROGRAMS=${TEXT_PROGRAMS/pika-expand pika-fold pika2csv /}
 export ROOT DATA GSN_EDF TEXT_PROGRAMS LINE_PROGRAMS PROGRAMS ALL_PROGRAMS
 PATH=${PROGRAM_PATH:-$ROOT/bin:$ROOT/build/native/unit}:$ROOT/build/tools:$PATH
@@ -65,10 +66,11 @@ columns() { diff -au <(lines "${@:2}") <(cut -d, -f"$1" out); }
 # The output is exactly this, with no newline added.
 prints_bytes() { diff -au <(printf '%s' "$1") out; }
 
-# schedule, loops and naps [VARIABLE=VALUE ...] make one up; dialect NAME prints one as a trace.
+# schedule, loops, naps and jobs_of [VARIABLE=VALUE ...] make one up; dialect NAME prints one as a trace.
 schedule() { awk "${@/#/-v}" -f "$ROOT/t/gen/schedule.awk"; }
 loops() { awk "${@/#/-v}" -f "$ROOT/t/gen/loops.awk" | sort -s -n -k1,1; }
 naps() { awk "${@/#/-v}" -f "$ROOT/t/gen/naps.awk"; }
+jobs_of() { awk "${@/#/-v}" -f "$ROOT/t/gen/jobs.awk"; }
 dialect() { awk -v dialect="$1" -f "$ROOT/t/gen/dialect.awk"; }
 
 # trace EVENT ...: writes the schedule to ./trace, as tracefs prints it.
@@ -110,6 +112,7 @@ use_program() {
     COMMAND=("$1")
     case $1 in
     ft2csv) COMMAND+=(-q CXS) SAMPLE=$GSN_EDF ;;
+    st2csv) SAMPLE=$DATA/schedule.bin ;;
     sched-blame) SAMPLE=moves.txt && sed '/sched_switch/{p; s/sched_switch:.*/sched_migrate_task: comm=a pid=1 prio=1 orig_cpu=0 dest_cpu=0/;}' "$DATA/ftrace.txt" >"$SAMPLE" ;;
     sched-cycles | sched-chain) SAMPLE=loops.txt && loops seed=1 periods=30 cpus=2 | dialect tracefs >"$SAMPLE" ;;
     sched-catch) COMMAND=("$ROOT/t/gen/catch-afresh.sh") SAMPLE=$DATA/ftrace.txt ;;

@@ -9,7 +9,7 @@ SCRIPTS = .ci/run t/demo t/helpers.bash t/bench/run t/bench/inputs.bash t/fuzz/r
 	t/guest/boot t/guest/fetch-kernel t/guest/bench $(wildcard t/*/*.sh)
 
 # Generators and the like run on this machine, whatever the programs are built for.
-TOOLS = $(addprefix build/tools/,ft-records perf-data trace-dat perfetto dribble measure workload writes)
+TOOLS = $(addprefix build/tools/,ft-records st-records perf-data trace-dat perfetto dribble measure workload writes)
 build/tools/%: t/gen/%.c $(wildcard t/gen/*.h)
 	@mkdir -p $(@D)
 	$(call short,CC  ,$<)$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 $(if $(filter %/workload,$@),-static) -o $@ $<
@@ -109,7 +109,7 @@ build/fuzz/fuzz: t/fuzz/fuzz.c $(patsubst %.c,build/fuzz/obj/%.o,$(filter-out bi
 
 FUZZ_SECONDS ?= 20
 FUZZ_SEED ?= 1
-FUZZ_TARGETS = ft sched-text perf-data trace-dat perfetto table kstats xml
+FUZZ_TARGETS = ft jobs sched-text perf-data trace-dat perfetto table kstats xml
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 fuzz-%: build/fuzz/fuzz all $(TOOLS)
 	$(UNDER_TEST) t/fuzz/run $* $(FUZZ_SECONDS) $(FUZZ_SEED)

@@ -69,7 +69,7 @@ bool ft_detect(struct input *input, struct ft_format *format)
         return false;
     if (!orderly && !format->order_given)
         return sniff_refuse(input, 0, "not a Feather-Trace overhead trace",
-                            "give a file from ftcat, not a schedule trace (st-*.bin)");
+                            "give a file from ftcat, and a schedule trace (st-*.bin) to st2csv");
     if (!orderly)
         report_warning(file, "most sequence numbers do not rise by one; check --byte-order");
     else if (count == 1 && !format->order_given)

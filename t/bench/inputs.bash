@@ -8,6 +8,9 @@ copies() {
 
 overheads() { cat "$DATA"/overheads/* | copies $((400 * $1)); }
 
+# A job has about five records, so that is a million.
+schedule_trace() { jobs_of seed=1 jobs=$((25000 * $1)) tasks=8 longest=6000 | st-records; }
+
 sched_text() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | dialect perf; }
 
 perf_data() { schedule seed=1 steps=$((40000 * $1)) tasks=400 exits=0 | in_rounds 100000 | perf-data; }

@@ -38,6 +38,8 @@ static const struct command {
     {"ft", ft2csv_main, "-l"},
     {"ft", ft2csv_main, "--all --mhz 0.001"},
     {"ft", ft2csv_main, "--all -s 5 -x -i --byte-order big --layout current"},
+    {"jobs", st2csv_main, ""},
+    {"jobs", st2csv_main, "--timeline --tsv"},
     {TRACES, sched_summary_main, ""},
     {TRACES, sched_summary_main, "--csv --proc k --by-name -C 0,1"},
     {TRACES, sched_timeline_main, "--csv"},
