@@ -2,7 +2,7 @@
 #ifndef TRACE_SEEKABLE_H
 #define TRACE_SEEKABLE_H
 
-#include "common/input.h"
+#include "common/spool.h"
 
 /* An input that is these bytes and no more. */
 struct input input_of_bytes(struct slice bytes);
@@ -19,18 +19,6 @@ static inline bool input_is_over(const struct input *input)
     return input->state == INPUT_STOPPED || input->state == INPUT_FAILED;
 }
 
-/* Unlinked files under TMPDIR, for what must be read at any offset but is no file. */
-
-/* Set the first two, and leave the rest zero. The file is made at the first write. */
-struct spool {
-    struct input *owner; /* which any failure fails */
-    const char *way_round;
-    int fd;
-    uint64_t size;
-};
-
-/* Each is false once the owner has failed. */
-bool spool_add(struct spool *spool, struct slice bytes);
 /* Copies the rest of a live input, of which nothing has been read, and has it go on from the copy's
  * start. */
 bool spool_input(struct input *input);
