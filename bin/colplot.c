@@ -2,13 +2,19 @@
 #include "bin/plot/chart.h"
 #include "bin/table/reader.h"
 
+#include <stdio.h>
+
 static const char help[] =
     "usage: colplot [-x COLUMN -y COLUMNS] [--by COLUMNS] [option ...] [file]\n"
     "Write a gnuplot script, with the data inside, that draws a table. The tables of colstats\n"
-    "--cdf and --hist, cpuseries and sched-cycles need no option.\n\n"
+    "--cdf and --hist, cpuseries, sched-cycles and st2csv need no option.\n\n"
     "  -x COLUMN, -y COLUMNS\n"
     "                    draw a line for each of the one over the other\n"
-    "  --by COLUMNS      draw a curve for each of their values\n" PICTURE_HELP
+    "  --by COLUMNS      draw a curve for each of their values\n"
+    "  --xlabel TEXT, --ylabel TEXT\n"
+    "                    name the axis; with _nsec or _usec at the end, its numbers are times\n"
+    "  --limit VALUE     draw a deadline, in the column's unit or as a time such as "
+    "10ms\n" PICTURE_HELP
     "\nexample: sched-cycles run.data | colstats --cdf latency_nsec | colplot | gnuplot "
     ">tail.svg\n";
 
@@ -22,6 +28,7 @@ struct recipe {
     const char *x, *ys[MOST_MEASURES], *x_end;
     const char *by[MOST_BY];
     const char *x_label, *y_label; /* with the unit, as in a column's name; or NULL for that name */
+    const char *tid;               /* which tells the groups of one name apart */
 };
 
 /* The suite's own tables. Those of colstats have their groups in the columns before x. */
@@ -29,22 +36,25 @@ static const struct recipe recipes[] = {
     {CHART_TAIL, "value", {"fraction"}, .y_label = "fraction at or above"},
     {CHART_BARS, "low", {"count"}, "high", .x_label = "value"},
     {CHART_STEPS, "wall", {"cpu"}, .by = {"group"}, .x_label = "time", .y_label = "CPU time_nsec"},
-    {CHART_STEPS,
+    {CHART_STACK,
      "wall",
      {"cpus"},
      .by = {"group"},
      .x_label = "time",
-     .y_label = "CPUs kept busy"},
+     .y_label = "tasks, on average"},
     {CHART_POINTS,
      "due_nsec",
      {"response_nsec", "latency_nsec"},
      .by = {"task"},
-     .x_label = "time_nsec"},
+     .x_label = "time_nsec",
+     .tid = "tid"},
+    {CHART_POINTS, "release_nsec", {"response_nsec"}, .by = {"task"}, .tid = "pid"},
 };
 
 struct job {
     struct picture picture;
     struct recipe recipe; /* from the options */
+    struct edge limit;
     struct chart chart;
     /* Where the table has the columns. */
     size_t x, x_end, ys[MOST_MEASURES], by[MOST_BY], by_count;
@@ -71,6 +81,12 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
             read_columns(job->recipe.ys, MOST_MEASURES, option, optarg);
         else if (option_is(option, "--by"))
             read_columns(job->recipe.by, MOST_BY, option, optarg);
+        else if (option_is(option, "--xlabel"))
+            job->recipe.x_label = optarg;
+        else if (option_is(option, "--ylabel"))
+            job->recipe.y_label = optarg;
+        else if (option_is(option, "--limit"))
+            job->limit = edge_read(option, optarg);
         else
             picture_option(&job->picture, option, optarg);
     }
@@ -130,6 +146,20 @@ static bool find_axis(struct table_reader *table, const char *name, const char *
     return true;
 }
 
+/* The user's label gives its unit to those of the columns that have none. */
+static void relabel(struct buffer *label, const char *text, struct chart_column *columns,
+                    size_t count)
+{
+    if (!text)
+        return;
+    struct slice stem = slice_of(text);
+    const struct measure measure = measure_column(&stem);
+    buffer_set(label, count > 0 ? stem : slice_of(text));
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].measure.nsec == 0)
+            columns[i].measure.nsec = measure.nsec;
+}
+
 static bool find_groups(struct job *job, struct table_reader *table, const struct recipe *recipe)
 {
     const char *const *by = *job->recipe.by ? job->recipe.by : recipe->by;
@@ -142,21 +172,35 @@ static bool find_groups(struct job *job, struct table_reader *table, const struc
             !table_column(table, by[i], &job->by[job->by_count++]))
             return false;
     job->chart.is_grouped = job->by_count > 0;
-    return true;
+    job->chart.is_by_thread = job->by_count > 0 && !*job->recipe.by && recipe->tid &&
+                              table_has_column(table, recipe->tid);
+    /* Text cannot tell the layers of a stack apart. */
+    if (recipe->style == CHART_STACK &&
+        (job->by_count == 0 || job->picture.terminal == TERMINAL_TEXT))
+        job->chart.style = CHART_STEPS;
+    return !job->chart.is_by_thread || table_column(table, recipe->tid, &job->by[job->by_count++]);
 }
 
 static bool find_columns(struct job *job, struct table_reader *table, const struct recipe *recipe)
 {
     struct chart *chart = &job->chart;
-    *chart = (struct chart){&job->picture, .style = recipe->style};
-    if (!find_axis(table, recipe->x, recipe->x_label, &job->x, &chart->x) ||
+    *chart = (struct chart){&job->picture, .style = recipe->style, .limit = job->limit};
+    if (!find_axis(table, recipe->x, job->recipe.x ? NULL : recipe->x_label, &job->x, &chart->x) ||
         (recipe->x_end && !table_column(table, recipe->x_end, &job->x_end)))
         return false;
     for (size_t y = 0; y < MOST_MEASURES && recipe->ys[y]; y++, chart->y_count++)
-        if (!find_axis(table, recipe->ys[y], recipe->y_label, &job->ys[y], &chart->ys[y]))
+        if (!find_axis(table, recipe->ys[y], job->recipe.x ? NULL : recipe->y_label, &job->ys[y],
+                       &chart->ys[y]))
             return false;
-    if (recipe->style == CHART_STEPS) /* cpuseries counts seconds */
+    if (recipe->style == CHART_STEPS || recipe->style == CHART_STACK) /* cpuseries counts seconds */
         chart->x.measure = (struct measure){1e9, true};
+    for (size_t y = 0; y < chart->y_count; y++) {
+        buffer_add(&chart->y_label, y > 0 ? SLICE(", ") : SLICE(""));
+        buffer_add(&chart->y_label, buffer_slice(&chart->ys[y].label));
+    }
+    relabel(&chart->x.label, job->recipe.x_label, &chart->x, 1);
+    relabel(&chart->y_label, job->recipe.y_label, chart->ys,
+            has_values_on_x(chart) ? 0 : chart->y_count);
     /* The report of colstats --hist has a bar after each count. */
     table->cells.form.ends_in_text |= recipe->style == CHART_BARS;
     table->value_column = job->ys;
@@ -194,7 +238,9 @@ static inline struct slice key_of_row(struct job *job, struct table_reader *tabl
         return job->by_count == 1 ? table_read_text(table, *job->by) : SLICE("");
     job->key.len = 0;
     for (size_t i = 0; i < job->by_count; i++) {
-        buffer_add(&job->key, i > 0 ? SLICE(", ") : SLICE(""));
+        buffer_add(&job->key, i == 0                    ? SLICE("")
+                              : job->chart.is_by_thread ? SLICE(":")
+                                                        : SLICE(", "));
         buffer_add(&job->key, table_read_text(table, job->by[i]));
     }
     return buffer_slice(&job->key);
@@ -216,22 +262,22 @@ static void read_rows(struct job *job, struct table_reader *table)
 
 static void draw(struct job *job, struct input *input)
 {
-    struct candidate *groups[MOST_DRAWN];
-    const size_t count = shortlist_drawn(&job->chart.shortlist, groups);
+    char note[100] = "";
+    const size_t count = chart_finish(&job->chart);
     if (count == 0) {
         input_fail(input, 0, "there is no row to draw%s",
-                   job->chart.shortlist.entered > 0 &&
+                   job->chart.shortlist.candidates.count > 0 &&
                            (job->picture.from.form || job->picture.to.form)
                        ? " between --from and --to"
                        : "");
         return;
     }
-    if (count > MOST_DRAWN)
-        report_note((struct place){input->name, 0},
-                    "of %s%zu groups, only the 12 with the greatest maximum are drawn%s",
-                    job->chart.shortlist.has_dropped ? "over " : "", count,
-                    job->chart.shortlist.has_dropped ? ", perhaps without their earlier rows" : "");
-    chart_print(&job->chart, groups, count < MOST_DRAWN ? count : MOST_DRAWN);
+    if (count > MOST_DRAWN) {
+        snprintf(note, sizeof note, "of %zu groups, only the 12 with the greatest maximum are %s",
+                 count, job->chart.style == CHART_STACK ? "named" : "drawn");
+        report_note((struct place){input->name, 0}, "%s", note);
+    }
+    chart_print(&job->chart, note);
 }
 
 static void plot_table(void *context, struct input *input)
@@ -243,7 +289,7 @@ static void plot_table(void *context, struct input *input)
                                   : job->recipe.x ? &job->recipe
                                                   : recognize(&table);
     if (recipe && find_columns(job, &table, recipe)) {
-        chart_start(&job->chart);
+        chart_start(&job->chart, input);
         read_rows(job, &table);
     } else if (!is_open) {
         input_fail(input, 0, "the input is empty; there is no row to draw");

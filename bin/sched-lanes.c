@@ -7,13 +7,14 @@
 #include <math.h>
 
 static const char help[] =
-    "usage: sched-lanes [option ...] [file]\n"
+    "usage: sched-lanes [--name NAMES] [option ...] [file]\n"
     "Write a gnuplot script, with the data inside, that draws the rows of sched-timeline: a lane\n"
-    "for each CPU, and one for each of the 12 tasks with the longest delays.\n\n" PICTURE_HELP
+    "for each CPU, and one for each of the 12 tasks with the longest delays.\n\n"
+    "  --name NAMES      give the first lanes to the tasks that have these names\n" PICTURE_HELP
     "\nexample: sched-timeline incident-102.956209.txt | sched-lanes -T png | gnuplot "
     ">incident.png\n";
 
-/* The stripes of all CPUs, and those of all tasks, may each be this many. */
+/* The stripes of all CPUs may be this many. */
 enum { MOST_STRIPES = 300000, MOST_COLUMNS = 1024, CPU_LIMIT = 1 << 16 };
 
 enum column { DURATION, START, STATE, CPU, TID, TASK, COLUMNS };
@@ -30,10 +31,24 @@ struct task {
     struct lane lane;
     uint64_t tid;
     struct stripe longest;
+    double ran;
+    bool is_named;
+};
+
+/* An interval of a task, as it waits to be drawn. */
+struct item {
+    double start, end;
+    enum paint paint;
+};
+
+struct name {
+    struct slice text;
+    bool has_matched;
 };
 
 struct job {
     struct picture picture;
+    struct map names; /* of struct name */
     struct range wanted, seen;
     struct map cpus; /* of struct lane */
     struct shortlist tasks;
@@ -45,23 +60,22 @@ static const char *const *read_options(struct job *job, int argc, char **argv)
 {
     struct command command;
     command_start(&command, argc, argv, help, NULL);
-    for (const char *option; (option = command_option(&command)) != NULL;)
-        picture_option(&job->picture, option, optarg);
+    for (const char *option; (option = command_option(&command)) != NULL;) {
+        if (!option_is(option, "--name"))
+            picture_option(&job->picture, option, optarg);
+        for (char *rest = optarg; option_is(option, "--name") && rest;)
+            map_get_named(&job->names, slice_of(option_next_item(&rest)), sizeof(struct name));
+    }
     job->wanted = picture_range(&job->picture, (struct measure){1, true});
     return command_files(&command, false);
 }
 
-static size_t shrink(void *context, struct candidate *candidate, size_t most)
+static void take_item(void *context, struct candidate *candidate, const void *waiting)
 {
-    struct lane *lane = &((struct task *)candidate)->lane;
+    const struct item *item = waiting;
     (void)context;
-    if (most == 0)
-        lane->stripes.len = 0;
-    if (lane->stripes.len > most)
-        lane_thin(lane, lane_range(lane), most / PAINTS > 2 ? most / PAINTS : 2);
-    if (most < SIZE_MAX)
-        lane_trim(lane);
-    return lane->stripes.capacity;
+    *lane_add(&((struct task *)candidate)->lane, MOST_COLUMNS) =
+        (struct stripe){item->start, item->end, .paint = (uint8_t)item->paint};
 }
 
 static void set_name(struct stripe *stripe, struct slice name)
@@ -88,7 +102,7 @@ static void add_row(struct job *job, struct table_reader *table, const size_t *c
 {
     const struct stripe whole = {(double)number[START],
                                  (double)number[START] + (double)number[DURATION],
-                                 .paint = (uint8_t)paint};
+                                 .tid = (uint32_t)number[TID], .paint = (uint8_t)paint};
     struct stripe stripe = whole;
     if (whole.start >= job->wanted.high ||
         (whole.end <= job->wanted.low && whole.start < job->wanted.low))
@@ -106,10 +120,13 @@ static void add_row(struct job *job, struct table_reader *table, const size_t *c
         task->candidate.maximum = delay;
         task->tid = (uint64_t)number[TID];
         task->longest = delay > 0 ? whole : (struct stripe){0};
-        set_name(&task->longest, name);
     }
-    *lane_add(&task->lane, MOST_COLUMNS) = stripe;
-    job->tasks.items++;
+    set_name(&task->longest, name);
+    struct name *named = job->names.count > 0 ? map_find_named(&job->names, name) : NULL;
+    if (named)
+        named->has_matched = task->is_named = true;
+    task->ran += paint == PAINT_RUNNING ? stripe.end - stripe.start : 0;
+    shortlist_put(&job->tasks, &task->candidate, &(struct item){stripe.start, stripe.end, paint});
 }
 
 static inline bool read_whole(struct table_reader *table, size_t column, int64_t *number)
@@ -163,39 +180,59 @@ static void read_rows(struct job *job, struct table_reader *table)
                  "a row of an unknown state, or of a CPU past 65,535, was passed over");
 }
 
+/* Named tasks come first, then those with a delay that is long enough to see, then the busiest. */
+static void rank_tasks(struct job *job, struct range range)
+{
+    enum { PIXELS = 700 };
+    struct task *task;
+    for (size_t index = 0; (task = map_next(&job->tasks.candidates, &index)) != NULL;) {
+        const bool has_delay = task->candidate.maximum * PIXELS > range.high - range.low;
+        task->candidate.tier = 2 * task->is_named + has_delay;
+        if (has_delay)
+            continue;
+        task->candidate.maximum = task->ran;
+        task->longest.end = task->longest.start;
+    }
+}
+
 static void draw(struct job *job, struct input *input)
 {
+    const struct range range = {isfinite(job->wanted.low) ? job->wanted.low : job->seen.low,
+                                isfinite(job->wanted.high) ? job->wanted.high : job->seen.high};
     struct candidate *tasks[MOST_DRAWN];
     ARRAY(struct track) tracks = {0};
-    const size_t count = shortlist_drawn(&job->tasks, tasks);
+    rank_tasks(job, range);
+    const size_t count = shortlist_choose(&job->tasks, tasks);
     if (count == 0) {
         input_fail(input, 0, "there is no row to draw%s",
                    job->picture.from.form || job->picture.to.form ? " between --from and --to"
                                                                   : "");
         return;
     }
+    shortlist_replay(&job->tasks);
     for (uint64_t cpu = 0; tracks.len < job->cpus.count; cpu++)
         if (map_find(&job->cpus, cpu))
             APPEND(tracks) = (struct track){map_find(&job->cpus, cpu), true, .number = cpu};
     for (size_t i = 0; i < count && i < MOST_DRAWN; i++) {
         struct task *task = (struct task *)tasks[i];
-        APPEND(tracks) = (struct track){&task->lane, false, task->tid, task->longest};
+        APPEND(tracks) = (struct track){&task->lane, false, task->tid, task->longest, task->ran};
     }
-    if (job->tasks.has_dropped)
-        report_note((struct place){input->name, 0},
-                    "there are too many tasks to keep all, so a lane may lack its earlier rows; "
-                    "give --from and --to");
-    lanes_print(&job->picture,
-                (struct range){isfinite(job->wanted.low) ? job->wanted.low : job->seen.low,
-                               isfinite(job->wanted.high) ? job->wanted.high : job->seen.high},
-                tracks.at, tracks.len);
+    lanes_print(&job->picture, range, tracks.at, tracks.len);
     free(tracks.at);
+    void **names = map_sorted_by_name(&job->names);
+    for (size_t i = 0; i < job->names.count; i++)
+        if (!((struct name *)names[i])->has_matched)
+            report_warning((struct place){input->name, 0},
+                           "--name \"%.*s\" matches nothing that is drawn; check its spelling",
+                           SHOWN(((struct name *)names[i])->text));
+    free(names);
 }
 
 static void plot_timeline(void *context, struct input *input)
 {
     struct job *job = context;
     struct table_reader table;
+    job->tasks.spool.owner = input;
     if (table_open(&table, input,
                    (struct wanted){columns, START + 1, "give the table of sched-timeline"}))
         read_rows(job, &table);
@@ -208,7 +245,7 @@ static void plot_timeline(void *context, struct input *input)
 int main(int argc, char **argv)
 {
     struct job job = {.seen = {INFINITY, -INFINITY},
-                      .tasks = {sizeof(struct task), MOST_STRIPES, .shrink = shrink}};
+                      .tasks = {sizeof(struct task), sizeof(struct item), .take = take_item}};
     program_start("sched-lanes");
     input_each(read_options(&job, argc, argv), plot_timeline, &job);
     program_finish();

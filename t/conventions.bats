@@ -220,7 +220,7 @@ options_under() { sed -n "/^\.S[hs] $1/,/^\.S[hs] /p" "$2" | grep '^\.It Fl' | s
         read -ra words <<<"$line"
         sleepers | fails "^${words[0]}: out of memory" confined "${words[@]}"
     done
-    rows() { awk 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"; for (;;) print ++t ",1,RUNNING," t % 60000 "," t % 30000 ",a" }'; }
+    rows() { awk 'BEGIN { print "start_nsec,duration_nsec,state,cpu,tid,task"; for (;;) print ++t ",1,RUNNING," t % 60000 "," t ",a" }'; }
     rows | fails '^colplot: out of memory' confined colplot -x 1 -y 2 --by tid
     rows | fails '^sched-lanes: out of memory' confined sched-lanes
     smaller() { (ulimit -v 6144 && exec "$@"); }

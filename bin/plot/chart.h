@@ -7,9 +7,6 @@
 
 /* The points of one curve, thinned to what a picture can show. */
 
-/* More than a picture is wide, so that thinning while the range still grows loses nothing. */
-enum { CURVE_COLUMNS = 2048 };
-
 struct point {
     double x, y;
     double x_end; /* of a bar */
@@ -19,22 +16,8 @@ struct point {
 struct curve {
     ARRAY(struct point) points; /* in no order */
     bool has_last;
-    struct point last; /* the caller's: the row before, from which a line may cross an edge */
+    struct point last; /* the row before, from which a line may cross an edge */
 };
-
-/* Keeps the two ends, and the least and the greatest point of each of up to that many columns. */
-void curve_thin(struct curve *curve, size_t columns);
-/* Puts the points in order of x. */
-void curve_sort(struct curve *curve);
-/* Gives back the memory that the points do not need. */
-void curve_trim(struct curve *curve);
-
-static inline void curve_add(struct curve *curve, struct point point)
-{
-    if (curve->points.len >= 6 * (size_t)CURVE_COLUMNS)
-        curve_thin(curve, CURVE_COLUMNS);
-    APPEND(curve->points) = point;
-}
 
 /* The picture of colplot: a curve for each group and measured column, over one x axis. */
 
@@ -43,6 +26,7 @@ enum { MOST_MEASURES = 8 };
 enum chart_style {
     CHART_LINES,
     CHART_STEPS,
+    CHART_STACK, /* of steps, whose rows each last one interval */
     CHART_POINTS,
     CHART_BARS, /* with a logarithmic count */
     CHART_TAIL, /* whose rows give the fraction at or below x */
@@ -55,6 +39,7 @@ struct chart_column {
 
 struct chart_group {
     struct candidate candidate;
+    struct slice name;     /* in the picture */
     struct curve curves[]; /* one for each y. That of a tail lies on its side: log(y) and x */
 };
 
@@ -64,19 +49,31 @@ struct chart {
     enum chart_style style;
     struct chart_column x, ys[MOST_MEASURES];
     size_t y_count;
-    bool is_grouped;
+    struct buffer y_label;
+    bool is_grouped, is_by_thread; /* with the second, a key ends in :tid */
+    struct edge limit;
 
     struct range range; /* of --from and --to */
     struct shortlist shortlist;
+    struct range times; /* of a stack's rows */
+    double interval;    /* between them, and then between its columns */
+    /* What is drawn, in order of the names. A stack may have one more, for the others. */
+    struct chart_group *groups[MOST_DRAWN + 1];
+    size_t count;
 };
 
-void chart_start(struct chart *chart);
+static inline bool has_values_on_x(const struct chart *chart)
+{
+    return chart->style == CHART_BARS || chart->style == CHART_TAIL;
+}
+
+void chart_start(struct chart *chart, struct input *input);
 /* Adds a row's value of that y. */
 void chart_add(struct chart *chart, struct slice key, size_t y, struct point point);
 
-/* Writing a chart as a script. */
-
-/* Draws these groups, each of which has a point. */
-void chart_print(struct chart *chart, struct candidate *const *groups, size_t count);
+/* Chooses the groups, and gives their curves the final form. Returns how many had a point. */
+size_t chart_finish(struct chart *chart);
+/* Writes the script. */
+void chart_print(const struct chart *chart, const char *note);
 
 #endif

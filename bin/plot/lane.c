@@ -52,8 +52,3 @@ void lane_thin(struct lane *lane, struct range range, size_t columns)
     }
     free(sums);
 }
-
-void lane_trim(struct lane *lane)
-{
-    TRIM(lane->stripes);
-}

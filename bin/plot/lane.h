@@ -11,8 +11,10 @@ enum paint { PAINT_ASLEEP, PAINT_BLOCKED, PAINT_RUNNING, PAINT_DELAYED, PAINTS }
 struct stripe {
     double start, end;
     double covered; /* by the intervals of a sum; 0 for an interval */
-    uint8_t paint, name_len;
-    char name[22]; /* of who ran, in a CPU's lane */
+    /* In a CPU's lane: who ran, and the tint that tells it from its neighbours. */
+    uint32_t tid;
+    uint8_t paint, tint, name_len;
+    char name[17];
 };
 
 /* All zeros is an empty one. */
@@ -24,8 +26,6 @@ struct lane {
 void lane_thin(struct lane *lane, struct range range, size_t columns);
 /* The times that its stripes reach. */
 struct range lane_range(const struct lane *lane);
-/* Gives back the memory that the stripes do not need. */
-void lane_trim(struct lane *lane);
 
 /* Room for one more stripe. The lane keeps up to about eight for each of the columns. */
 static inline struct stripe *lane_add(struct lane *lane, size_t columns)
@@ -42,8 +42,9 @@ struct track {
     struct lane *lane;
     bool is_cpu;
     uint64_t number; /* of the CPU, or the task's tid */
-    /* Of a task: its longest delay, which has its name. One of no length is none. */
+    /* Of a task: its longest delay, which has its last name. One of no length is none. */
     struct stripe longest;
+    double ran; /* if its delays are too short to see, its CPU time is given instead */
 };
 
 /* Draws them from the top down, over that range of nanoseconds. The CPUs come first. */

@@ -7,7 +7,7 @@
 
 /* The margins are in characters. */
 enum {
-    RIGHT_MARGIN = 12,
+    RIGHT_MARGIN = 16,
     CHARACTER_PIXELS = 10,
     LANE_PIXELS = 26,
     LONGEST_NAME = 15,
@@ -27,10 +27,10 @@ static const struct {
     [PAINT_DELAYED] = {"delayed", "waiting for a CPU", "#e8590c", 2},
     [LAYER_MANY] = {"many", "", "#0072b2", -1},
     {"ran1", "", "#99ddff", -1},
-    {"ran2", "", "#88ccb4", -1},
+    {"ran2", "", "#44bb99", -1},
     {"ran3", "", "#eedd88", -1},
-    {"ran4", "", "#a5bdea", -1},
-    {"ran5", "", "#c9d96e", -1},
+    {"ran4", "", "#ffaabb", -1},
+    {"ran5", "", "#c3b1e1", -1},
 };
 
 struct drawing {
@@ -51,27 +51,47 @@ static struct slice name_of(const struct stripe *stripe)
 
 static size_t layer_of(const struct track *track, const struct stripe *stripe)
 {
-    size_t hash = 0;
-    if (!track->is_cpu || stripe->covered > 0)
-        return track->is_cpu ? LAYER_MANY : stripe->paint;
-    for (size_t i = 0; i < stripe->name_len; i++)
-        hash = (hash * 31 + (uint8_t)stripe->name[i]) % 65521;
-    return LAYER_TINTS + hash % TINTS;
+    return !track->is_cpu        ? stripe->paint
+           : stripe->covered > 0 ? LAYER_MANY
+                                 : LAYER_TINTS + (size_t)stripe->tint;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct stripe *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* A task has the tint of its tid, unless the one before it has that already. */
+static void choose_tints(struct lane *lane)
+{
+    const struct stripe *before = NULL;
+    if (lane->stripes.len > 1)
+        qsort(lane->stripes.at, lane->stripes.len, sizeof *before, by_start);
+    for (size_t i = 0; i < lane->stripes.len; i++) {
+        struct stripe *stripe = &lane->stripes.at[i];
+        stripe->tint =
+            before && before->tid == stripe->tid ? before->tint : (uint8_t)(stripe->tid % TINTS);
+        if (before && before->tid != stripe->tid && before->tint == stripe->tint)
+            stripe->tint = (uint8_t)((stripe->tint + 2) % TINTS);
+        before = stripe->covered > 0 ? before : stripe;
+    }
 }
 
 static void print_names(const struct drawing *drawing, size_t index)
 {
     const struct track *track = &drawing->tracks[index];
     const double delay = track->longest.end - track->longest.start;
-    const struct unit unit = script_unit(drawing->picture, delay);
     output_text(SLICE("set label "));
     script_string(drawing->picture, track->is_cpu ? SLICE("CPU ") : name_of(&track->longest),
                   drawing->is_text ? LONGEST_IN_TEXT : LONGEST_NAME);
     output_format(".'%s%" PRIu64 "' at graph 0, first %zu right offset -1,0\n",
                   track->is_cpu ? "" : ":", track->number, index + 1);
-    if (delay > 0)
-        output_format("set label '%.4g %s' at graph 1, first %zu offset 2,0\n", delay / unit.size,
-                      unit.name, index + 1);
+    if (delay == 0 && track->ran == 0)
+        return;
+    output_format("set label '%s ", delay > 0 ? "waited" : "ran");
+    script_figure(drawing->picture, delay > 0 ? delay : track->ran, true);
+    output_format("' at graph 1, first %zu offset 1,0\n", index + 1);
 }
 
 static void print_who_ran(const struct drawing *drawing, size_t index)
@@ -187,13 +207,15 @@ static void print_frame(struct drawing *drawing)
     const unsigned above = drawing->picture->title ? 3 : 1, below = 6;
     drawing->left_margin = widest_name(drawing) + 2;
     const unsigned lanes = drawing->count < 1000 ? (unsigned)drawing->count : 1000;
-    script_begin(drawing->picture, is_text ? lanes + 2 + above + below
-                                           : (lanes + 1) * LANE_PIXELS + 22 * (above + below));
+    script_begin(
+        drawing->picture,
+        is_text ? lanes + 2 + above + below : (lanes + 1) * LANE_PIXELS + 22 * (above + below), "");
     output_format("set lmargin %u\nset rmargin %d\nset tmargin %u\nset bmargin %u\n",
                   drawing->left_margin, RIGHT_MARGIN, above, below);
-    drawing->unit = script_axis(drawing->picture,
-                                (struct axis){'x', SLICE("time"), drawing->range, true, false})
-                        .size;
+    const struct axis time = {'x', SLICE("time"), drawing->range, .is_time = true};
+    const struct unit unit = script_axis(drawing->picture, time);
+    script_label(drawing->picture, time, unit);
+    drawing->unit = unit.size;
     output_format(is_text ? "set yrange [%zu:0]\n" : "set yrange [%zu.7:0.3]\n",
                   drawing->count + is_text);
     output_format(
@@ -216,6 +238,8 @@ void lanes_print(const struct picture *picture, struct range range, const struct
     print_frame(&drawing);
     for (size_t i = 0; i < count; i++) {
         lane_thin(tracks[i].lane, range, share < most ? share : most);
+        if (tracks[i].is_cpu)
+            choose_tints(tracks[i].lane);
         print_names(&drawing, i);
         print_who_ran(&drawing, i);
     }

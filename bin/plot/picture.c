@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static struct edge read_edge(const char *option, const char *text)
+struct edge edge_read(const char *option, const char *text)
 {
     struct edge edge = {.form = EDGE_BARE};
     if (parse_decimal(slice_of(text), &edge.number))
@@ -29,31 +29,32 @@ static enum terminal read_terminal(const char *text)
 void picture_option(struct picture *picture, const char *option, const char *text)
 {
     if (option_is(option, "--from"))
-        picture->from = read_edge(option, text);
+        picture->from = edge_read(option, text);
     else if (option_is(option, "--to"))
-        picture->to = read_edge(option, text);
+        picture->to = edge_read(option, text);
     else if (option_is(option, "--title"))
         picture->title = text;
     else
         picture->terminal = read_terminal(text);
 }
 
-static double place_edge(struct edge edge, struct measure measure, double absent)
+double edge_place(struct edge edge, struct measure measure, double absent)
 {
     if (edge.form == EDGE_ABSENT)
         return absent;
     if (edge.form == EDGE_BARE && !measure.is_clock)
         return decimal_to_double(edge.number);
     if (measure.nsec == 0)
-        report_usage("the x axis is not known to be a time, so give --from and --to no unit");
+        report_usage("that axis is not known to be a time, so give a number with no unit, or a "
+                     "label that ends in _nsec");
     edge.number.exponent += edge.form == EDGE_BARE ? 9 : 0;
     return decimal_to_double(edge.number) / measure.nsec;
 }
 
 struct range picture_range(const struct picture *picture, struct measure measure)
 {
-    const struct range range = {place_edge(picture->from, measure, -INFINITY),
-                                place_edge(picture->to, measure, INFINITY)};
+    const struct range range = {edge_place(picture->from, measure, -INFINITY),
+                                edge_place(picture->to, measure, INFINITY)};
     if (range.low >= range.high)
         report_usage("--from must be below --to");
     return range;
@@ -61,7 +62,7 @@ struct range picture_range(const struct picture *picture, struct measure measure
 
 struct measure measure_column(struct slice *name)
 {
-    static const char *const clocks[] = {"start", "due", "time", "wall", "delay_max_at"};
+    static const char *const clocks[] = {"start", "due", "release", "time", "wall", "delay_max_at"};
     struct measure measure = {0};
     if (name->len <= strlen("_nsec"))
         return measure;

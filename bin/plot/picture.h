@@ -14,7 +14,7 @@
 
 enum terminal { TERMINAL_SVG, TERMINAL_PNG, TERMINAL_PDF, TERMINAL_TEXT };
 
-/* The value of --from or --to. */
+/* The value of --from, --to or --limit. */
 struct edge {
     enum { EDGE_ABSENT, EDGE_BARE, EDGE_TIME } form;
     struct decimal number; /* of a time, in nanoseconds */
@@ -38,6 +38,9 @@ struct range {
 };
 
 void picture_option(struct picture *picture, const char *option, const char *text);
+struct edge edge_read(const char *option, const char *text);
+/* In the column's own unit, or a usage error. */
+double edge_place(struct edge edge, struct measure measure, double absent);
 /* --from and --to in the column's own unit, and infinite where absent; or a usage error. */
 struct range picture_range(const struct picture *picture, struct measure measure);
 
@@ -70,16 +73,6 @@ static inline size_t grid_column(const struct grid *grid, double x)
     return column < grid->columns ? column : grid->columns - 1;
 }
 
-/* Moves an ARRAY to memory of just its length. */
-#define TRIM(array) \
-    do { \
-        const size_t size = (array).len * sizeof *(array).at; \
-        void *trimmed = size > 0 ? memcpy(allocate(1, size), (array).at, size) : NULL; \
-        free((array).at); \
-        (array).at = trimmed; \
-        (array).capacity = (array).len; \
-    } while (0)
-
 /*
  * Writing a script for gnuplot 5.0. Its data blocks hold only numbers, and every text goes through
  * script_string, so nothing from a table can be run or be taken for markup.
@@ -92,20 +85,24 @@ struct axis {
     struct slice label;
     struct range range; /* in nanoseconds if it is a time */
     bool is_time, is_log;
+    bool is_short; /* so that it has room for few tics */
 };
 
 /* What an axis counts in. */
 struct unit {
     double size;      /* in what the range counts */
-    const char *name; /* or empty */
+    const char *name; /* of a time; else empty, or the letter for a power of 1,000 */
 };
 
-/* Chooses the terminal, and sets the title. The height is in pixels, or for text in lines. */
-void script_begin(const struct picture *picture, unsigned height);
+/* Chooses the terminal, and sets the title and a note. The height is in pixels, or for text in
+ * lines. */
+void script_begin(const struct picture *picture, unsigned height, const char *note);
 /* The text in quotes, cut with ... to `most` characters. */
 void script_string(const struct picture *picture, struct slice text, size_t most);
-/* Sets the axis's range, tics and label, in the unit that suits the range. */
+/* Sets the axis's range and tics, in the unit that suits the range. */
 struct unit script_axis(const struct picture *picture, struct axis axis);
-struct unit script_unit(const struct picture *picture, double nsec);
+void script_label(const struct picture *picture, struct axis axis, struct unit unit);
+/* Writes three digits and their unit, within quotes that are open. A time is in nanoseconds. */
+void script_figure(const struct picture *picture, double value, bool is_time);
 
 #endif

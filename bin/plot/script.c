@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-void script_begin(const struct picture *picture, unsigned height)
+void script_begin(const struct picture *picture, unsigned height, const char *note)
 {
     if (picture->terminal == TERMINAL_TEXT)
         output_format("set terminal dumb nofeed noenhanced size %d,%u\n", TEXT_WIDTH, height);
@@ -20,11 +20,12 @@ void script_begin(const struct picture *picture, unsigned height)
         output_text(SLICE("set border 3\nset tics out nomirror\n"));
     else
         output_text(SLICE("set border 3 back\nset tics scale 0 nomirror\n"));
-    if (!picture->title)
+    if (!picture->title && !*note)
         return;
     output_text(SLICE("set title "));
-    script_string(picture, slice_of(picture->title), picture->terminal == TERMINAL_TEXT ? 70 : 200);
-    output_byte('\n');
+    script_string(picture, slice_of(picture->title ? picture->title : note),
+                  picture->terminal == TERMINAL_TEXT ? 70 : 200);
+    output_format(picture->title && *note ? ".\"\\n%s\"\n" : "\n", note);
 }
 
 /* The length of the first character, or 0 unless it is UTF-8 that XML can show. */
@@ -71,13 +72,22 @@ void script_string(const struct picture *picture, struct slice text, size_t most
     output_byte('\'');
 }
 
-struct unit script_unit(const struct picture *picture, double nsec)
+static struct unit unit_of(const struct picture *picture, double size, bool is_time)
 {
-    const char *micro = picture->terminal == TERMINAL_TEXT ? "us" : "\xc2\xb5s";
-    return nsec >= 1e9   ? (struct unit){1e9, "s"}
-           : nsec >= 1e6 ? (struct unit){1e6, "ms"}
-           : nsec >= 1e3 ? (struct unit){1e3, micro}
-                         : (struct unit){1, "ns"};
+    const char *const times[] = {"ns", picture->terminal == TERMINAL_TEXT ? "us" : "\xc2\xb5s",
+                                 "ms", "s"};
+    const char *const counts[] = {"", "k", "M", "G", "T"};
+    struct unit unit = {1, is_time ? *times : *counts};
+    for (size_t i = 1; i < (is_time ? COUNT(times) : COUNT(counts)) && size >= 1000 * unit.size;
+         i++)
+        unit = (struct unit){1000 * unit.size, is_time ? times[i] : counts[i]};
+    return unit;
+}
+
+void script_figure(const struct picture *picture, double value, bool is_time)
+{
+    const struct unit unit = unit_of(picture, fabs(value) * 1.0005, is_time);
+    output_format("%.3g%s%s", value / unit.size, is_time ? " " : "", unit.name);
 }
 
 /* Of a value above 0. */
@@ -100,12 +110,14 @@ static struct decimal next_step(struct decimal step)
 }
 
 /* gnuplot marks only the powers of ten, of which a short axis may have none. */
-static void set_log_tics(const struct picture *picture, char name, struct range range)
+static void set_log_tics(const struct picture *picture, struct axis axis, struct range range)
 {
-    const char *before = "(";
+    const char name = axis.name, *before = "(";
     output_format("set logscale %c\nset format %c '%s'\n", name, name,
                   range.low >= 0.5 && range.high >= 1e6 && range.high < 1e15 ? "%.0s%c" : "%g");
-    if (range.high > range.low * (picture->terminal == TERMINAL_TEXT ? 50 : 1000))
+    if (range.high > range.low * (axis.is_short                        ? 9
+                                  : picture->terminal == TERMINAL_TEXT ? 50
+                                                                       : 1000))
         return;
     output_format("set %ctics ", name);
     for (struct decimal tic = {1, decade_of(range.low), false, false};
@@ -115,30 +127,35 @@ static void set_log_tics(const struct picture *picture, char name, struct range 
 }
 
 /* As many tics, at steps of 1, 2 or 5, as there is room for the digits that tell them apart. */
-static void set_even_tics(const struct picture *picture, char name, struct range range)
+static void set_even_tics(const struct picture *picture, struct axis axis, struct range range,
+                          const char *letter)
 {
+    const char name = axis.name;
     const double span = range.high - range.low, reach = fmax(fabs(range.low), fabs(range.high));
     const int width =
         4 + (reach >= 1 ? decade_of(reach) : 0) + (span < 10 ? 2 - decade_of(span) : 0);
-    const double room =
-        name == 'y' ? 8 : fmin(10, (picture->terminal == TERMINAL_TEXT ? 56. : 80.) / width);
+    const double room = axis.is_short ? 3
+                        : name == 'y'
+                            ? 8
+                            : fmin(10, (picture->terminal == TERMINAL_TEXT ? 56. : 80.) / width);
     struct decimal step = {1, decade_of(span / room), false, false};
     while (decimal_to_double(step) < span / room)
         step = next_step(step);
     const int decimals = -step.exponent;
     output_format("set %ctics %g\n", name, decimal_to_double(step));
     if (reach < 1e15 && decimals < 15)
-        output_format("set format %c '%%.%df'\n", name, decimals > 0 ? decimals : 0);
+        output_format("set format %c '%%.%df%s'\n", name, decimals > 0 ? decimals : 0, letter);
 }
 
 struct unit script_axis(const struct picture *picture, struct axis axis)
 {
-    enum { LONGEST_LABEL = 60 };
     const double reach = fmax(fabs(axis.range.low), fabs(axis.range.high));
-    const struct unit unit = axis.is_time ? script_unit(picture, reach)
-                             : !axis.is_log && axis.range.high - axis.range.low >= 1e7
-                                 ? (struct unit){1e6, "millions"}
-                                 : (struct unit){1, ""};
+    const double span = axis.range.high - axis.range.low;
+    const struct unit unit = unit_of(picture,
+                                     axis.is_time                  ? reach
+                                     : !axis.is_log && span >= 1e5 ? span
+                                                                   : 0,
+                                     axis.is_time);
     struct range range = {axis.range.low / unit.size, axis.range.high / unit.size};
     /* gnuplot refuses a range that is empty, or that its digits cannot show. */
     const double least = reach > 0 ? reach / unit.size * 1e-13 : 1;
@@ -148,14 +165,19 @@ struct unit script_axis(const struct picture *picture, struct axis axis)
     }
     output_format("set %crange [%.15g:%.15g]\n", axis.name, range.low, range.high);
     if (axis.is_log)
-        set_log_tics(picture, axis.name, range);
+        set_log_tics(picture, axis, range);
     else
-        set_even_tics(picture, axis.name, range);
+        set_even_tics(picture, axis, range, axis.is_time ? "" : unit.name);
+    return unit;
+}
+
+void script_label(const struct picture *picture, struct axis axis, struct unit unit)
+{
+    enum { LONGEST_LABEL = 70 };
     /* Text cannot be turned on its side, so there it goes above. */
     output_format(axis.name == 'y' && picture->terminal == TERMINAL_TEXT ? "set x2label "
                                                                          : "set %clabel ",
                   axis.name);
     script_string(picture, axis.label, LONGEST_LABEL);
-    output_format(*unit.name ? ".' (%s)'\n" : "%s\n", unit.name);
-    return unit;
+    output_format(axis.is_time ? ".' (%s)'\n" : "\n", unit.name);
 }

@@ -1,66 +1,60 @@
-/* Ranking the groups, and sharing the memory among them. */
+/* Ranking the groups, and keeping their items until then. */
 #include "bin/plot/shortlist.h"
 
-#include "common/memory.h"
-
 #include <math.h>
+#include <unistd.h>
 
-enum { MOST_CANDIDATES = 1 << 15 };
+enum { WAITING_IN_MEMORY = 1 << 16 };
+
+struct candidate *shortlist_enter(struct shortlist *shortlist, struct slice key)
+{
+    if (shortlist->recent && slice_equal(shortlist->recent->key, key))
+        return shortlist->recent;
+    struct candidate *candidate =
+        map_get_named(&shortlist->candidates, key, shortlist->candidate_size);
+    if (candidate->order == 0)
+        *candidate =
+            (struct candidate){candidate->key, -INFINITY, .order = shortlist->candidates.count};
+    return shortlist->recent = candidate;
+}
+
+/* The item follows, and is aligned for a double. */
+struct waiting {
+    _Alignas(double) struct candidate *candidate;
+};
+
+static size_t batch_size(const struct shortlist *shortlist)
+{
+    return WAITING_IN_MEMORY * (sizeof(struct waiting) + shortlist->item_size);
+}
+
+void shortlist_put(struct shortlist *shortlist, struct candidate *candidate, const void *item)
+{
+    if (candidate->order <= MOST_DRAWN && !shortlist->takes_all) {
+        shortlist->take(shortlist->context, candidate, item);
+        return;
+    }
+    if (shortlist->waiting.len == batch_size(shortlist)) {
+        shortlist->spool.way_round = "draw a smaller part";
+        if (!spool_add(&shortlist->spool, buffer_slice(&shortlist->waiting)))
+            program_finish();
+        shortlist->waiting.len = 0;
+    }
+    char *to = RESERVE(shortlist->waiting, batch_size(shortlist)) + shortlist->waiting.len;
+    *(struct waiting *)(void *)to = (struct waiting){candidate};
+    put_bytes(to + sizeof(struct waiting), item, shortlist->item_size);
+    shortlist->waiting.len += sizeof(struct waiting) + shortlist->item_size;
+}
 
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = *(void *const *)left, *b = *(void *const *)right;
-    if (a->maximum != b->maximum)
-        return a->maximum > b->maximum ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return a->tier != b->tier         ? b->tier - a->tier
+           : a->maximum != b->maximum ? (a->maximum < b->maximum) - (a->maximum > b->maximum)
+                                      : (a->order > b->order) - (a->order < b->order);
 }
 
-/* Those that lead keep all that they have. The rest share a quarter of the items. */
-static void make_room(struct shortlist *shortlist, size_t kept)
-{
-    const size_t count = shortlist->candidates.count;
-    void **ranked = map_sorted(&shortlist->candidates, compare_candidates);
-    shortlist->items = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct candidate *candidate = ranked[i];
-        const size_t most = i < MOST_DRAWN ? SIZE_MAX
-                            : i < kept     ? shortlist->most_items / 4 / kept
-                                           : 0;
-        shortlist->items += shortlist->shrink(shortlist->context, candidate, most);
-        if (i >= kept)
-            map_remove(&shortlist->candidates, 0, &candidate->key);
-    }
-    shortlist->has_dropped |= kept < count;
-    free(ranked);
-}
-
-/* Most of the items that were added have as a rule been thinned away since. */
-static size_t count_items(const struct shortlist *shortlist)
-{
-    size_t items = 0, index = 0;
-    for (struct candidate *candidate;
-         (candidate = map_next(&shortlist->candidates, &index)) != NULL;)
-        items += shortlist->shrink(shortlist->context, candidate, SIZE_MAX);
-    return items;
-}
-
-struct candidate *shortlist_look_up(struct shortlist *shortlist, struct slice key)
-{
-    if (shortlist->candidates.count >= MOST_CANDIDATES)
-        make_room(shortlist, MOST_CANDIDATES / 4);
-    else if (shortlist->items > shortlist->most_items &&
-             (shortlist->items = count_items(shortlist)) > shortlist->most_items / 4 * 3)
-        make_room(shortlist, shortlist->candidates.count);
-    struct candidate *candidate =
-        map_get_named(&shortlist->candidates, key, shortlist->candidate_size);
-    if (candidate->order == 0) {
-        candidate->order = ++shortlist->entered;
-        candidate->maximum = -INFINITY;
-    }
-    return shortlist->recent = candidate;
-}
-
-size_t shortlist_drawn(struct shortlist *shortlist, struct candidate *drawn[MOST_DRAWN])
+size_t shortlist_choose(struct shortlist *shortlist, struct candidate *drawn[MOST_DRAWN])
 {
     void **ranked = map_sorted(&shortlist->candidates, compare_candidates);
     size_t count = 0;
@@ -68,7 +62,31 @@ size_t shortlist_drawn(struct shortlist *shortlist, struct candidate *drawn[MOST
            ((struct candidate *)ranked[count])->maximum > -INFINITY;
          count++)
         if (count < MOST_DRAWN)
-            drawn[count] = ranked[count];
+            (drawn[count] = ranked[count])->is_drawn = true;
     free(ranked);
     return count;
+}
+
+static void take_batch(struct shortlist *shortlist, const char *at, size_t len)
+{
+    for (const char *end = at + len; at < end;
+         at += sizeof(struct waiting) + shortlist->item_size) {
+        const struct waiting *waiting = (const void *)at;
+        if (waiting->candidate->is_drawn || shortlist->takes_all)
+            shortlist->take(shortlist->context, waiting->candidate, waiting + 1);
+    }
+}
+
+void shortlist_replay(struct shortlist *shortlist)
+{
+    const size_t size = batch_size(shortlist);
+    char *batch = allocate(shortlist->spool.size > 0, size);
+    for (uint64_t offset = 0; offset < shortlist->spool.size; offset += size) {
+        if (pread(shortlist->spool.fd, batch, size, (off_t)offset) != (ssize_t)size)
+            report_fatal(NOWHERE,
+                         "a temporary file cannot be read back; set TMPDIR to another folder");
+        take_batch(shortlist, batch, size);
+    }
+    free(batch);
+    take_batch(shortlist, buffer_slice(&shortlist->waiting).at, shortlist->waiting.len);
 }

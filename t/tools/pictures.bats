@@ -26,7 +26,8 @@ draws() {
 
 @test "a latency tail, with over twelve groups" {
     sched-timeline --state delayed "$DATA/ftrace.txt" | colstats --cdf --by task duration_nsec >table
-    draws "max $(sched-summary --csv --no-header "$DATA/ftrace.txt" | head -n 1 | cut -d, -f7)" colplot
+    draws "max $(sched-summary --csv --no-header "$DATA/ftrace.txt" | awk -F, '{ printf "%.3g", $7 / 1e6; exit }') ms" colplot --xlabel delay_nsec --limit 1ms
+    draws 'of 54 groups' colplot --title Delays
 }
 
 @test "a CPU series, a loop's cycles and a log's variables" {
@@ -34,6 +35,8 @@ draws() {
     draws python2.7 colplot
     sched-cycles "$DATA/loop.data" >table
     draws 'control: response' colplot
+    st2csv "$DATA/schedule.bin" >table
+    draws 'limit 10 ms' colplot --limit 10ms
     pika-expand "$DATA/performance.log" | pika2csv >table
     draws cache-occupied colplot -x time_usec -y memory-used,cache-occupied
 }
@@ -48,7 +51,7 @@ draws() {
     for values in 7 '0 0' '0 0 3 70000' '-5 -1' '1e-30 1e18' '1519300000000000000 1519300000000000001'; do
         for view in --cdf --hist; do
             xargs -n 1 <<<"$values" | colstats --csv $view 1 >table
-            draws value colplot
+            draws value colplot --limit 0
         done
         { echo x,y && xargs -n 1 <<<"$values" | sed 's/.*/&,&/'; } >table
         draws y colplot -x x -y y
@@ -66,6 +69,7 @@ draws() {
         draws "$text" colplot -x x -y y --by g
         lines x,y 1,2 >table
         draws "$text" colplot -x x -y y --title "$text"$'\n`>d`\n]]>\xc3'
+        draws "$text" colplot -x x -y y --xlabel "$text" --ylabel "$text"$'\n`>e`' --limit 1
         { printf 'start_nsec\tduration_nsec\tstate\tcpu\ttid\ttask\n' && printf '1\t9\tRUNNING\t0\t5\t%s\n' "${text//\\/\\\\}"; } >table
         draws "${text:0:12}" sched-lanes
     done

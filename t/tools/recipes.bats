@@ -75,7 +75,7 @@ drawn() {
 @test "a weekend's distribution on a small board" {
     recipe 'A weekend.s distribution'
     [ "$(tail -n 1 weekend.csv)" = "$(sched-timeline --state woken recording-1.data | colstats --csv --no-header --scale 1e-3 --stats max duration_nsec),1" ]
-    plot weekend.svg 'fraction at or above' "max $(tail -n 1 weekend.csv | cut -d, -f1)"
+    plot weekend.svg 'fraction at or above' "max $(awk -F, 'END { printf "%.3g", $1 / 1e3 }' weekend.csv) ms"
     drawn weekend.svg 1
 }
 
@@ -87,13 +87,13 @@ drawn() {
 
 @test "context-switch cost under two schedulers" {
     recipe 'Context-switch'
-    plot cxs.svg 'GSN-EDF, max 76.92' 'PSN-EDF, max 9062.4' 'Context switch, in microseconds'
+    plot cxs.svg $'GSN-EDF, max 76.9 \xc2\xb5s' 'PSN-EDF, max 9.06 ms' 'Context switch'
     drawn cxs.svg 2
 }
 
 @test "CPU use of the busiest tasks" {
     recipe 'CPU use'
-    plot use.svg hog-a workload forker 'CPUs kept busy'
+    plot use.svg hog-a workload forker 'tasks, on average' others
 }
 
 @test "memory use and flame graph of a PIKA log" {
