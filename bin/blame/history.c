@@ -146,14 +146,29 @@ static struct holder interrupt_of(struct history *history, const struct event *e
     return holder_of_interrupt(&history->names, buffer_slice(&history->name));
 }
 
+static void note_kind(struct history *history, enum event_kind kind)
+{
+    struct slice stem = tracepoint_rows[kind].name;
+    history->has_seen[kind] = true;
+    if (!slice_ends(stem, SLICE("_exit")))
+        return;
+    stem.len -= strlen("_exit");
+    for (enum event_kind entry = 0; entry < EVENT_KINDS; entry++) {
+        const struct slice name = tracepoint_rows[entry].name;
+        if (slice_starts(name, stem) &&
+            slice_equal(slice_between(name.at + stem.len, slice_end(name)), SLICE("_entry")))
+            history->has_exit[entry] = true;
+    }
+}
+
 /* An entry counts only once an exit of its kind has shown that those are recorded too. */
 static void add_interrupt(struct history *history, struct cpu_history *cpu,
                           const struct event *event)
 {
     const uint64_t start = start_of(cpu, event);
     history->has_grown = true;
-    if (slice_ends(tracepoint_rows[event->kind].name, SLICE("_exit")))
-        history->has_exit[event->kind - 1] = true;
+    if (!history->has_seen[event->kind])
+        note_kind(history, event->kind);
     const struct holder entered =
         history->has_exit[event->kind] ? interrupt_of(history, event) : UNKNOWN_HOLDER;
     const bool is_soft = kind_is(event->kind, CLASS_SOFTIRQ);

@@ -40,7 +40,8 @@ struct history {
     ARRAY(struct cpu_history) cpus;
     enum history_use use;
     uint64_t events;
-    bool has_exit[EVENT_KINDS]; /* by the kind of its entry */
+    /* By kind: whether there has been such an event, and for an entry its exit. */
+    bool has_seen[EVENT_KINDS], has_exit[EVENT_KINDS];
     bool has_grown; /* since the last damage; if not, the next need not visit every CPU */
     struct map preempted_softirqs; /* of struct holder, by the tid that left with it open */
     struct map names;

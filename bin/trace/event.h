@@ -16,7 +16,7 @@ enum {
 #define CPU_LIMIT_PASSED "a CPU's number is past the limit of 65,535"
 #define NAME_LIMIT_PASSED "a task's name is longer than the limit of 48 bytes"
 
-/* An interrupt's exit comes right after its entry. Otherwise their order means nothing. */
+/* Their order means nothing. */
 enum event_kind {
     EVENT_OTHER, /* one that is not read */
     EVENT_SWITCH,
