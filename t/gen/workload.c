@@ -15,6 +15,8 @@
  * workload pipeline: "sensor" wakes "filter", and that "motor", which marks each of 12 frames with
  * the time at which it was due. Once "filter" works for 45 ms.
  *
+ * workload tick COUNT: "control" wakes that many times, a millisecond apart, and does nothing.
+ *
  * workload marks COUNT: marks that many slices named "flood", each with a long name.
  *
  * workload switch COUNT: "ping" and "pong" pass a byte to and fro that many times on CPU 0, as fast
@@ -24,8 +26,6 @@
  *
  * workload apart SECONDS command ...: runs it as process 1 of a new pid namespace, and in a time
  * namespace whose monotonic clock is so much ahead.
- *
- * workload time command ...: runs it, and prints its nanoseconds of CPU on standard error.
  */
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -37,7 +37,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -138,6 +137,13 @@ static void hang(void)
         usleep(5000);
 }
 
+static void tick(long count)
+{
+    become("control", 10);
+    for (uint64_t due = now(); count-- > 0;)
+        sleep_until(due += 1000000);
+}
+
 static int open_marks(void)
 {
     return open("/sys/kernel/tracing/trace_marker", O_WRONLY);
@@ -226,20 +232,6 @@ static void ping_pong(const int there[2], const int back[2], long count)
     printf("%" PRIu64 "\n", now() - start);
 }
 
-static void time_command(char **command)
-{
-    struct rusage usage;
-    if (fork() == 0) {
-        execvp(*command, command);
-        exit(127);
-    }
-    wait(NULL);
-    getrusage(RUSAGE_CHILDREN, &usage);
-    fprintf(stderr, "cpu %.0f\n",
-            1e9 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec));
-}
-
 static int run_apart(const char *seconds, char **command)
 {
     enum { NEW_TIME = 0x80 };
@@ -265,9 +257,7 @@ int main(int argc, char **argv)
     }
     if (argc > 3 && strcmp(argv[1], "apart") == 0)
         return run_apart(argv[2], argv + 3);
-    if (argc > 2 && strcmp(argv[1], "time") == 0)
-        time_command(argv + 2);
-    else if (pipe(there) != 0 || pipe(back) != 0)
+    if (pipe(there) != 0 || pipe(back) != 0)
         return 1;
     else if (argc == 2 && strcmp(argv[1], "spike") == 0)
         spike(there, back);
@@ -277,6 +267,8 @@ int main(int argc, char **argv)
         hang();
     else if (argc == 2 && strcmp(argv[1], "pipeline") == 0)
         pipeline(there, back);
+    else if (argc == 3 && strcmp(argv[1], "tick") == 0)
+        tick(strtol(argv[2], NULL, 10));
     else if (argc == 3 && strcmp(argv[1], "marks") == 0)
         flood(strtol(argv[2], NULL, 10));
     else if (argc == 2 && strcmp(argv[1], "inversion") == 0)
