@@ -35,31 +35,28 @@ drawn() {
 
 @test "a nightly gate passes, fails on a rise, and fails on a mistyped name" {
     recipe 'A nightly gate'
-    grep '^control .* same$' out
-    # Tonight every delay is a tenth of a second longer.
+    [ "$(grep -c ' same  *p[59][09]$' out)" = 2 ]
+    # Tonight every cycle is a tenth of a second longer.
     # shellcheck disable=SC2016
-    sed 's/^delays x86.* >/delays x86-zstd.dat | awk -v OFS="\\t" "NR > 1 { \\$2 += 1e8 } 1" >/' recipe.sh >worse.sh
+    sed 's/ >tonight/ | awk -v OFS="\\t" "NR > 1 { \\$2 += 1e8 } 1"&/' recipe.sh >worse.sh
     exits 3 sh -e worse.sh
     sed s/control/contrl/ recipe.sh >typo.sh
-    fails 'no group in common' sh -e typo.sh
+    fails 'no cycle' sh -e typo.sh
 }
 
-@test "a gate on a deadline passes, and fails on one missed deadline, a hang or a damaged trace" {
-    recipe 'A gate on a deadline'
-    grep ' within$' out
-    sed 's/limit 150/limit 70/' recipe.sh >tight.sh
-    exits 3 sh -e tight.sh
-    [ "$(awk 'NR > 1 && $2 > 7e7' cycles.tsv | wc -l)" = 1 ]
-    head -c -100 "$DATA/loop.data" >loop.data
-    exits 1 sh -e recipe.sh
-    { loops seed=1 periods=5 cpus=1 && echo '9000000 0 waking other 7'; } | sed s/loop/control/ | dialect tracefs >loop.data
-    fails 'still in a cycle' sh -e recipe.sh
+@test "the guide's pictures show the miss and the deadline" {
+    cp "$DATA/inversion.data" .
+    sed -n '/^\.Ss Look at it/,/^\.Ed/p' "$ROOT/bin/deadlines.7" | displays | passes sh -e
+    plot miss.svg control:92 logger:94 hog
+    plot cycles.svg 'limit 10 ms'
 }
 
-@test "a gate on cyclictest passes, and fails on a late value or an overflow" {
+@test "a gate on cyclictest passes, and fails on a late value, a loop that hung or an overflow" {
     recipe 'A gate on cyclictest'
     grep ' within$' out
     sed 's/^000301 000000/000301 000001/' "$DATA/cyclictest.txt" >cyclictest.txt
+    exits 3 sh -e recipe.sh
+    sed '/^0000/d' "$DATA/cyclictest.txt" >cyclictest.txt
     exits 3 sh -e recipe.sh
     sed 's/Overflows: 00000/Overflows: 00001/' "$DATA/cyclictest.txt" >cyclictest.txt
     fails overflow sh -e recipe.sh
@@ -110,7 +107,7 @@ drawn() {
 }
 
 @test "every recipe of the page has a test" {
-    sed -n '/^\.Sh EXAMPLES/,/^\.Sh/s/^\.Ss //p' "$ROOT/bin/tracefilters.7" | while IFS= read -r title; do
+    sed -n '/^\.Sh RECIPES/,/^\.Sh/s/^\.Ss //p' "$ROOT/bin/tracefilters.7" | while IFS= read -r title; do
         sed -n "s/^    recipe '\([^']*\)'.*/\1/p" "$BATS_TEST_FILENAME" | grep -qf - <(echo "$title") || { echo "$title" && false; }
     done
 }
