@@ -1,6 +1,6 @@
 # tracefilters. README names the targets; tracefilters(7) describes the variables.
 
-VERSION = 1.2.0
+VERSION = 1.3.0
 RELEASED = 2026-12-31
 PROGRAMS = $(filter-out tracefilters,$(sort $(basename $(notdir $(wildcard bin/*.c)))))
 OVERVIEWS = $(notdir $(wildcard bin/*.7))
