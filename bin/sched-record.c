@@ -141,7 +141,7 @@ static uint64_t drain(size_t ring, struct ring_reading *reading, uint64_t until)
          bytes += len) {
         if (recorder.is_over && reading->classes == CLASS_MARK)
             reading->to = recorder.stopped_at;
-        perf_write_page(&instance->texts.parsed, reading, (struct slice){recorder.page, len});
+        perf_write_page(&instance->texts, reading, (struct slice){recorder.page, len});
     }
     return bytes;
 }

@@ -32,6 +32,9 @@ bool format_texts_parse(struct format_texts *texts)
             (!formats_read_event(&texts->parsed, buffer_slice(&texts->of_kind[kind])) ||
              texts->parsed.of_kind[kind].kind == EVENT_OTHER))
             return false;
+    for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
+        if (texts->of_kind[kind].len > 0)
+            texts->kind_of_id[(uint16_t)texts->parsed.of_kind[kind].id] = (uint8_t)kind;
     return formats_read_header_page(&texts->parsed, buffer_slice(&texts->header_page));
 }
 
@@ -183,20 +186,20 @@ static void write_loss(uint32_t cpu, uint64_t time, uint64_t count)
     write_bytes(&body, sizeof body);
 }
 
-void perf_write_page(const struct formats *formats, struct ring_reading *reading,
+void perf_write_page(const struct format_texts *texts, struct ring_reading *reading,
                      struct slice bytes)
 {
     enum { LONGEST_EVENT = 1 << 15 };
     struct ring_page page = {0};
     enum ring_record record =
-        ring_open(&page, formats, bytes, bytes.len) ? ring_next(&page) : RING_DAMAGE;
+        ring_open(&page, &texts->parsed, bytes, bytes.len) ? ring_next(&page) : RING_DAMAGE;
     for (; record == RING_EVENT || record == RING_LOSS; record = ring_next(&page)) {
         const enum event_kind kind =
-            record == RING_LOSS ? EVENT_LOSS : formats_kind_of(formats, ring_id(&page));
+            record == RING_LOSS ? EVENT_LOSS : (enum event_kind)texts->kind_of_id[ring_id(&page)];
         /* Marks that were lost before the end may be told of only after it. */
         if (kind == EVENT_LOSS && page.time >= reading->from && reading->last_event < reading->to)
             write_loss(reading->cpu, reading->last_loss = page.time, page.lost);
-        else if (kind != EVENT_LOSS && kind_is(kind, reading->classes) &&
+        else if (kind != EVENT_LOSS && tracepoint_rows[kind].of_class & reading->classes &&
                  page.time >= reading->from && page.time < reading->to && page.raw.len >= 8 &&
                  page.raw.len <= LONGEST_EVENT)
             write_sample(kind, reading->cpu, &page);

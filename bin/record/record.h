@@ -18,6 +18,7 @@ struct format_texts {
     struct buffer header_page, header_event;
     struct buffer of_kind[EVENT_KINDS]; /* empty for an event that is not recorded */
     struct formats parsed;
+    uint8_t kind_of_id[UINT16_MAX + 1];
 };
 
 /* Fills in `parsed`. False if a text cannot be read. */
@@ -32,7 +33,7 @@ struct ring_reading {
     uint64_t last_event, last_loss;
 };
 
-void perf_write_page(const struct formats *formats, struct ring_reading *reading,
+void perf_write_page(const struct format_texts *texts, struct ring_reading *reading,
                      struct slice bytes);
 /* Says that every CPU has been read once more. */
 void perf_write_round(void);

@@ -14,7 +14,7 @@ static bool names_keep(const filter_list *list, struct slice name)
 {
     bool kept = list->len == 0;
     for (size_t i = 0; i < list->len; i++)
-        if (slice_equal(name, slice_of(list->at[i].text)))
+        if (slice_equal(name, list->at[i].text))
             kept = list->at[i].matched = true;
     return kept;
 }
@@ -47,7 +47,7 @@ static void report_list(const filter_list *list, const char *option, const char 
 {
     for (size_t i = 0; i < list->len; i++) {
         if (!list->at[i].matched && file.file)
-            report_note(file, "%s %s matches nothing%s", option, list->at[i].text, hint);
+            report_note(file, "%s %s matches nothing%s", option, list->at[i].text.at, hint);
         list->at[i].matched = false;
     }
 }
@@ -73,8 +73,7 @@ void filter_note_cycle(struct filter *filter, const struct identity *id)
 {
     filter->proc_has_cycle = true;
     for (size_t i = 0; i < filter->names.len; i++)
-        filter->names.at[i].has_cycle |=
-            slice_equal(identity_name(id), slice_of(filter->names.at[i].text));
+        filter->names.at[i].has_cycle |= slice_equal(identity_name(id), filter->names.at[i].text);
     for (size_t i = 0; i < filter->tids.len; i++)
         filter->tids.at[i].has_cycle |=
             filter->tids.at[i].first <= id->tid && id->tid <= filter->tids.at[i].last;
@@ -86,7 +85,7 @@ static void report_cycles(const filter_list *list, const char *option, const cha
     for (size_t i = 0; i < list->len; i++) {
         if (!list->at[i].has_cycle && file)
             report_warning((struct place){file, 0}, "%s %s has no cycle; %s", option,
-                           list->at[i].text, remedy);
+                           list->at[i].text.at, remedy);
         list->at[i].has_cycle = false;
     }
 }

@@ -7,7 +7,7 @@
 
 /* A range of numbers, or a name. */
 struct filter_value {
-    const char *text; /* as it was given */
+    struct slice text; /* as it was given, and ended by a NUL */
     uint32_t first, last;
     bool matched, has_cycle;
 };

@@ -6,7 +6,7 @@
 static void read_names(filter_list *list, char *text)
 {
     for (list->len = 0; text;)
-        APPEND(*list) = (struct filter_value){.text = option_next_item(&text)};
+        APPEND(*list) = (struct filter_value){.text = slice_of(option_next_item(&text))};
 }
 
 static void read_ranges(filter_list *list, const char *option, char *text, uint64_t most)
@@ -21,7 +21,8 @@ static void read_ranges(filter_list *list, const char *option, char *text, uint6
             *dash = '-';
         if (last < first)
             report_usage("%s takes a range with its lower end first, not \"%s\"", option, item);
-        APPEND(*list) = (struct filter_value){item, (uint32_t)first, .last = (uint32_t)last};
+        APPEND(*list) =
+            (struct filter_value){slice_of(item), (uint32_t)first, .last = (uint32_t)last};
     }
 }
 

@@ -134,10 +134,13 @@ _Static_assert(EVENT_KINDS <= 32, "a set of kinds is a uint32_t");
 
 /* Calls function(row, ...). Each frequent kind gets a copy, in which the row is a constant. */
 #define WITH_ROW(kind, function, ...) \
-    ((kind) == EVENT_SWITCH      ? function(&tracepoints[EVENT_SWITCH], __VA_ARGS__) \
-     : (kind) == EVENT_CHARGE    ? function(&tracepoints[EVENT_CHARGE], __VA_ARGS__) \
-     : kind_is(kind, CLASS_WAKE) ? function(&tracepoints[EVENT_WAKING], __VA_ARGS__) \
-                                 : function(&tracepoint_rows[kind], __VA_ARGS__))
+    ((kind) == EVENT_SWITCH        ? function(&tracepoints[EVENT_SWITCH], __VA_ARGS__) \
+     : (kind) == EVENT_CHARGE      ? function(&tracepoints[EVENT_CHARGE], __VA_ARGS__) \
+     : kind_is(kind, CLASS_WAKE)   ? function(&tracepoints[EVENT_WAKING], __VA_ARGS__) \
+     : (kind) == EVENT_TIMER_START ? function(&tracepoints[EVENT_TIMER_START], __VA_ARGS__) \
+     : (kind) == EVENT_TIMER_ENTRY ? function(&tracepoints[EVENT_TIMER_ENTRY], __VA_ARGS__) \
+     : (kind) == EVENT_TIMER_EXIT  ? function(&tracepoints[EVENT_TIMER_EXIT], __VA_ARGS__) \
+                                   : function(&tracepoint_rows[kind], __VA_ARGS__))
 
 /* Of classes that are a constant, the compiler makes a constant of the kinds. */
 ALWAYS_INLINE bool kind_is(enum event_kind kind, unsigned classes)

@@ -42,8 +42,7 @@ int main(int argc, char **argv)
         pages.len = 0;
         load(argv[1], cpu == 0 ? "cpu0" : "cpu1", &pages);
         for (size_t at = 0; at + texts.parsed.page_size <= pages.len; at += texts.parsed.page_size)
-            perf_write_page(&texts.parsed,
-                            &(struct ring_reading){cpu, ALL_CLASSES, .to = UINT64_MAX},
+            perf_write_page(&texts, &(struct ring_reading){cpu, ALL_CLASSES, .to = UINT64_MAX},
                             (struct slice){pages.at + at, texts.parsed.page_size});
     }
     perf_write_round();
