@@ -77,3 +77,14 @@ RT_PRIORITIES='/ s,$/{ N; s/\n +/ /; }; s/, rt [0-9]+\)/)/g'
     passes sched-timeline --strict --no-header "$DATA/recording-1.data"
     [ "$(wc -l <out)" = 73 ]
 }
+
+# The report of a chain now sums up the parts under 1% in one line.
+SMALL_PARTS='/^ +[0-9.]+ ms   0\.[0-9]%|parts of under 1%/d'
+
+@test "the examples of the 1.2.0 manual give what they gave" {
+    RELEASE=1.2.0 MASK="$RT_PRIORITIES; $SMALL_PARTS" replay '^' release-1.2.0/
+}
+
+@test "the incident files, cuts and tables that 1.2.0 wrote are read as it read them" {
+    RELEASE=1.2.0 replay release-1.2.0/
+}
