@@ -72,10 +72,11 @@ compact() {
 }
 
 @test "a rename gives the leaving task its name" {
-    for tid in 0 5 6; do
-        bundle "$(compact)" "$(message 2 "$(number 1 1500)" "$(message 236 "$(number 1 $tid)" "$(message 3 new)")")" | sched-summary --csv --no-header | cut -d, -f1
+        for pair in 0:a 0:b 5:b 6:a; do
+        bundle "$(compact)" "$(message 2 "$(number 1 1500)" "$(message 236 "$(number 1 "${pair%:*}")" "$(message 2 "${pair#*:}")" "$(message 3 new)")")" |
+            sched-summary --csv --no-header | cut -d, -f1
     done >out
-    prints new new a
+    prints new a new a
 }
 
 @test "a wake is ignored where its task may be the one that runs unknown" {
@@ -163,6 +164,11 @@ three_rounds() { turns 0 1 && turns 1 2 && turns 2 4 && echo round && turns 0 3 
     fails 'cut short.*read up to 0.000006000 s' sched-cut trace
     [ "$(times)" = '1 2 3 4 5 6' ]
     { turns 0 1 && turns 1 2; } | perfetto started | head -c -16 | fails 'no round' sched-summary
+}
+
+@test "a cut trace that lacks its first packet may have wrapped, though its figures are gone" {
+    { turns 0 1 && turns 1 2 && echo round && turns 0 3 5 9 && turns 1 4 6 && echo round && turns 0 10; } | perfetto started old wrap=1 | head -c -16 >trace
+    [ "$(times)" = '4 5 6' ]
 }
 
 @test "a trace whose buffer was full ends as a cut one does, with no warning" {

@@ -28,7 +28,7 @@ enum compact_field {
 };
 
 /* An event has its time, a few numbers, and one message, whose own number says what it is. */
-enum { EVENT_TIME = 1, RENAME = 236, RENAME_TID = 1, RENAME_NAME = 3 };
+enum { EVENT_TIME = 1, RENAME = 236, RENAME_TID = 1, OLD_NAME = 2, NEW_NAME = 3 };
 
 static const char damaged[] = "a bundle of events is damaged; copy or record it again";
 
@@ -227,9 +227,11 @@ static enum bundle_form read_plain_event(struct bundle *bundle, unsigned classes
             : kind_is(event->kind, CLASS_WAKE) && read_in_order(EVENT_WAKING, message, event);
     if (!is_read && event->kind != EVENT_OTHER)
         read_plain(bundle, event);
-    else if (is_rename)
-        event->wake.task = (struct subject){pb_find(message, RENAME_NAME).bytes,
-                                            (uint32_t)pb_find(message, RENAME_TID).value, 0};
+    if (is_rename) {
+        event->switched.prev = (struct subject){pb_find(message, OLD_NAME).bytes,
+                                                (uint32_t)pb_find(message, RENAME_TID).value, 0};
+        event->switched.next.name = pb_find(message, NEW_NAME).bytes;
+    }
     find_plain_event(bundle);
     return is_rename ? FORM_RENAME : FORM_WHOLE;
 }

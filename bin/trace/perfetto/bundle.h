@@ -34,7 +34,7 @@ struct bundle {
 enum bundle_form {
     FORM_WHOLE,
     FORM_COMPACT_SWITCH, /* it lacks the leaving task */
-    FORM_RENAME,         /* an EVENT_OTHER, whose `wake.task` has the tid, or 0, and the new name */
+    FORM_RENAME,         /* an EVENT_OTHER, whose `switched` has the tid, or 0, and the two names */
 };
 
 /* The bytes need their slack, and must stay. False if it is damaged. */

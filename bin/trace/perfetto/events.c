@@ -104,16 +104,18 @@ static inline bool may_wake_runner(struct reader *reader, const struct event *ev
 static inline void put_event(struct reader *reader, struct stream *stream, enum bundle_form form)
 {
     const struct event *event = &reader->event;
-    const struct subject *renamed = &event->wake.task;
+    const struct subject *renamed = &event->switched.prev;
     if (event->time < reader->survey.first_time || event->time > reader->survey.last_time)
         return;
     if (event->kind == EVENT_SWITCH)
         put_switch(reader, stream, form == FORM_COMPACT_SWITCH);
     else if (event->kind != EVENT_OTHER && !may_wake_runner(reader, event))
         sink_put(reader->sink, event);
-    else if (form == FORM_RENAME && renamed->name.len <= TASK_NAME_MOST &&
-             (renamed->tid == 0 || renamed->tid == stream->task.tid))
-        set_name(stream, renamed->name);
+    else if (form == FORM_RENAME && stream->knows_task &&
+             event->switched.next.name.len <= TASK_NAME_MOST &&
+             (renamed->tid > 0 ? renamed->tid == stream->task.tid
+                               : slice_equal(renamed->name, stream->task.name)))
+        set_name(stream, event->switched.next.name);
 }
 
 static inline size_t index_of(uint64_t run)
