@@ -188,31 +188,14 @@ static void on_event(void *context, const struct event *event)
 
 /* The last cycle. */
 
-static void end_last_cycle(struct by_mark *source, const struct task *task, bool task_has_ended)
+static void end_last_cycle(void *context, const struct task *task, bool task_has_ended)
 {
+    struct by_mark *source = context;
     struct open_cycles *open = &source->cycles->open;
     struct draft_cycle last;
     if (open_cycle_end(open, task, NULL, &last))
         open_cycles_hand_on_last(open, task, &last,
                                  (struct last_cycle){task_has_ended, .is_marked = true});
-}
-
-static void on_task_end(void *context, const struct task *task, enum change change,
-                        const struct event *event)
-{
-    (void)change;
-    (void)event;
-    end_last_cycle(context, task, true);
-}
-
-static void end_with_input(void *context, const struct task *task)
-{
-    end_last_cycle(context, task, false);
-}
-
-static void on_end(void *context)
-{
-    open_cycles_visit(&((struct by_mark *)context)->cycles->open, end_with_input, context);
 }
 
 static const struct cycle *find_unfinished(void *context, const struct task *task)
@@ -282,13 +265,11 @@ struct stage by_mark_stage(struct cycles *cycles)
     source->cycles = cycles;
     source->timeline = &cycles->open.pass->timeline;
     cycles->find_unfinished = find_unfinished;
+    cycles->end_last = end_last_cycle;
     return (struct stage){source,
                           CLASS_MARK | CLASS_WAKE | CLASS_DAMAGE |
                               (cycles->options.waker.len > 0 ? 0 : CLASS_TIMER),
                           on_event,
-                          TASK_ENDED,
-                          on_task_end,
-                          .on_end = on_end,
-                          .on_report = on_report,
-                          .on_free = on_free};
+
+                          .on_report = on_report, .on_free = on_free};
 }

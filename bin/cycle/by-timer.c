@@ -173,9 +173,9 @@ static void hand_on_unfinished(struct loop *loop, bool task_has_ended)
                              (struct last_cycle){task_has_ended, .period = period});
 }
 
-static void end_with_input(void *context, const struct task *task)
+static void end_with_input(struct by_timer *source, const struct task *task)
 {
-    struct by_timer *source = context;
+    find_timers(source);
     struct timed_task *timed = find_task(source, task);
     struct loop *loop = &timed->loop;
     const uint64_t now = timeline_now(source->cycles->timers->timeline);
@@ -193,13 +193,6 @@ static void end_with_input(void *context, const struct task *task)
         note(&source->not_woken, loop, slept);
 }
 
-static void on_end(void *context)
-{
-    struct by_timer *source = context;
-    find_timers(source);
-    open_cycles_visit(&source->cycles->open, end_with_input, source);
-}
-
 /* What the timers cannot show. */
 
 static void note_figures(struct by_timer *source, const struct loop *loop)
@@ -215,13 +208,12 @@ static void note_figures(struct by_timer *source, const struct loop *loop)
         note(&source->idle, loop, 0);
 }
 
-static void on_task_end(void *context, const struct task *task, enum change change,
-                        const struct event *event)
+static void end_last_cycle(void *context, const struct task *task, bool task_has_ended)
 {
     struct timed_task *timed = find_task(context, task);
-    (void)change;
-    (void)event;
-    if (!timed)
+    if (timed && !task_has_ended)
+        end_with_input(context, task);
+    if (!timed || !task_has_ended)
         return;
     struct loop *loop = &timed->loop;
     if (loop_stop(loop, NULL, false))
@@ -302,13 +294,13 @@ struct stage by_timer_stage(struct cycles *cycles)
     struct by_timer *source = cycles->source = allocate(1, sizeof *source);
     source->cycles = cycles;
     cycles->find_unfinished = find_unfinished;
+    cycles->end_last = end_last_cycle;
     return (struct stage){source,
                           CLASS_WAKE | CLASS_TIMER | CLASS_DAMAGE,
                           on_event,
-                          TASK_ENDED,
-                          on_task_end,
+
                           .on_gap = on_gap,
-                          .on_end = on_end,
+
                           .on_report = on_report,
                           .on_free = on_free};
 }

@@ -42,8 +42,9 @@ static void on_wake(void *context, const struct event *wake)
     open_cycle_begin(&cycles->open, task, wake)->basis = basis;
 }
 
-static void end_last_cycle(struct by_waker *source, const struct task *task, bool task_has_ended)
+static void end_last_cycle(void *context, const struct task *task, bool task_has_ended)
 {
+    struct by_waker *source = context;
     struct open_cycles *open = &source->cycles->open;
     struct draft_cycle last;
     if (!open_cycle_end(open, task, NULL, &last))
@@ -54,24 +55,6 @@ static void end_last_cycle(struct by_waker *source, const struct task *task, boo
         open_cycles_hand_on_last(
             open, task, &last,
             (struct last_cycle){task_has_ended, .period = source->spacings.at[task->slot]});
-}
-
-static void on_task_end(void *context, const struct task *task, enum change change,
-                        const struct event *event)
-{
-    (void)change;
-    (void)event;
-    end_last_cycle(context, task, true);
-}
-
-static void end_with_input(void *context, const struct task *task)
-{
-    end_last_cycle(context, task, false);
-}
-
-static void on_end(void *context)
-{
-    open_cycles_visit(&((struct by_waker *)context)->cycles->open, end_with_input, context);
 }
 
 static const struct cycle *find_unfinished(void *context, const struct task *task)
@@ -97,12 +80,8 @@ struct stage by_waker_stage(struct cycles *cycles)
     struct by_waker *source = cycles->source = allocate(1, sizeof *source);
     source->cycles = cycles;
     cycles->find_unfinished = find_unfinished;
-    return (struct stage){source,
-                          CLASS_WAKE,
-                          on_wake,
-                          TASK_ENDED,
-                          on_task_end,
-                          .on_end = on_end,
-                          .on_report = on_report,
-                          .on_free = on_free};
+    cycles->end_last = end_last_cycle;
+    return (struct stage){source, CLASS_WAKE, on_wake,
+
+                          .on_report = on_report, .on_free = on_free};
 }

@@ -1,4 +1,5 @@
-/* Choosing the source of cycles, and joining it to the pass with the stages that it needs. */
+/* Choosing the source of cycles, joining it to the pass, and telling it when a task or the input
+ * ends. */
 #include "bin/cycle/cycles.h"
 
 static struct slice text_of(const char *option, const char *what)
@@ -27,6 +28,37 @@ bool cycles_option(struct cycle_options *options, const char *option)
     return true;
 }
 
+static void on_task_end(void *context, const struct task *task, enum change change,
+                        const struct event *event)
+{
+    const struct cycles *cycles = context;
+    (void)change;
+    (void)event;
+    cycles->end_last(cycles->source, task, true);
+}
+
+static int by_tid(const void *left, const void *right)
+{
+    const struct task *a = *(void *const *)left, *b = *(void *const *)right;
+    return (a->id.tid > b->id.tid) - (a->id.tid < b->id.tid);
+}
+
+static void on_end(void *context)
+{
+    const struct cycles *cycles = context;
+    ARRAY(const void *) tasks = {0};
+    const struct task *task;
+    for (size_t index = 0;
+         (task = timeline_next_task(&cycles->open.pass->timeline, &index)) != NULL;)
+        if (open_cycle_of(&cycles->open, task))
+            APPEND(tasks) = task;
+    if (tasks.len > 1)
+        qsort(tasks.at, tasks.len, sizeof *tasks.at, by_tid);
+    for (size_t i = 0; i < tasks.len; i++)
+        cycles->end_last(cycles->source, tasks.at[i], false);
+    free(tasks.at);
+}
+
 void cycles_join(struct cycles *cycles, struct pass *pass)
 {
     const enum cycle_source source = cycles->options.source;
@@ -41,4 +73,6 @@ void cycles_join(struct cycles *cycles, struct pass *pass)
     pass_add(pass, source == BY_TIMER   ? by_timer_stage(cycles)
                    : source == BY_WAKER ? by_waker_stage(cycles)
                                         : by_mark_stage(cycles));
+    pass_add(pass, (struct stage){cycles, .changes = TASK_ENDED, .on_change = on_task_end,
+                                  .on_end = on_end});
 }

@@ -33,9 +33,10 @@ struct cycles {
     struct timers *timers;
 
     struct open_cycles open;
-    /* The source's: its state, and what cycles_unfinished asks. */
+    /* The source's: its state, what cycles_unfinished asks, and what ends a task's last cycle. */
     void *source;
     const struct cycle *(*find_unfinished)(void *source, const struct task *task);
+    void (*end_last)(void *source, const struct task *task, bool task_has_ended);
     struct history own_history;
     struct timers own_timers;
 };

@@ -286,27 +286,6 @@ void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *tas
         open_cycles_hand_on(cycles, task, draft);
 }
 
-static int by_tid(const void *left, const void *right)
-{
-    const struct task *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->id.tid > b->id.tid) - (a->id.tid < b->id.tid);
-}
-
-void open_cycles_visit(struct open_cycles *cycles,
-                       void (*visit)(void *context, const struct task *task), void *context)
-{
-    ARRAY(const void *) tasks = {0};
-    const struct task *task;
-    for (size_t index = 0; (task = timeline_next_task(&cycles->pass->timeline, &index)) != NULL;)
-        if (open_cycle_of(cycles, task))
-            APPEND(tasks) = task;
-    if (tasks.len > 1)
-        qsort(tasks.at, tasks.len, sizeof *tasks.at, by_tid);
-    for (size_t i = 0; i < tasks.len; i++)
-        visit(context, tasks.at[i]);
-    free(tasks.at);
-}
-
 static void warn_of_hang(const struct open_cycles *cycles)
 {
     char label[LABEL_ROOM], time[NUMBER_ROOM], due[NUMBER_ROOM], more[2 * NUMBER_ROOM] = "";

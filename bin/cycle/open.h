@@ -102,9 +102,6 @@ struct last_cycle {
 /* Takes a cycle that was ended with no event, and hands it on if it is a hang or the latest yet. */
 void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *task,
                               struct draft_cycle *draft, struct last_cycle last);
-/* Visits the tasks that have an open cycle, in the order of their tids. */
-void open_cycles_visit(struct open_cycles *cycles,
-                       void (*visit)(void *context, const struct task *task), void *context);
 /* Whether --name, --proc or --tid is given, and the filters keep the task. */
 bool open_cycles_name(const struct open_cycles *cycles, const struct identity *id);
 /* Warns of hangs, and of a lack of cycles, for which `remedy` says what to do. */
