@@ -157,3 +157,18 @@ overruns() {
     echo '11 0 wakeup_new c 7' | cat events - | perfetto >trace
     passes sched-chain trace
 }
+
+@test "a long interruption keeps its holders while other CPUs are busy" {
+    { begins && echo '100 0s softirq_entry 1' && awk 'BEGIN { for (t = 200; t < 40200; t += 2) {
+        if (t < 2200) print t, "0h local_timer_entry 236\n" t + 1, "0h local_timer_exit 236"
+        print t + 1, "1 switch x 8 S y 9\n" t + 1, "1 switch y 9 S x 8" } }' && echo '50100 0s softirq_exit 1'; } | as_trace
+    exits 0 interruptions --name a
+    prints '100 50000 49000 softirq:TIMER' '100 50000 1000 hardirq:local_timer'
+}
+
+@test "a task on top of which its own timer fires is not its own via" {
+    trace '1 0 switch i 0 R a 5/9' '2 0 hrtimer_start 1 100000 100000' '50 0 switch a 5/9 R+ hog 7/5' '300 0 switch hog 7/5 S a 5/9' \
+        '303 0s hrtimer_expire_entry 1 303000' '303 0s waking a 5/9' '310 0 hrtimer_start 1 900000 900000' '311 0 switch a 5/9 S i 0'
+    passes parts --cycles
+    [ "$(head -n 1 out)" = '200 waited - hog' ]
+}

@@ -254,3 +254,8 @@ has() { for text; do grep -aqF -- "$text" out || { echo "lacks: $text" && return
     lines t,bytes 1,0 2,150000000 | passes colplot -x t -y bytes
     has "set format y '%.0fM'" "set ylabel 'bytes'"
 }
+
+@test "a stack keeps the interval that --from cuts" {
+    lines wall,cpus,group 0,1,a 1,2,a 2,3,a | passes colplot --from 1.5
+    block 1 '1 2' '2 3' '3 3'
+}

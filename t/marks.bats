@@ -196,3 +196,26 @@ FORMS=('dialect tracefs' 'dialect latency' 'dialect report' 'dialect perf' trace
     slices 'frame ' | exits 0 confined sched-cycles --mark frame
     slices other | fails commonest confined sched-cycles --mark frame
 }
+
+@test "the newlines at the end of a mark are no part of it" {
+    for form in trace-dat perf-data perfetto; do
+        lines "$RUNS" '10 0 print B|5|frame^' '20 0 print E^^' "$ENDS" | $form >trace
+        passes cycles
+        prints '10 10 0 0 10 0'
+    done
+}
+
+@test "a cycle is not due at a wake from before a hidden gap" {
+    trace '1 1 switch i 0 R c 7' "${TIMED[@]}" '111 1 switch d 8 S i 0' '112 0 switch a 5/9 R+ b 6' '113 0 switch b 6 S a 5/9' '114 0 print B|5|frame' '120 0 print E' "$ENDS"
+    warns 'switches are missing' cycles
+    prints '114 6 0 0 6 0'
+}
+
+@test "the file of a marked cycle that overran holds the cycle before" {
+    trace "${TIMED[@]}" '112 0 print B|5|frame' '120 0 print E' '130 0 switch a 5/9 R+ b 6' '190 0 switch b 6 S a 5/9' '200 0 hrtimer_start 1 150000 150000' \
+        '201 0h hrtimer_expire_entry 1 201000' '201 0h waking a 5/9' '205 0 print B|5|frame' '210 0 print E' "$ENDS"
+    passes sched-catch --mark frame --over 50us --around 0 trace
+    mv incident-0.000150.txt trace
+    passes cycles --from 101us
+    prints '150 60 55 0 5 0'
+}

@@ -282,3 +282,10 @@ ends_with() { diff <(lines "$@") <(tail -n $# out); }
         print t, "0 hrtimer_start", k, at, at "\n" t + 1, "0 switch a", k, "S i 0" } }' | dialect tracefs | passes roomy sched-cycles
     [ "$(wc -l <out)" -gt 370000 ]
 }
+
+@test "in a slow loop, a row waits for two periods" {
+    { starts && sleeps 2 3000000 && for due in 6 9 12 15; do sleeps $((due - 3))000010 ${due}000000; done &&
+        sleeps 15000010 15100000 && waits 15100005 18000000 && echo '17000000 1 switch i 0 R b 6' && wakes 18000000 && waits 18000010 21000000; } | as_trace
+    passes cycles
+    ends_with '15000000 100005 99990' '18000000 10 0'
+}

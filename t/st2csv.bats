@@ -41,6 +41,9 @@ rows() { st2csv --no-header "$@" trace; }
     records '7 0 5 2 1250 2' '7 0 5 3 1260 2' '5 0 5 4 1270'
     passes rows
     columns 1-3,8,10 1000,1100,250,missed,2 1100,1200,160,missed,3 1200,1300,,unfinished,4
+    records '7 0 5 2 1100 2' '7 0 5 3 1110 2'
+    passes rows
+    columns 3 100 10
 }
 
 @test "a completion that has no release is a warning" {

@@ -348,6 +348,8 @@ buckets() { lines "# RTLA $1 histogram" 'Index IRQ Thr' "${@:3}" 'over: 0 0' 'co
     exits 3 colcompare --limit 120 --weight Thr Index table
     exits 0 colcompare --limit 150 --weight Thr Index table
     fails buckets colcompare --limit 150 --stat p50 --weight Thr Index table
+    sed 's/^over: 0 0/over: 0 1/' table | warns overflow colstats --csv --no-header --stats max --weight Thr Index
+    prints 100
     buckets timerlat 100 '0 5 6' '50 4 1' '100 0 2' | passes colstats --weight Thr Index
 }
 

@@ -180,7 +180,9 @@ static void make_columns(struct chart *chart)
 {
     enum { MOST_COLUMNS = 900 };
     chart->interval = isfinite(chart->interval) ? chart->interval : 1;
-    const double low = chart->times.low,
+    const double before =
+        floor((fmin(chart->range.low, chart->times.high) - chart->times.low) / chart->interval);
+    const double low = chart->times.low + fmax(before, 0) * chart->interval,
                  intervals = floor((chart->times.high - low) / chart->interval + 1.5);
     const double each = floor((intervals - 1) / MOST_COLUMNS) + 1;
     for (size_t group = 0; group < chart->count; group++)
