@@ -618,7 +618,8 @@ numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3
     records '9000 104 cpu=1' '9000 190' '9000 208' '9000 30' '5000 104' '5030 105'
     passes ft2csv -q CXS trace
     prints '5000, 5030, 30'
-    cat trace trace | passes ft2csv -q CXS
+    lines '20 104' '50 105' | ft-records | cat trace - | passes ft2csv -q CXS
+    prints '5000, 5030, 30' '20, 50, 30'
 }
 
 @test "--keys takes a key that the base name lacks from the nearest folder that has it" {

@@ -259,7 +259,7 @@ int main(int argc, char **argv)
         return run_apart(argv[2], argv + 3);
     if (pipe(there) != 0 || pipe(back) != 0)
         return 1;
-    else if (argc == 2 && strcmp(argv[1], "spike") == 0)
+    if (argc == 2 && strcmp(argv[1], "spike") == 0)
         spike(there, back);
     else if (argc == 2 && strcmp(argv[1], "loop") == 0)
         loop();

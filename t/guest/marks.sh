@@ -7,7 +7,7 @@ mark() { echo "$1" >>$T/trace_marker; }
 
 # The program has its descriptor, and writes marks, before the recorder starts and after it ends.
 already_running() {
-    (exec 3>>$T/trace_marker && while :; do echo 'B|1|early' >&3 && sleep 0.05 && echo E >&3 || sleep 0.05; done 2>/dev/null) &
+    (exec 3>>$T/trace_marker && while :; do echo 'B|1|early' >&3; sleep 0.05; echo E >&3; done 2>/dev/null) &
     sleep 0.3
     sched-record --marks -t 2s
     kill $!

@@ -39,7 +39,7 @@ switches_of() { sched-summary --strict --csv --proc "$1" "$RESULTS/$2.out" | swi
 
 @test "--irq records x86's own interrupts, so the tick is seen to interrupt the hog" {
     passes sched-blame --interrupted --over 0 --name hog --csv "$RESULTS/spike.out"
-    [ "$(grep -c ,INTERRUPTED,.*,hardirq:local_timer, out)" -gt 10 ]
+    [ "$(grep -c ',INTERRUPTED,.*,hardirq:local_timer,' out)" -gt 10 ]
 }
 
 @test "a kernel that lacks some of those interrupts records the rest" {

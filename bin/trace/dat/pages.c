@@ -18,8 +18,10 @@ bool dat_read(struct dat *dat, const struct dat_cpu *cpu, uint64_t offset, size_
               struct buffer *to)
 {
     struct input *file = cpu->spooled ? &dat->spooled : dat->input;
-    if (offset > file->size || len > file->size - offset)
-        return dat_fail(dat, offset, true, "a CPU's data");
+    if (offset > file->size || len > file->size - offset) {
+        dat_fail(dat, offset, true, "a CPU's data");
+        return false;
+    }
     to->len = input_read_at(file, offset, RESERVE(*to, len + SLACK), len);
     if (input_is_over(file))
         dat->input->state = file->state;
