@@ -73,6 +73,38 @@ void chart_add(struct chart *chart, struct slice key, size_t y, struct point poi
 
 /* Chooses the groups, and gives their curves the final form. Returns how many had a point. */
 size_t chart_finish(struct chart *chart);
+
+/* Drawing a chart that is finished. */
+
+/* The bar of the exact zeros reaches this factor to either side of their place. */
+#define ZERO_WIDTH 1.2
+
+struct drawing {
+    const struct chart *chart;
+    const struct picture *picture;
+    size_t curves;
+    bool is_text;
+    bool has_panels; /* the curves would hide each other, so they stand one below the other */
+    struct axis x, y;
+    struct unit x_unit, y_unit;
+    double least_x, least_y; /* above 0 */
+    double zero_at;          /* where 0 stands on a logarithmic x axis, or 0 */
+    double limit;            /* on the axis of the values, or infinite */
+};
+
+static inline const struct curve *curve_of(const struct chart *chart, size_t number)
+{
+    return &chart->groups[number / chart->y_count]->curves[number % chart->y_count];
+}
+
+/* What a column's numbers are multiplied by on their axis. */
+static inline double factor_of(const struct chart_column *column, const struct axis *axis)
+{
+    return axis->is_time ? column->measure.nsec : 1;
+}
+
+/* Sets the axes, and what follows them, from the members before those. */
+void drawing_fit_axes(struct drawing *drawing);
 /* Writes the script. */
 void chart_print(const struct chart *chart, const char *note);
 
