@@ -17,10 +17,9 @@ static void print_block(const struct drawing *drawing, size_t number)
     const struct chart *chart = drawing->chart;
     const struct curve *curve = curve_of(chart, number);
     const double zero_at = drawing->zero_at,
-                 lowest = drawing->y.is_log
-                              ? drawing->y.range.low * 1.01 /
-                                    factor_of(&chart->ys[number % chart->y_count], &drawing->y)
-                              : -INFINITY;
+                 factor = factor_of(&chart->ys[number % chart->y_count], &drawing->y);
+    const double lowest = drawing->y.is_log ? 1.01 * drawing->y.range.low / factor : -INFINITY;
+    const int digits = chart->style == CHART_TAIL || chart->style == CHART_STACK ? 6 : 15;
     output_format("$curve%zu <<EOD\n", number + 1);
     for (size_t i = 0; i < curve->points.len; i++) {
         const struct point point = curve->points.at[i];
@@ -29,10 +28,8 @@ static void print_block(const struct drawing *drawing, size_t number)
             output_format("%.12g %.15g %.12g\n", is_zero ? zero_at / ZERO_WIDTH : point.x, point.y,
                           is_zero ? zero_at * ZERO_WIDTH : point.x_end);
         else
-            output_format(chart->style == CHART_TAIL || chart->style == CHART_STACK
-                              ? "%.15g %.6g\n"
-                              : "%.15g %.15g\n",
-                          is_zero ? zero_at : point.x, fmax(point.y, lowest));
+            output_format("%.15g %.*g\n", is_zero ? zero_at : point.x, digits,
+                          fmax(point.y, lowest));
     }
     output_text(SLICE("EOD\n"));
 }
@@ -50,28 +47,26 @@ static void print_style(const struct drawing *drawing, size_t number, enum chart
         [CHART_LINES] = "lines",   [CHART_STEPS] = "steps", [CHART_STACK] = "fillsteps",
         [CHART_POINTS] = "points", [CHART_BARS] = "boxxy",  [CHART_TAIL] = "fsteps"};
     const struct chart *chart = drawing->chart;
-    const size_t y = number % chart->y_count,
-                 index = chart->count > 1 ? number / chart->y_count : y;
-    const size_t variant = index / HUES + (chart->count > 1 ? 2 * y : 0),
-                 len = curve_of(chart, number)->points.len;
-    output_format(" with %s",
-                  style == CHART_LINES && len <= FEW_POINTS ? "linespoints" : styles[style]);
-    if (drawing->is_text)
-        output_format(style == CHART_POINTS || (style == CHART_LINES && len <= FEW_POINTS)
-                          ? " lt 1 pt '%c'"
-                          : " lt 1",
-                      style == chart->style ? '*' : 'o');
-    else if (style == CHART_BARS || style == CHART_STACK)
-        /* A bar that is too narrow for a white border needs one of its own colour to be seen. */
-        output_format(" fs solid border lc rgb '%s' fc rgb '%s'",
-                      style == CHART_BARS && drawing->x.is_log ? "white" : colours[index],
-                      colours[index]);
-    else
+    const size_t group = number / chart->y_count, y = number % chart->y_count;
+    const size_t index = chart->count > 1 ? group : y;
+    const size_t variant = index / HUES + (chart->count > 1 ? 2 * y : 0);
+    const bool is_dotted =
+        style == CHART_LINES && curve_of(chart, number)->points.len <= FEW_POINTS;
+    const bool has_points = is_dotted || style == CHART_POINTS;
+    output_format(" with %s", is_dotted ? "linespoints" : styles[style]);
+    if (drawing->is_text) {
+        output_format(" lt 1%s", !has_points ? "" : style == chart->style ? " pt '*'" : " pt 'o'");
+    } else if (style == CHART_BARS || style == CHART_STACK) {
+        /* Even bins may be so narrow that only a border of their own colour shows them. */
+        const char *border = style == CHART_BARS && drawing->x.is_log ? "white" : colours[index];
+        output_format(" fs solid border lc rgb '%s' fc rgb '%s'", border, colours[index]);
+    } else {
         output_format(" lw %d dt %zu lc rgb '%s'", style == CHART_POINTS ? 1 : 2,
                       variant % DASHES + 1, colours[index % HUES]);
-    if (!drawing->is_text && (style == CHART_POINTS || (style == CHART_LINES && len <= FEW_POINTS)))
-        output_format(" pt %d ps %s", shapes[variant % COUNT(shapes)],
-                      style == CHART_LINES ? "0.6" : "0.9");
+        if (has_points)
+            output_format(" pt %d ps %s", shapes[variant % COUNT(shapes)],
+                          is_dotted ? "0.6" : "0.9");
+    }
 }
 
 static void print_key(const struct drawing *drawing, const struct chart_group *group, size_t y)
@@ -134,35 +129,77 @@ static void print_limit(const struct drawing *drawing)
     output_text(SLICE(" front tc rgb '#b00020'\n"));
 }
 
-static void print_frame(struct drawing *drawing, const char *note)
+/* Chooses the picture's height, and where its key and its panels stand. */
+static void print_layout(const struct drawing *drawing, const char *note)
 {
+    enum { MOST_LINES = 1024 };
     const struct chart *chart = drawing->chart;
+    const unsigned curves = (unsigned)drawing->curves;
     const bool has_key = chart->is_grouped || chart->y_count > 1 || chart->style == CHART_TAIL;
-    const unsigned curves = (unsigned)drawing->curves,
-                   top = 40 + (drawing->picture->title ? 30U : 0) + (*note ? 30U : 0);
-    const unsigned height = drawing->is_text      ? (drawing->has_panels ? 16 * curves : 23)
-                            : drawing->has_panels ? top + 240 + 110 * curves
-                                                  : 560 + 20 * (has_key ? (curves + 1) / 2 : 0);
-    script_begin(drawing->picture, height, note);
+    const char *key = has_key ? "set key below Left reverse samplen 3" : "unset key";
+    if (drawing->is_text) {
+        const unsigned lines = drawing->has_panels ? 16 * curves : 23;
+        script_begin(drawing->picture, lines < MOST_LINES ? lines : MOST_LINES, note);
+        output_format(drawing->has_panels ? "%s\nset multiplot layout %u,1\n" : "%s\n", key,
+                      curves);
+        return;
+    }
+    if (drawing->has_panels) {
+        const unsigned top = 40 + (drawing->picture->title ? 30U : 0) + (*note ? 30U : 0);
+        const unsigned height = top + 240 + 110 * curves;
+        script_begin(drawing->picture, height, note);
+        output_format("set key at graph 1, 1 right bottom samplen 2\n"
+                      "set multiplot layout %u,1 margins 0.1,0.96,%.3f,%.3f spacing 0,%.3f\n",
+                      curves, 75. / height, 1 - (double)top / height, 58. / height);
+    } else {
+        script_begin(drawing->picture, 560 + (has_key ? 20 * ((curves + 1) / 2) : 0), note);
+        output_format("%s%s\n", key, has_key ? " height 1" : "");
+    }
+    output_text(SLICE("set grid lt 1 lc rgb '#e4e4e4'\n"));
+}
+
+static void print_axes(struct drawing *drawing)
+{
     drawing->x_unit = script_axis(drawing->picture, drawing->x);
     drawing->y_unit = script_axis(drawing->picture, drawing->y);
     script_label(drawing->picture, drawing->y, drawing->y_unit);
     if (drawing->zero_at > 0)
         output_format("set xtics add ('0' %.15g)\n",
-                      drawing->zero_at * factor_of(&chart->x, &drawing->x) / drawing->x_unit.size);
+                      drawing->zero_at * factor_of(&drawing->chart->x, &drawing->x) /
+                          drawing->x_unit.size);
     if (isfinite(drawing->limit))
         print_limit(drawing);
-    if (!drawing->is_text)
-        output_text(SLICE("set grid lt 1 lc rgb '#e4e4e4'\n"));
-    if (drawing->has_panels && !drawing->is_text)
-        output_format("set key at graph 1, 1 right bottom samplen 2\nset multiplot layout %u,1 "
-                      "margins 0.1,0.96,%.3f,%.3f spacing 0,%.3f\n",
-                      curves, 75. / height, 1 - (double)top / height, 58. / height);
-    else
-        output_format(has_key ? "set key below Left reverse samplen 3 height %d\n" : "unset key\n",
-                      !drawing->is_text);
-    if (drawing->has_panels && drawing->is_text)
-        output_format("set multiplot layout %u,1\n", curves);
+}
+
+/* The first has the title. In a drawn picture, only the last has room to name the x axis. */
+static void print_panels(const struct drawing *drawing)
+{
+    for (size_t i = 0; i < drawing->curves; i++) {
+        if (i == (drawing->is_text ? 0 : drawing->curves - 1))
+            script_label(drawing->picture, drawing->x, drawing->x_unit);
+        if (curve_of(drawing->chart, i)->points.len == 0)
+            continue;
+        output_text(SLICE("plot "));
+        print_curve(drawing, i);
+        output_text(SLICE("\nunset title\n"));
+    }
+    output_text(SLICE("unset multiplot\n"));
+}
+
+static void print_plot(const struct drawing *drawing)
+{
+    const char *before = "plot ";
+    script_label(drawing->picture, drawing->x, drawing->x_unit);
+    for (size_t i = 0; i < drawing->curves; i++) {
+        /* Each layer of a stack is drawn from 0 up, over the one above it. */
+        const size_t number = drawing->chart->style == CHART_STACK ? drawing->curves - 1 - i : i;
+        if (curve_of(drawing->chart, number)->points.len == 0)
+            continue;
+        output_text(slice_of(before));
+        print_curve(drawing, number);
+        before = ", \\\n    ";
+    }
+    output_byte('\n');
 }
 
 void chart_print(const struct chart *chart, const char *note)
@@ -171,23 +208,9 @@ void chart_print(const struct chart *chart, const char *note)
                               .is_text = chart->picture->terminal == TERMINAL_TEXT};
     drawing.has_panels = drawing.curves > 1 && (drawing.is_text || chart->style == CHART_BARS);
     drawing_fit_axes(&drawing);
-    print_frame(&drawing, note);
     for (size_t i = 0; i < drawing.curves; i++)
         print_block(&drawing, i);
-    if (drawing.is_text || !drawing.has_panels)
-        script_label(drawing.picture, drawing.x, drawing.x_unit);
-    const char *before = "plot ";
-    for (size_t i = 0; i < drawing.curves; i++) {
-        /* Each layer of a stack is drawn from 0 up, over the one above it. */
-        const size_t number = chart->style == CHART_STACK ? drawing.curves - 1 - i : i;
-        if (curve_of(chart, number)->points.len == 0)
-            continue;
-        output_text(slice_of(before));
-        if (drawing.has_panels && !drawing.is_text && i + 1 == drawing.curves)
-            script_label(drawing.picture, drawing.x, drawing.x_unit);
-        output_text(drawing.has_panels && *before != 'p' ? SLICE("plot ") : SLICE(""));
-        print_curve(&drawing, number);
-        before = drawing.has_panels ? "\nunset title\n" : ", \\\n    ";
-    }
-    output_text(drawing.has_panels ? SLICE("\nunset multiplot\n") : SLICE("\n"));
+    print_layout(&drawing, note);
+    print_axes(&drawing);
+    (drawing.has_panels ? print_panels : print_plot)(&drawing);
 }
