@@ -154,8 +154,7 @@ static uint64_t make_pass(uint64_t until)
     for (uint32_t cpu = 0; cpu < cpus; cpu++) {
         struct ring_reading marks = {cpu, CLASS_MARK, recorder.began_at, .to = UINT64_MAX};
         uint64_t bytes = recorder.classes & CLASS_MARK ? drain(cpus + cpu, &marks, until) : 0;
-        /* Where marks were lost, the CPU's other events go too, so that readers see the whole gap.
-         */
+        /* Where marks were lost, the CPU's other events go too, so the whole gap shows. */
         struct ring_reading events = {cpu, ALL_CLASSES, marks.last_loss, .to = UINT64_MAX};
         bytes += drain(cpu, &events, until);
         most = bytes > most ? bytes : most;

@@ -27,7 +27,8 @@ void ft_parameters_read(ft_parameters *parameters, const char *columns)
     }
 }
 
-/* A parameter starts a name or follows _, and its value ends at _, or else at `dot` if that is set.
+/*
+ * A parameter starts a name or follows _, and its value ends at _, or else at `dot` if that is set.
  */
 static bool find_value(struct slice name, const char *dot, const char *parameter,
                        struct slice *value)

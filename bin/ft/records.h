@@ -100,7 +100,8 @@ static inline struct ft_record ft_decode(const char *bytes, enum ft_layout layou
     return record;
 }
 
-/* What the sequence numbers and stamps say: records that were lost or are out of order, and seams.
+/*
+ * What the sequence numbers and stamps say: records that were lost or are out of order, and seams.
  */
 
 /* Missing records may still come within this many others. */

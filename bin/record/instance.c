@@ -13,7 +13,8 @@
 
 enum { NOT_OPEN = -1 };
 
-/* Recorders take turns to make and remove instances. Until a file of one is open, it looks stale.
+/*
+ * Recorders take turns to make and remove instances. Until a file of one is open, it looks stale.
  */
 static void lock_folder(const struct instance *instance, int operation)
 {

@@ -82,7 +82,8 @@ struct instance {
     struct format_texts texts;
     struct top_level top;
     uint32_t cpus;
-    /* By CPU, and with marks again for the top level. One is not polled while its CPU is offline.
+    /*
+     * By CPU, and with marks again for the top level. One is not polled while its CPU is offline.
      */
     ARRAY(int) rings;
     ARRAY(struct pollfd) polled;

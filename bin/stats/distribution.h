@@ -63,7 +63,8 @@ int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t
 int64_t distribution_extreme(const struct distribution *values, bool greatest);
 /* How many ordinals are no higher than the one at that rank. */
 uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
-/* Call it before any rank is asked for, which shuffles the values and so may change a last digit.
+/*
+ * Call it before any rank is asked for, which shuffles the values and so may change a last digit.
  */
 struct moments distribution_moments(const struct distribution *values);
 void distribution_sort(struct distribution *values);

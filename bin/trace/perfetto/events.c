@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A bundle, at its next event. As a rule a CPU has one open at a time, but some tools write more.
+/*
+ * A bundle, at its next event. As a rule a CPU has one open at a time, but some tools write more.
  */
 struct open_bundle {
     struct bundle bundle;

@@ -303,7 +303,8 @@ bool text_parse_body(struct text_body *body, struct event *event)
            text_parse_plugin(body, event);
 }
 
-/* The kernel names a mark by the function that wrote it. perf and trace-cmd put print before that.
+/*
+ * The kernel names a mark by the function that wrote it. perf and trace-cmd put print before that.
  */
 bool text_read_mark(struct slice rest, struct event *event)
 {
