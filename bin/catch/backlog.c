@@ -36,8 +36,9 @@ static struct backlog_block *forget_oldest(struct backlog *backlog)
     backlog->bytes -= size_of(block);
     backlog->has_forgotten = backlog->oldest->first > backlog->joined_at;
     backlog->forgotten_until = block->latest;
-    /* A block that held much text gives that room back, or it would come to have room for both. */
-    if (block->queue.subjects.len > BLOCK_BYTES / 4) {
+    /* Where marks come and go, a block that kept its memory would come to have room for both uses.
+     */
+    if (block->queue.subjects.len + backlog->newest->queue.subjects.len > BLOCK_BYTES / 4) {
         queue_free(&block->queue);
         block->queue = (struct queue){0};
     }
