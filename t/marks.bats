@@ -219,3 +219,9 @@ FORMS=('dialect tracefs' 'dialect latency' 'dialect report' 'dialect perf' trace
     passes cycles --from 101us
     prints '150 60 55 0 5 0'
 }
+
+@test "after print, only one word stands before a mark" {
+    lines "$RUNS" '10 0 print B|5|frame' '15 0 print x' '20 0 print E' "$ENDS" | dialect report | sed 's/tracing_mark_write: x/ip=1 buf=x: E/' >trace
+    passes cycles
+    prints '10 10 0 0 10 0'
+}

@@ -314,7 +314,10 @@ bool text_read_mark(struct slice rest, struct event *event)
         take_literal(&at, "ftrace:");
         if (!take_literal(&at, "print:") || at >= end)
             return false;
-        at = scan_near(at, end, ':') + 1;
+        const char *symbol = scan_past_blanks(at);
+        at = scan_near(symbol, end, ':') + 1;
+        if (scan_near(symbol, end, ' ') < at - 1)
+            return false;
     }
     if (at > end || (at < end && !take_literal(&at, " ")))
         return false;
