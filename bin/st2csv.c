@@ -64,33 +64,42 @@ static void add_record(struct trace *trace, const char *bytes)
         APPEND(trace->records) = record;
 }
 
-/* Its first records tell whether the input is a schedule trace at all. */
-static bool is_schedule_trace(struct input *input)
+/* Of one file's records: all, those of no known type, and those whose number seems byte-swapped. */
+struct census {
+    uint64_t all, foreign, swapped;
+};
+
+static bool is_schedule_trace(struct input *input, struct census census)
 {
-    enum { SAMPLE = 1024 };
-    size_t count = 0, known = 0, swapped = 0;
-    input_need(input, (size_t)SAMPLE * RECORD_SIZE);
-    for (const char *at = input->at; count < SAMPLE && input->end - at >= RECORD_SIZE;
-         at += RECORD_SIZE, count++) {
-        known += *at >= NAME && *at <= LAST_TYPE;
-        swapped += load32(at + 4, LITTLE) >= 1 << 24;
-    }
-    if (2 * known < count ||
-        (count == 0 && input_len(input) > 0 && (*input->at < NAME || *input->at > LAST_TYPE)))
-        return sniff_signature(input) && sniff_refuse(input, 0, "not a schedule trace", REMEDY);
-    return 2 * swapped <= count ||
+    if (2 * census.foreign > census.all)
+        return sniff_refuse(input, 0, "not a schedule trace", REMEDY);
+    return 2 * census.swapped <= census.all ||
            input_fail(input, 0,
                       "this schedule trace is big-endian, and only little-endian ones are read");
 }
 
 static void read_file(void *context, struct input *input)
 {
+    enum { PLAINLY_FOREIGN = 1 << 20 };
     struct trace *trace = context;
-    if (!is_schedule_trace(input))
+    const size_t before = trace->records.len;
+    struct census census = {0};
+    if (!sniff_signature(input))
         return;
     trace->has_input |= input_len(input) > 0;
-    while (input_need(input, RECORD_SIZE))
-        add_record(trace, input_take(input, RECORD_SIZE).at);
+    while (census.foreign < census.all / 2 + PLAINLY_FOREIGN && input_need(input, RECORD_SIZE)) {
+        const char *bytes = input_take(input, RECORD_SIZE).at;
+        census.all++;
+        census.foreign += *bytes < NAME || *bytes > LAST_TYPE;
+        census.swapped += load32(bytes + 4, LITTLE) >= 1 << 24;
+        add_record(trace, bytes);
+    }
+    census.foreign +=
+        census.all == 0 && input_len(input) > 0 && (*input->at < NAME || *input->at > LAST_TYPE);
+    if (!is_schedule_trace(input, census)) {
+        trace->records.len = before;
+        return;
+    }
     if (input_len(input) > 0 && input->state == INPUT_ENDED)
         report_warning((struct place){input->name, 0},
                        "byte %" PRIu64

@@ -98,3 +98,10 @@ rows() { st2csv --no-header "$@" trace; }
     lines '5 0 5 2 1010' | st-records | fails 'no job is released.*ft2csv' st2csv
     fails st2csv ft2csv CXS "$DATA/schedule.bin"
 }
+
+@test "a file that only begins as a schedule trace gives no rows, and the others do" {
+    records
+    lines '3 0 6 2 1000 1100' | st-records | cat - "$GSN_EDF" "$GSN_EDF" >mixed
+    fails 'mixed: not a schedule trace' rows mixed
+    columns 12 5
+}
