@@ -34,7 +34,7 @@ dies_by() {
 
 two_switches() { lines '1 0 switch i 0 R a 5' '3 0 switch a 5 R i 0' | dialect tracefs; }
 one_more() { lines '7 0 switch i 0 R a 5' | dialect tracefs; }
-pairs() { { echo '1 105' && yes $'10 104\n25 105' | head -n $((2 * $1)); } | ft-records; }
+pairs() { { echo '1 105' && seq 10 20 $((20 * $1)) | awk '{ print $1, 104; print $1 + 15, 105 }'; } | ft-records; }
 
 @test "sched-timeline writes its rows while the input pauses" {
     start_talking sched-timeline --csv --no-header
