@@ -20,11 +20,11 @@ load ../helpers
 }
 
 @test "records are counted beyond 2^32, in a file of 64 GiB" {
-    { echo '1 105' && yes $'10 104\n25 105' | head -n 2000; } | ft-records >trace.bin
+    { echo '1 105' && seq 10 20 20000 | awk '{ print $1, 104; print $1 + 15, 105 }'; } | ft-records >trace.bin
     truncate -s $((16 << 32)) trace.bin
-    lines '30 104' '70 105' | ft-records >>trace.bin
+    lines '20030 104' '20070 105' | ft-records >>trace.bin
     printf x >>trace.bin
     warns "^Total +: $(((1 << 32) + 2))\$" ft2csv CXS trace.bin
     says "byte $(((16 << 32) + 32)): the last record is partial"
-    [ "$(wc -l <out) $(tail -n 1 out)" = '1001 30, 70, 40' ]
+    [ "$(wc -l <out) $(tail -n 1 out)" = '1001 20030, 20070, 40' ]
 }

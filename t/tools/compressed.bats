@@ -133,10 +133,11 @@ count_starts() { fake_zstd "echo >>$PWD/starts" "exec $(command -v zstd)"' "$@"'
         for size in '\1\0\0\0' '\0\0\1\0' '\377\377\377\177'; do
             cp sound.dat trace.dat
             patch_bytes trace.dat $((frame - 4)) "$size"
-            fails 'byte [0-9]+: .*damaged' rows trace.dat
+            # Only a program that reads marks unpacks the section of their format.
+            fails 'byte [0-9]+: .*damaged' sched-cut trace.dat
         done
     done
-    [ "$(wc -w <<<"$frames")" = 3 ]
+    [ "$(wc -w <<<"$frames")" = 4 ]
     fake_zstd 'exec cat /dev/zero'
     fails damaged rows sound.dat
 }
