@@ -43,9 +43,11 @@ static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t c
     if (holes->index == 0 || jump > INT32_MAX ||
         (jump > 0 && cpu != holes->cpu && !holes->has_other_cpu)) {
         close_holes(holes, UINT64_MAX);
-        memset(holes->stamps, 0, sizeof holes->stamps);
+        /* In a stretch of zero bytes every record is a seam, and none has a stamp to clear. */
+        if (holes->has_stamps)
+            memset(holes->stamps, 0, sizeof holes->stamps);
         holes->cpu = cpu;
-        holes->has_other_cpu = false;
+        holes->has_other_cpu = holes->has_stamps = false;
     } else if (jump > 0) {
         holes->open[holes->open_count++] = (struct ft_hole){holes->index, holes->due, jump, jump};
     }
@@ -95,6 +97,7 @@ ALWAYS_INLINE void read_stamps(struct ft_holes *holes, const char *bytes, const 
         if (record.time < holes->stamps[record.cpu])
             APPEND(holes->backwards) = bytes;
         holes->stamps[record.cpu] = record.time;
+        holes->has_stamps = true;
     }
 }
 

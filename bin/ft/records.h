@@ -125,6 +125,7 @@ struct ft_holes {
     size_t open_count;
 
     uint64_t stamps[FT_CPUS]; /* of each CPU's last record since the last seam */
+    bool has_stamps;
     /* Of the records that were read last, those that are stamped earlier than the one before. */
     ARRAY(const char *) backwards;
 };
