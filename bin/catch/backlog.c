@@ -3,9 +3,7 @@
 
 #include "bin/trace/tracepoints.h"
 
-/*
- * The usual bytes hold twice the least events. More are used if each has a task of its own.
- */
+/* As a rule USUAL_BYTES hold twice LEAST_EVENTS. More are used if each names a task of its own. */
 enum { BLOCK_BYTES = 1 << 18, USUAL_BYTES = 7 << 20, MOST_BYTES = 15 << 20, LEAST_EVENTS = 200000 };
 
 struct backlog_block {
@@ -36,8 +34,7 @@ static struct backlog_block *forget_oldest(struct backlog *backlog)
     backlog->bytes -= size_of(block);
     backlog->has_forgotten = backlog->oldest->first > backlog->joined_at;
     backlog->forgotten_until = block->latest;
-    /* Where marks come and go, a block that kept its memory would come to have room for both uses.
-     */
+    /* Where marks come and go, a block that kept its memory would grow to have room for both. */
     if (block->queue.subjects.len + backlog->newest->queue.subjects.len > BLOCK_BYTES / 4) {
         queue_free(&block->queue);
         block->queue = (struct queue){0};
@@ -50,7 +47,7 @@ static COLD void add_block(struct backlog *backlog)
 {
     backlog->bytes += backlog->newest ? size_of(backlog->newest) : 0;
     struct backlog_block *block =
-        is_full(backlog) ? forget_oldest(backlog) : allocate(1, sizeof *block);
+        backlog->newest && is_full(backlog) ? forget_oldest(backlog) : allocate(1, sizeof *block);
     block->older = backlog->newest;
     block->newer = NULL;
     block->first = backlog->count;

@@ -84,9 +84,13 @@ void drawing_fit_axes(struct drawing *drawing)
     const struct range none = {INFINITY, -INFINITY};
     drawing->x = (struct axis){'x', buffer_slice(&chart->x.label), none,
                                .is_time = chart->x.measure.nsec > 0};
-    drawing->y = (struct axis){'y',  buffer_slice(&chart->y_label), none,
-                               true, has_values_on_x(chart),        drawing->has_panels};
-    for (size_t y = 0; y < chart->y_count; y++)
+    drawing->y = (struct axis){'y',
+                               buffer_slice(&chart->y_label),
+                               none,
+                               chart->ys[0].measure.nsec > 0,
+                               has_values_on_x(chart),
+                               drawing->has_panels};
+    for (size_t y = 1; y < chart->y_count; y++)
         drawing->y.is_time &= chart->ys[y].measure.nsec > 0;
     drawing->least_x = drawing->least_y = INFINITY;
     for (size_t i = 0; i < drawing->curves; i++)
