@@ -152,9 +152,13 @@ static int open_marks(void)
 static void flood(long count)
 {
     const int marks = open_marks();
-    for (char text[1000]; count-- > 0; dprintf(marks, "E|1\n"))
+    for (char text[1000]; count-- > 0; dprintf(marks, "E|1\n")) {
+        /* After a loss, a mark's writer is known only once its CPU has switched. */
+        if (count % 100 == 0)
+            sleep_until(now() + 1000000);
         if (write(marks, text, (size_t)snprintf(text, sizeof text, "B|1|flood %900ld", count)) < 0)
             exit(1);
+    }
 }
 
 /* Each stage passes on the time at which the frame was due. */
