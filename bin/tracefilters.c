@@ -1,5 +1,4 @@
-/* tracefilters: every program in one file, chosen by the name it is called by or its first
- * argument. */
+/* tracefilters: every program in one file, chosen by its own name or by its first argument. */
 #define _XOPEN_SOURCE 700 /* NOLINT: for realpath */
 
 #include "bin/programs.h"

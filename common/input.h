@@ -41,12 +41,16 @@ struct input {
     size_t head_len;
 };
 
-/* Opens each of the `paths` in turn, up to a NULL, and has `read` read it. "-" is standard input.
- * A file that cannot be opened is reported. After a signal, no other is opened. */
+/*
+ * Opens each of the `paths` in turn, up to a NULL, and has `read` read it. "-" is standard input. A
+ * file that cannot be opened is reported. After a signal, no other is opened.
+ */
 void input_each(const char *const *paths, void (*read)(void *context, struct input *input),
                 void *context);
-/* Keeps the unread bytes, at most INPUT_LIMIT, though they may move. False if no more came. A live
- * input may be long in coming, so standard output is flushed first. */
+/*
+ * Keeps the unread bytes, at most INPUT_LIMIT, though they may move. False if no more came. A live
+ * input may be long in coming, so standard output is flushed first.
+ */
 bool input_more(struct input *input);
 /* Reports the error, and ends the input. Only the first is reported. Returns false. */
 bool input_fail(struct input *input, uint64_t line, const char *format, ...) PRINTF_LIKE(3);

@@ -58,8 +58,7 @@ static void reset(struct cpu_history *cpu)
     cpu->soft = cpu->hard = UNKNOWN_HOLDER;
 }
 
-/* The time at which the event's stretch starts. Stretches must stay in order, whatever the clock
- * does. */
+/* When the event's stretch starts. Stretches must stay in order, whatever the clock does. */
 static inline uint64_t start_of(struct cpu_history *cpu, const struct event *event)
 {
     enum { JITTER = 1000000 };

@@ -11,9 +11,7 @@
 
 /* What was known of a CPU at some moment. Later events do not change what this tells. */
 struct history_view {
-    /*
-     * The numbers of the stretches from the CPU's last damage on. The last of them is still open.
-     */
+    /* The numbers of the stretches since the CPU's last damage. The last is still open. */
     uint64_t first, end;
     /*
      * The task that is on the CPU, and the stretch at which its turn began. Its stretches get their

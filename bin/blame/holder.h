@@ -131,8 +131,10 @@ void holdings_add_earlier(struct holdings *holdings, uint32_t cpu, const struct 
                           uint64_t nsec);
 /* Puts them in order of appearance. After this, only clear them. */
 void holdings_sort_by_order(struct holdings *holdings);
-/* Keeps the `most` longest, the longest first, and equal ones as they appeared. After this, only
- * clear them. */
+/*
+ * Keeps only the `most` longest, sorted by length and then by first appearance. Nothing can be
+ * added afterwards.
+ */
 void holdings_sort(struct holdings *holdings, size_t most);
 
 #endif

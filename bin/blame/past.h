@@ -14,9 +14,7 @@ enum throttling { NOT_THROTTLED, THROTTLED, MAY_BE_THROTTLED };
 struct piece {
     uint64_t start, end;
     uint32_t previous; /* of its task */
-    /*
-     * Its place among its task's pieces, from 1. A piece of an interval that was still open has 0.
-     */
+    /* Its place among its task's pieces, from 1; or 0 if its interval was still open. */
     uint32_t ordinal;
     uint32_t moment; /* the lower 32 bits of it */
     unsigned cpu : 16, kind : 2, risk : 2, throttling : 2;

@@ -43,8 +43,7 @@ static void add_move(struct waits *waits, const struct event *event)
         return;
     struct wait *wait = &waits->of_slot.at[task->slot];
     wait->is_guess = false;
-    /* A move that follows the waking at once is the waker's choice of a CPU, and a later one the
-     * load balancer's. */
+    /* A move right after the waking is the waker's choice. A later one is load balancing. */
     if (wait->waking_cpu == event->cpu && *ITEM(waits->last_waking, event->cpu) == task->id.tid &&
         event->time <= task->since + AT_ONCE) {
         wait->cpu = event->move.to_cpu;

@@ -269,7 +269,5 @@ struct stage by_mark_stage(struct cycles *cycles)
     return (struct stage){source,
                           CLASS_MARK | CLASS_WAKE | CLASS_DAMAGE |
                               (cycles->options.waker.len > 0 ? 0 : CLASS_TIMER),
-                          on_event,
-
-                          .on_report = on_report, .on_free = on_free};
+                          on_event, .on_report = on_report, .on_free = on_free};
 }

@@ -298,9 +298,7 @@ struct stage by_timer_stage(struct cycles *cycles)
     return (struct stage){source,
                           CLASS_WAKE | CLASS_TIMER | CLASS_DAMAGE,
                           on_event,
-
                           .on_gap = on_gap,
-
                           .on_report = on_report,
                           .on_free = on_free};
 }

@@ -81,7 +81,5 @@ struct stage by_waker_stage(struct cycles *cycles)
     source->cycles = cycles;
     cycles->find_unfinished = find_unfinished;
     cycles->end_last = end_last_cycle;
-    return (struct stage){source, CLASS_WAKE, on_wake,
-
-                          .on_report = on_report, .on_free = on_free};
+    return (struct stage){source, CLASS_WAKE, on_wake, .on_report = on_report, .on_free = on_free};
 }

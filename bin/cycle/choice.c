@@ -1,5 +1,4 @@
-/* Choosing the source of cycles, joining it to the pass, and telling it when a task or the input
- * ends. */
+/* Choosing the source of cycles, joining it to the pass, and ending each task's last cycle. */
 #include "bin/cycle/cycles.h"
 
 static struct slice text_of(const char *option, const char *what)

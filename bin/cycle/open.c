@@ -210,9 +210,7 @@ static void on_damage(void *context, const struct event *event)
     cycles->damage_at = timeline_moment(&cycles->pass->timeline);
 }
 
-/*
- * Pending records must be in order, so one that has waited counts as ended with the last of them.
- */
+/* Pending records must be in order, so a cycle that has waited counts as ended with the last. */
 static struct interval span_of(const struct open_cycles *cycles, const struct draft_cycle *draft)
 {
     struct stamp stamp = draft->stamp;

@@ -69,8 +69,7 @@ typedef ARRAY(const char *) ft_parameters;
 
 /* Reads optarg. `columns` are those that the table has already, with commas between. */
 void ft_parameters_read(ft_parameters *parameters, const char *columns);
-/* Adds a separator and a cell for each parameter's value in the path. Warns of the parameters that
- * it lacks. */
+/* Adds a cell for each parameter's value in the path, and warns of those that the path lacks. */
 void ft_parameters_encode(const ft_parameters *parameters, const struct table_writer *table,
                           const char *path, struct buffer *cells);
 

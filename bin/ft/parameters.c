@@ -27,9 +27,7 @@ void ft_parameters_read(ft_parameters *parameters, const char *columns)
     }
 }
 
-/*
- * A parameter starts a name or follows _, and its value ends at _, or else at `dot` if that is set.
- */
+/* A parameter starts the name or follows _. Its value ends at _, or else at `dot` if given. */
 static bool find_value(struct slice name, const char *dot, const char *parameter,
                        struct slice *value)
 {

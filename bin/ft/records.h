@@ -100,9 +100,7 @@ static inline struct ft_record ft_decode(const char *bytes, enum ft_layout layou
     return record;
 }
 
-/*
- * What the sequence numbers and stamps say: records that were lost or are out of order, and seams.
- */
+/* What sequence numbers and stamps show: lost records, records out of order, and seams. */
 
 /* Missing records may still come within this many others. */
 enum { FT_LATENESS = 16 };

@@ -148,8 +148,7 @@ bool xml_open(struct xml *xml, struct input *input, const char *remedy)
     return true;
 }
 
-/* Only comments and instructions may follow the root. Two documents in one file are the likely
- * fault. */
+/* Only comments and instructions may follow the root. More is likely a second document. */
 static void read_epilogue(struct xml *xml)
 {
     struct input *input = xml->input;

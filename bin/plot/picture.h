@@ -94,8 +94,7 @@ struct unit {
     const char *name; /* of a time; else empty, or the letter for a power of 1,000 */
 };
 
-/* Chooses the terminal, and sets the title and a note. The height is in pixels, or for text in
- * lines. */
+/* Sets the terminal, the title and a note. The height is in pixels, or for text in lines. */
 void script_begin(const struct picture *picture, unsigned height, const char *note);
 /* The text in quotes, cut with ... to `most` characters. */
 void script_string(const struct picture *picture, struct slice text, size_t most);

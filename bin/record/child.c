@@ -50,8 +50,7 @@ void child_stop(struct child *child)
     kill(-child->stopped, SIGCONT);
 }
 
-/* Process 1 of a container inherits the command's orphans, which count until it has waited for
- * them. */
+/* As process 1 of a container, this inherits the command's orphans, and must wait for them. */
 static bool is_alive(pid_t group)
 {
     while (waitpid(-group, NULL, WNOHANG) > 0)

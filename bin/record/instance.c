@@ -13,9 +13,7 @@
 
 enum { NOT_OPEN = -1 };
 
-/*
- * Recorders take turns to make and remove instances. Until a file of one is open, it looks stale.
- */
+/* Recorders take turns, since a new instance looks stale until one of its files is open. */
 static void lock_folder(const struct instance *instance, int operation)
 {
     while (flock(dirfd(instance->folder), operation) != 0 && errno == EINTR)
@@ -140,16 +138,17 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
         top_level_claim(&instance->top);
     make_folder(instance);
     instance_set_tracing(instance, false);
-    /* Options are inherited from the top level. Without overwrite, events vanish and no page says
-     * so. */
+    /* Options come from the top level. Without overwrite, no page would tell of a loss. */
     tracefs_set(instance->path, "options/disable_on_free", "1", NULL);
     tracefs_set(instance->path, "options/overwrite", "1", NULL);
     tracefs_set(instance->path, "options/stacktrace", "0", NULL);
     tracefs_set(instance->path, "options/userstacktrace", "0", NULL);
     tracefs_set(instance->path, "buffer_percent", "50", NULL);
     tracefs_set(instance->path, "trace_clock", "mono", too_old);
-    /* In the other order, older kernels would take the top level's buffer for grown, and leave it
-     * tiny. */
+    /*
+     * Events come first, or older kernels would take the top level's buffer for grown, and leave it
+     * tiny.
+     */
     enable_events(instance, classes);
     tracefs_set(instance->path, "buffer_size_kb", size, "give a smaller --buffer");
     count_cpus(instance);

@@ -10,8 +10,7 @@
 #include <signal.h>
 #include <stdbool.h>
 
-/* Turning ring pages into a perf.data in pipe mode, on standard output, in this machine's byte
- * order. */
+/* Turning ring pages into a perf.data in pipe mode and native byte order, on standard output. */
 
 /* The kernel's own texts, which the recording passes on, and what they say. */
 struct format_texts {
@@ -82,25 +81,23 @@ struct instance {
     struct format_texts texts;
     struct top_level top;
     uint32_t cpus;
-    /*
-     * By CPU, and with marks again for the top level. One is not polled while its CPU is offline.
-     */
+    /* Each CPU's, and with marks the top level's too. An offline CPU's is not polled. */
     ARRAY(int) rings;
     ARRAY(struct pollfd) polled;
 };
 
-/* Makes it, with those classes of tracepoints and tracing off. Any failure here ends the program,
- * with what would mend it. */
+/*
+ * Makes it, with those classes of tracepoints, and with tracing off. A failure ends the program
+ * with a message that says what would mend it.
+ */
 void instance_make(struct instance *instance, uint64_t kib, unsigned classes);
 /* A signal handler may call this one. */
 void instance_set_tracing(const struct instance *instance, bool on);
 /* The time by the rings' own clock, to the microsecond, or 0 if the kernel does not say. */
 uint64_t instance_now(const struct instance *instance);
-/* Reads a page into room for texts.parsed.page_size bytes. Returns its size; 0 if the ring is
- * empty. */
+/* Reads a page of at most texts.parsed.page_size bytes. Returns its size, or 0 for none. */
 size_t instance_read(struct instance *instance, size_t ring, char *page);
-/* Returns after the time or a signal; or, with true, once the kernel says that a ring wants
- * reading. */
+/* Waits for that long, or for a signal. True if a ring became ready to be read first. */
 bool instance_wait(struct instance *instance, int msec);
 void instance_remove(struct instance *instance);
 

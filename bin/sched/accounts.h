@@ -12,9 +12,7 @@ struct account {
     uint64_t runtime, switches, charged;
     bool is_charged;
     struct delays delays; /* those that have been released */
-    /*
-     * The RUNNING intervals that ended at a leap in time, and so could be withdrawn as delays can.
-     */
+    /* The RUNNING intervals that ended at a leap in time, which may yet be withdrawn. */
     struct delays leaps;
     struct account *of_name; /* under --by-name, takes its delays once the task has ended */
     struct identity id;
@@ -32,9 +30,7 @@ struct accounts {
     account_list of_slot, released;
     account_list slabs, spares; /* the first of each allocation, and those that are free */
     struct map names;
-    /*
-     * Those that were added to their name's. Pending records point to them until the next recall.
-     */
+    /* Those that were added to their name's. Pending records use them until the next recall. */
     account_list retired;
     uint64_t recalls; /* the pending's count when the last of those retired */
 };

@@ -46,8 +46,7 @@ static inline void delay_figures_add(struct delay_figures *sum, const struct del
         more->longest_kept > sum->longest_kept ? more->longest_kept : sum->longest_kept;
 }
 
-/* A recorder starts and stops its CPUs one by one, which explains a few silences, but not
- * thousands. */
+/* A recorder starts and stops its CPUs one by one, which explains only a few silences. */
 static inline bool damage_surely_misses_switches(const struct damage *damage)
 {
     return damage->mismatches.count > 0 || damage->hidden_gaps > 4096;

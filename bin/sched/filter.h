@@ -46,9 +46,7 @@ static inline bool filter_keeps(struct filter *filter, const struct identity *id
     return !filter->is_set || filter_matches(filter, id, interval);
 }
 
-/*
- * Names the values that matched nothing in the file, unless that is NULL, and forgets the matches.
- */
+/* Names the values that matched nothing, unless the file is NULL, and forgets the matches. */
 void filter_report(struct filter *filter, const char *file);
 
 /* Notes that the values which name this task have had a cycle. */

@@ -11,8 +11,7 @@ struct view {
     bool has_begun;   /* a header or a heading has been written */
 };
 
-/* Writes a table's header, unless that is done. Call it only with a result, so that a refusal
- * leaves no output. */
+/* Writes a table's header, once. Call it only with a result, so that a refusal prints nothing. */
 void view_header(struct view *view, const char *names);
 /* Heads a report with the file's name, if files are named. */
 void view_heading(struct view *view);

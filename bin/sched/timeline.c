@@ -143,8 +143,10 @@ ALWAYS_INLINE void arrive(struct timeline *timeline, struct task *task, const st
         cpus_clear_doubt(&timeline->cpus, task);
 }
 
-/* A task that leaves at its CPU's very first switch has run there since the input began, unless it
- * was seen meanwhile. */
+/*
+ * A task that leaves at its CPU's very first switch has run there since the input began, unless it
+ * was seen meanwhile.
+ */
 static COLD void add_first_switch(struct timeline *timeline, const struct cpu *cpu,
                                   const struct event *event)
 {

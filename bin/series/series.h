@@ -29,8 +29,7 @@ int64_t interval_holding(int64_t time, int64_t interval);
 
 /* How many intervals lie from the series' earliest time to its latest. */
 uint64_t series_span(const struct series *series, int64_t interval);
-/* The first of 1, 2, 5, 10 and so on above `interval` at which the series surely have at most that
- * many rows. */
+/* The first of 1, 2, 5, 10 and so on above `interval` that surely gives at most so many rows. */
 int64_t series_fitting_interval(void *const *groups, size_t count, int64_t interval, uint64_t most);
 
 /* Makes the interval that is nearest to the time the current one; halves go away from zero. */

@@ -13,9 +13,7 @@ struct counted {
     struct map counts;
 };
 
-/*
- * Each block is added up by itself and then merged, as Chan does it, which keeps the error small.
- */
+/* Each block is added up by itself and then merged (Chan's method), for a small error. */
 static void add_block(struct moments *moments, const int64_t *ordinals, size_t len, bool floating,
                       uint64_t weight)
 {

@@ -33,12 +33,13 @@ void distribution_keep_counts(struct distribution *values, int digits);
  * to be counted, so distribution_keep_counts must come after the last.
  */
 void distribution_count_if_smaller(struct distribution *values, int digits);
-/* A new one with at most that many of the values, drawn at random but alike in every run. Not for
- * counts. */
+/*
+ * Draws at most that many of the values at random, alike in every run. The distribution must hold
+ * single values, and no counts.
+ */
 struct distribution distribution_sample(struct distribution *values, uint64_t count);
 void distribution_free(struct distribution *values);
-/* The value must be one that an ordinal admits. False if a whole number had to be rounded, this one
- * or an earlier. */
+/* The value must fit an ordinal. False if this or an earlier whole number had to be rounded. */
 bool distribution_add_any(struct distribution *values, struct decimal value, uint64_t weight);
 
 static inline bool distribution_add(struct distribution *values, struct decimal value,
@@ -63,9 +64,7 @@ int64_t distribution_ordinal(struct distribution *values, uint64_t rank, int64_t
 int64_t distribution_extreme(const struct distribution *values, bool greatest);
 /* How many ordinals are no higher than the one at that rank. */
 uint64_t distribution_count_to(struct distribution *values, uint64_t rank);
-/*
- * Call it before any rank is asked for, which shuffles the values and so may change a last digit.
- */
+/* Call it before asking for a rank, which shuffles the values and may change a last digit. */
 struct moments distribution_moments(const struct distribution *values);
 void distribution_sort(struct distribution *values);
 

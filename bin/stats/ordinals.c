@@ -1,5 +1,7 @@
-/* Packing, rounding and ordering ordinals. A floating ordinal is (decade + ORDINAL_RANGE) * 10^17 +
- * 17 digits, with the value's sign. */
+/*
+ * Packing, rounding and ordering ordinals. A floating ordinal is (decade + ORDINAL_RANGE) * 10^17 +
+ * 17 digits, with the value's sign.
+ */
 #include "bin/stats/ordinals.h"
 
 #include "common/memory.h"

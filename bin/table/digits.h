@@ -42,9 +42,7 @@ static inline uint64_t magnitude(int64_t value)
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
 }
 
-/*
- * It scales by powers of ten that a double holds exactly, so that a usual number is rounded once.
- */
+/* It scales by powers of ten that are exact in a double, so a usual number is rounded once. */
 static inline double times_power_of_ten(double digits, int exponent)
 {
     for (; exponent > 19; exponent -= 19)

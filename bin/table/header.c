@@ -162,8 +162,7 @@ static void note_names(struct search *search)
     search->names_width = cells_filled(search->cells);
 }
 
-/* The last comment that names the most wanted columns, and is as wide as the first row, is the
- * header. */
+/* Of the comments as wide as the first row, the header is the last that names the most columns. */
 static bool find_commented_header(struct search *search)
 {
     struct cells *cells = search->cells;

@@ -20,8 +20,10 @@ struct table_reader {
     struct cells cells;      /* of the row at hand */
     size_t last_wanted;      /* the highest column that table_column gave */
     ARRAY(size_t *) indexes; /* that it set */
-    /* The caller's to set to one of those. A line that starts with # is a row only with a number
-     * there. */
+    /*
+     * The caller points it at one of those. A line that starts with # is a row only if it has a
+     * number in that column.
+     */
     const size_t *value_column;
     const size_t *weight_column; /* the same, or NULL */
     struct buffer text;
@@ -79,8 +81,10 @@ static inline bool table_next(struct table_reader *table)
     const char *stop = row + len, *next = stop + 1;
     while (len > 0 && row[len - 1] == '\r')
         len--;
-    /* That leaves quotes, the last of the bytes at hand, and what may be empty, a comment, an
-     * overflow or the header. */
+    /*
+     * The general path takes quotes, the last bytes at hand, and any row that may be empty, a
+     * comment, an overflow or the header.
+     */
     if (*stop == '"' || next >= input->end || (int8_t)*row <= '#' ||
         *row == table->cells.form.separator || histogram_may_be_overflow(row) ||
         (len == table->layout.header.len && (*row | 0x20) == (*table->layout.header.at | 0x20)))
@@ -123,8 +127,7 @@ static inline struct slice table_read_text(struct table_reader *table, size_t co
 
 /* Whether the cell is NA or -. */
 bool table_says_missing(const struct table_reader *table, size_t column);
-/* Passes over the row, whose cell cannot be read exactly; or finds it to be a header. Returns
- * false. */
+/* Passes over a row whose cell cannot be read exactly, or takes it as a header. Always false. */
 bool table_reject(struct table_reader *table, size_t column);
 
 /* False, without a warning, if the cell is no number. */

@@ -25,8 +25,7 @@ struct ring_page {
     struct slice raw; /* at least 4 bytes */
 };
 
-/* Takes the first piece of a page of that length, which may be all of it. False if its header is
- * damaged. */
+/* Takes the first piece, or all, of a page of that length. False if its header is damaged. */
 bool ring_open(struct ring_page *page, const struct formats *formats, struct slice piece,
                size_t page_len);
 /* After RING_SHORT: takes a longer piece that starts at page->at. */

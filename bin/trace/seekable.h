@@ -19,8 +19,7 @@ static inline bool input_is_over(const struct input *input)
     return input->state == INPUT_STOPPED || input->state == INPUT_FAILED;
 }
 
-/* Copies the rest of a live input, of which nothing has been read, and has it go on from the copy's
- * start. */
+/* Copies a live input, of which nothing has been read yet, to a file, and reads on from that. */
 bool spool_input(struct input *input);
 
 #endif

@@ -182,8 +182,10 @@ static inline bool field_set(struct event *event, const struct field *field, uin
                                     : field->type != FIELD_CPU || value < CPU_LIMIT;
 }
 
-/* Moves past the name of a tracepoint of these classes and gives its kind, or else EVENT_OTHER.
- * What follows is for the caller to check. */
+/*
+ * Moves past the name of a tracepoint of these classes and gives its kind, or else EVENT_OTHER.
+ * What follows is for the caller to check.
+ */
 ALWAYS_INLINE enum event_kind take_tracepoint_name(const char **at, unsigned classes)
 {
     FOR_EACH_KIND (kind) {

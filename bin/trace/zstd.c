@@ -59,8 +59,10 @@ static int wait_for(pid_t pid)
     return status;
 }
 
-/* From 1.5.3 on, zstd hands each frame from thread to thread, at twice the cost of unpacking it.
- * Older ones refuse the option. */
+/*
+ * From 1.5.3 on, zstd hands each frame from thread to thread, at twice the cost of unpacking it.
+ * Older ones refuse the option.
+ */
 static bool can_do_without_threads(void)
 {
     static enum { UNASKED, CAN, CANNOT } answer;

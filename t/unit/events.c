@@ -1,5 +1,7 @@
-/* events FILE: prints the class, the CPU, the time and every field of each event, as the readers
- * give them. */
+/*
+ * events FILE: prints the class, the CPU, the time and every field of each event, as the readers
+ * give them.
+ */
 #include "bin/trace/readers.h"
 #include "common/output.h"
 

@@ -72,8 +72,10 @@ bool dat_read_headers(struct dat *dat);
  * error.
  */
 bool dat_next_page(struct dat *dat, struct dat_cpu *cpu, struct slice *piece, size_t *len);
-/* A longer piece of that page, which starts with what is left of the last. `beyond` more bytes
- * follow that. */
+/*
+ * Gives more of the same page, starting with what was left of the last piece. The page has `beyond`
+ * more bytes after that.
+ */
 bool dat_next_piece(struct dat *dat, struct dat_cpu *cpu, struct slice *piece, size_t beyond);
 
 #endif

@@ -37,8 +37,7 @@ static COLD bool damaged(struct reader *reader, const struct stream *stream, con
     return dat_fail(&reader->dat, stream->cpu->page_offset, false, part);
 }
 
-/* A page of zeros, as a power cut leaves, stands for a loss before the CPU's next event, or at the
- * end. */
+/* A power cut leaves pages of zeros. Each is a loss before the CPU's next event, or at the end. */
 static bool turn_page(struct reader *reader, struct stream *stream)
 {
     struct dat *dat = &reader->dat;

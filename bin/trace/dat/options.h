@@ -1,6 +1,4 @@
-/*
- * What the headers of a trace.dat have said so far, and the options that both versions share.
- */
+/* What the headers of a trace.dat have said so far, and the options of both versions. */
 #ifndef DAT_OPTIONS_H
 #define DAT_OPTIONS_H
 

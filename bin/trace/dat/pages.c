@@ -158,8 +158,7 @@ static bool windows_will_do(const struct dat *dat)
     return chunks <= DAT_WINDOWS && dat->zstd_runs <= FREE_STARTS + dat->unpacked / WORTH_A_START;
 }
 
-/* Fills the windows of the compressed CPUs, or else makes all of those spooled ones. False after an
- * error. */
+/* Fills the windows of the compressed CPUs, or unpacks them all to a file. False after an error. */
 static bool dat_unpack(struct dat *dat)
 {
     struct spool spool = {.owner = dat->input, .way_round = DAT_UNPACKING};
@@ -180,8 +179,7 @@ static bool dat_unpack(struct dat *dat)
     return is_sound && (unpacker.owed == 0 || fail(&unpacker, unpacker.offset));
 }
 
-/* Each CPU's pages in a trace.dat, read a window at a time. The windows share a fixed amount of
- * memory. */
+/* Each CPU's pages are read a window at a time. The windows share a fixed amount of memory. */
 
 enum { PLAIN_WINDOW = 1 << 16, LEAST_PIECE = 256 };
 

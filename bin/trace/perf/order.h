@@ -58,8 +58,7 @@ static inline void perf_order_add(struct perf_order *order, struct event *event)
 /* The events up to that time. No more may be added until the round has been ended. */
 void perf_order_hand_on(struct perf_order *order, uint64_t last);
 void perf_order_end_round(struct perf_order *order);
-/* If the last round is dropped, so is all that waited for it to be put in order, but for the
- * losses. */
+/* Dropping the last round also drops the events that waited for it, except for losses. */
 void perf_order_finish(struct perf_order *order, bool drops_round);
 
 #endif

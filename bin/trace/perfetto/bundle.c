@@ -1,5 +1,4 @@
-/* Decoding a bundle's plain events by the table of tracepoints, and its compact ones by their
- * arrays. */
+/* Decoding a bundle: plain events by the table of tracepoints, and compact ones by their arrays. */
 #include "bin/trace/perfetto/bundle.h"
 
 enum bundle_field {

@@ -57,8 +57,10 @@ static inline uint64_t bundle_time(const struct bundle *bundle)
     return bundle->times[bundle_next_list(bundle)];
 }
 
-/* Reads the next event but for its CPU, or sets the fault. One that is not of these classes is
- * EVENT_OTHER. */
+/*
+ * Reads the next event, except for its CPU, or sets the fault. An event that is not of these
+ * classes is given as EVENT_OTHER.
+ */
 enum bundle_form bundle_read(struct bundle *bundle, unsigned classes, struct event *event);
 void bundle_free(struct bundle *bundle);
 

@@ -8,9 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/*
- * A bundle, at its next event. As a rule a CPU has one open at a time, but some tools write more.
- */
+/* A bundle, at its next event. Most tools write one at a time for each CPU, but not all. */
 struct open_bundle {
     struct bundle bundle;
     struct buffer bytes;

@@ -303,9 +303,7 @@ bool text_parse_body(struct text_body *body, struct event *event)
            text_parse_plugin(body, event);
 }
 
-/*
- * The kernel names a mark by the function that wrote it. perf and trace-cmd put print before that.
- */
+/* The kernel names a mark by the function that wrote it. perf and trace-cmd put print first. */
 bool text_read_mark(struct slice rest, struct event *event)
 {
     const char *at = scan_past_blanks(rest.at), *end = slice_end(rest);

@@ -7,8 +7,7 @@
 
 /* The numbers of a text trace, most of which are short. */
 
-/* take_number for up to 19 digits. Those that end within the unrolled loop need no test of their
- * length. */
+/* take_number for up to 19 digits. A number that ends in the unrolled loop cannot overflow. */
 ALWAYS_INLINE bool take_short_number(const char **at, uint64_t *value)
 {
     enum { UNROLLED = 4, LONGEST = 19 };

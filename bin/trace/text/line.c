@@ -235,8 +235,7 @@ static void report_unreadable(const struct reader *reader, struct input *input)
         report_tally(input->name, &reader->unreadable, warning);
 }
 
-/* A line that is no event may be one in a foreign form, which matters only while no switch has been
- * read. */
+/* Until a switch has been read, a line that is no event may be one in a foreign form. */
 static void note_unread(struct reader *reader, struct slice line, enum reading reading)
 {
     const char *foreign = text_foreign_form(line);

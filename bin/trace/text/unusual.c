@@ -5,8 +5,10 @@
 
 /* The lines of a text trace that are no events, but tell of damage. */
 
-/* "CPU:1 [LOST 78 EVENTS]", "CPU:1 [78 EVENTS DROPPED]", either with no count, or "CPU 1 buffer
- * ..." */
+/*
+ * "CPU:1 [LOST 78 EVENTS]", "CPU:1 [78 EVENTS DROPPED]", either with no count, or "CPU 1 buffer
+ * ..."
+ */
 static bool read_loss(struct slice line, struct slice label, struct event *event)
 {
     const char *at = slice_find(line, label);

@@ -22,8 +22,10 @@
 bool text_read_notice(struct slice line, struct event *event);
 /* "** 12 printk messages dropped **". Leaves the rest of the line, which may be an event. */
 bool text_read_console_notice(struct slice *line, struct event *event);
-/* A power cut leaves runs of NULs. Makes the event a seam if the line has one, and leaves what
- * follows the last. */
+/*
+ * A power cut leaves runs of NULs. If the line has any, the event becomes a seam, and the line
+ * becomes what follows the last of them.
+ */
 bool text_read_zeros(struct slice *line, struct event *event);
 /* The event that a line which did not parse was meant to be, or EVENT_OTHER. */
 enum event_kind text_kind_named(struct slice line, unsigned classes);
@@ -35,8 +37,7 @@ bool text_rewrite(struct slice line, struct buffer *usual);
 
 /* Saying why the lines of a text trace could not be read. */
 
-/* If the line is a sched_switch in a form that is not read: what that is, and the way round. Else
- * NULL. */
+/* If the line is a sched_switch in a form that is not read, says what to do; else gives NULL. */
 const char *text_foreign_form(struct slice line);
 
 #endif
