@@ -71,9 +71,10 @@ from_trace_pipe() {
 
 echo 0 >$ONLINE
 # The top-level buffer must end as large as the kernel would have made it at its first use.
-sed 's/.*expanded: //; s/)//' $T/buffer_size_kb >promised.size
+size_in_use() { sed 's/.*expanded: //; s/)//' $T/buffer_size_kb; }
+size_in_use >promised.size
 sched-record -t 1ms >/dev/null
-cat $T/buffer_size_kb >first.size
+size_in_use >first.size
 pin_tracepoints
 echo 1 >$ONLINE
 
