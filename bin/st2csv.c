@@ -21,8 +21,8 @@ struct record {
     uint16_t pid;
     uint32_t job;
     uint64_t time;
-    uint64_t
-        more; /* a release's deadline, or twice a completion's CPU time plus 1 if it was forced */
+    /* A release's deadline; or twice a completion's CPU time, plus 1 if it was forced. */
+    uint64_t more;
 };
 
 struct task {
