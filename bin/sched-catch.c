@@ -112,6 +112,8 @@ static bool find_open_incident(struct job *job, const struct task *task, struct 
         !filter_keeps(job->pass.filter, &task->id, &span))
         return false;
     *incident = cycle ? cycle_incident(cycle, &span) : delay_incident(job, task, &span);
+    if (cycle)
+        incident->basis = time_within(cycle->earlier_basis, 0, incident->basis);
     incident->ended_at = job->windows.now;
     incident->verb = "had hung for";
     return true;

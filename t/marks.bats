@@ -190,6 +190,17 @@ FORMS=('dialect tracefs' 'dialect latency' 'dialect report' 'dialect perf' trace
     prints '100 400 12 0 388 0'
 }
 
+@test "a slice that never ends is in its file, with the one before if its task is not named" {
+    trace "$RUNS" '10 0 print B|5|frame' '20 0 print E' '22 0 switch a 5/9 S i 0' '25 0 switch i 0 R a 5/9' \
+        '30 0 print B|5|frame' '40 0 switch a 5/9 S i 0' '90 0 waking b 6'
+    exits 0 sched-catch --mark frame --over 50us --around 0 --name a --prefix named- trace
+    [ "$(grep -c 'B|5' named-0.000030.txt)" = 1 ]
+    exits 0 sched-catch --mark frame --over 50us --around 0 trace
+    mv incident-0.000030.txt trace
+    warns 'still in a cycle' cycles
+    prints '10 10 0 0 10 0' '30 60 0 0 10 50'
+}
+
 @test "memory is flat under slices that nest a million deep, or all differ" {
     needs_limits
     slices() { trace "$RUNS" && awk -v name="$1" 'BEGIN { while (n++ < 1e6) print "a-5 [000] ..... 0.000002: tracing_mark_write: B|5|" name n }' | cat trace -; }

@@ -210,6 +210,34 @@ ends_with() { diff <(lines "$@") <(tail -n $# out); }
     prints incident-0.000500.txt
 }
 
+@test "an unfinished cycle is in its file, however short --around is, even behind a long timeout" {
+    { steady && waits 510 99999 && ends_at 900; } | as_trace
+    warns 'still in a cycle' sched-catch --cycles --name a --over 100us --around 0 trace
+    mv incident-0.000500.txt trace
+    warns 'still in a cycle' cycles --name a
+    ends_with '500 400 390'
+}
+
+@test "a hang that outlasts the memory is in its file, however short --around is" {
+    { steady && echo '510 0 switch a 5/9 D i 0' &&
+        awk 'BEGIN { for (t = 1000; t < 400000; t++) print t, "1 switch c", t + 7, "X c", t + 8 }'; } | as_trace
+    exits 0 sched-catch --cycles --name a --over 1ms --around 0 trace
+    mv incident-0.000500.txt trace
+    grep -x '# incident: a:5 had hung for .*' trace
+    warns 'a:5 was still in a cycle' cycles --name a
+}
+
+@test "an unfinished cycle that a waker began is in its file, however short --around is" {
+    { starts && for time in 100 200 300; do
+        lines "$((time - 90)) 0 switch a 5/9 S i 0" "$((time - 1)) 1 switch i 0 R b 6" "$time 1 waking a 5/9" \
+            "$time 0 switch i 0 R a 5/9" "$((time + 1)) 1 switch b 6 S i 0"
+    done && echo '900 0 stat_runtime a 5 1'; } | as_trace
+    warns 'still in a cycle' sched-catch --waker b --name a --over 100us --around 0 trace
+    mv incident-0.000300.txt trace
+    warns 'still in a cycle' cycles --waker b --name a
+    ends_with '300 600 0'
+}
+
 @test "relative timers that are uneven are a warning for a named task" {
     { starts && for due in $(seq 100 100 900); do sleeps $((due - 60)) "$due" REL && sleeps $((due + 5)) $((due + 30)) REL; done; } | as_trace
     warns 'timers of a:5 are uneven.*--mark' cycles --name a

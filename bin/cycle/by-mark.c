@@ -101,6 +101,10 @@ static void begin_cycle(struct by_mark *source, const struct task *task, struct 
     }
     cycle->basis = time_within(timeline_switch_time(source->timeline, mark->cpu), 0, cycle->basis);
     const uint64_t basis_before = state->last.basis;
+    /* The slice of a named task gets its row even if it is the only one. */
+    cycle->earlier_basis = state->has_last && !filter_names_tasks(source->cycles->open.pass->filter)
+                               ? basis_before
+                               : cycle->basis;
     state->last = *cycle;
     state->has_last = true;
     state->depth = 0;

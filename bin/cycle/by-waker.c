@@ -33,13 +33,16 @@ static void on_wake(void *context, const struct event *wake)
         return;
     struct draft_cycle ended;
     uint64_t *spacing = ITEM(source->spacings, task->slot);
+    uint64_t earlier_basis = basis;
     *spacing = 0;
     if (open_cycle_end(&cycles->open, task, wake, &ended)) {
-        ended.cycle.basis = time_within(basis, 0, ended.cycle.basis);
+        earlier_basis = ended.cycle.basis = time_within(basis, 0, ended.cycle.basis);
         *spacing = wake->time - ended.cycle.due;
         open_cycles_hand_on(&cycles->open, task, &ended);
     }
-    open_cycle_begin(&cycles->open, task, wake)->basis = basis;
+    struct cycle *cycle = open_cycle_begin(&cycles->open, task, wake);
+    cycle->basis = basis;
+    cycle->earlier_basis = earlier_basis;
 }
 
 static void end_last_cycle(void *context, const struct task *task, bool task_has_ended)

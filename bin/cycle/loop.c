@@ -196,6 +196,7 @@ void loop_add_wake(struct loop *loop, const struct timer_wake *wake, const struc
     lap->number = loop->rhythm.count;
     lap->period = beats & 1 ? loop->rhythm.period : 0;
     cycle_set_timer(&lap->draft.cycle, wake, event);
+    lap->draft.cycle.earlier_basis = loop->head.draft.cycle.is_timed ? *loop->bases : UINT64_MAX;
     if (beats > 1) {
         note_beat(loop, &loop->head, beats);
         for (size_t i = loop->first; i < loop->laps.len; i++)

@@ -274,6 +274,7 @@ void open_cycles_hand_on_last(struct open_cycles *cycles, const struct task *tas
         cycle->first_run = draft->reached;
         cycle->cpu = task->cpu;
     }
+    cycle->basis = time_within(cycle->earlier_basis, 0, cycle->basis);
     const bool hangs = cycle_response(cycle) > others.response &&
                        cycle_response(cycle) > last.period && (is_named || last.is_marked);
     if (hangs)

@@ -20,6 +20,8 @@ struct cycle {
     uint64_t timer_note;
     /* A recording shows the cycle if it has the events from `basis` to `ended_at`. */
     uint64_t basis, ended_at;
+    /* An unfinished cycle is judged by earlier ones, so it needs the events from this time too. */
+    uint64_t earlier_basis;
     bool overran; /* it was due before its timer was armed, so it needs the cycle before too */
 };
 
