@@ -63,6 +63,19 @@ ends_with() { diff <(lines "$@") <(tail -n $# out); }
     ends_with '400 10 0' '500 235 223'
 }
 
+@test "a trace that begins just before the period doubles has no false nap" {
+    { starts && sleeps 2 100 && sleeps 110 200 && sleeps 210 300 && sleeps 310 500 && sleeps 510 700 && waits 710 900; } | as_trace
+    passes cycles
+    prints '100 10 0' '200 10 0' '300 10 0' '500 10 0' '700 10 0'
+    warns uneven cycles --name a
+}
+
+@test "a timeout of half a period is a nap, once a beat has gone before" {
+    { steady && sleeps 510 550 && sleeps 555 600 && waits 610 700; } | as_trace
+    passes cycles
+    ends_with '500 55 40' '600 10 0'
+}
+
 @test "a new phase is no nap, and no warning" {
     { steady && sleeps 690 733 && for due in 833 933 1033; do sleeps $((due - 90)) $due; done && waits 1043 1133; } | as_trace
     passes cycles --name a

@@ -31,6 +31,16 @@ static bool is_past_period(const struct loop *loop, const struct lap *lap)
     return loop->head.period > 0 && due > began && due - began > loop->head.period;
 }
 
+/*
+ * Say that timers expire at 0, 10, 20, 40 and 60, as the period doubles. If the trace begins there,
+ * the first rhythm to be seen is that of 20. But 10 was a beat too, and is no nap.
+ */
+static bool may_be_faster_beat(const struct loop *loop, uint64_t next_beat)
+{
+    const uint64_t expiry = loop->laps.at[loop->first].expiry;
+    return !loop->has_had_beat && expiry - loop->head.expiry == next_beat - expiry;
+}
+
 /* An absolute timer that is no beat is a nap if the rhythm goes on after it. */
 static enum role judge_absolute(struct loop *loop, uint64_t now, bool must_decide, bool is_final)
 {
@@ -39,8 +49,10 @@ static enum role judge_absolute(struct loop *loop, uint64_t now, bool must_decid
     for (*next = *next > loop->first ? *next : loop->first; *next < loop->laps.len; ++*next) {
         const struct lap *lap = &loop->laps.at[*next];
         if (lap->period > 0)
-            return is_periods_after(head->expiry, lap->expiry, head->period) ? IS_NAP
-                                                                             : BEGINS_CYCLE;
+            return is_periods_after(head->expiry, lap->expiry, head->period) &&
+                           !may_be_faster_beat(loop, lap->expiry)
+                       ? IS_NAP
+                       : BEGINS_CYCLE;
         if (!must_decide && is_in_doubt(loop, lap, now))
             return UNDECIDED;
     }
@@ -126,6 +138,7 @@ static void begin_cycle(struct loop *loop, struct lap *lap, bool is_final)
     }
     if (cycle->overran)
         cycle->basis = time_within(basis_before, 0, cycle->basis);
+    loop->has_had_beat |= loop->head.period > 0;
     loop->head = *lap;
     loop->has_head = true;
     loop->napped = 0;
