@@ -614,6 +614,17 @@ numbered() { { lines '1 105 seq=1' && yes '2 104' | head -n 39 && lines "${@/#/3
     counts Incomplete 1
 }
 
+@test "a stamp that runs backwards is found at any place among many, and no other is taken for one" {
+    # stamps PLACE TIME EVENT: 48 rising stamps, but for that record.
+    stamps() { seq 0 47 | awk -v place="$1" -v odd="$2 $3" '{ print $1 == place ? odd : 1000 + 10 * $1 " " 105 - $1 % 2 }' | ft-records >trace; }
+    for place in $(seq 1 40); do
+        stamps "$place" 5 104
+        warns "byte $((16 * place)): time ran backwards" ft2csv -q CXS trace
+        stamps "$place" 9000 190
+        passes ft2csv -q CXS trace
+    done
+}
+
 @test "another CPU's stamps, and those of events that others make, do not count for that" {
     records '9000 104 cpu=1' '9000 190' '9000 208' '9000 30' '5000 104' '5030 105'
     passes ft2csv -q CXS trace

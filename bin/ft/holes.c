@@ -55,50 +55,73 @@ static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t c
     holes->due = sequence + 1;
 }
 
-/* Whether each of the next STRIDE records is simply the next. One branch for all gains a tenth. */
-static inline bool is_plain_stride(const char *bytes, uint32_t due, uint8_t cpu, uint8_t heeded)
+/* The other events may be stamped by another CPU, or by user space. */
+static inline bool has_own_stamp(const char *bytes)
 {
-    /* In little-endian order, the sequence number and the CPU are the low five bytes of a word. */
-    const uint64_t first = (uint64_t)cpu << 32 | due;
-    uint64_t odd = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < STRIDE; i++)
-        odd |= load64(bytes + i * FT_RECORD_SIZE + 8, LITTLE) ^ (first + i);
-    return due <= UINT32_MAX - STRIDE && (odd & ((uint64_t)heeded << 32 | UINT32_MAX)) == 0;
+    enum { SEND_RESCHED = 190, FIRST_OTHER = 200 };
+    const uint8_t event = ft_event_of(bytes);
+    return event >= FT_SCHED && event < FIRST_OTHER && event != SEND_RESCHED;
 }
 
-/* Returns the first record that is not simply the next. */
-static inline const char *pass_plain_records(struct ft_holes *holes, const char *bytes,
-                                             const char *end, enum byte_order order)
+static inline void read_stamp(struct ft_holes *holes, const char *bytes, enum byte_order order)
 {
-    const uint8_t cpu = holes->cpu, heeded = holes->has_other_cpu ? 0 : UINT8_MAX;
+    const struct ft_record record = ft_decode(bytes, FT_CURRENT, order);
+    if (!has_own_stamp(bytes))
+        return;
+    if (record.time < holes->stamps[record.cpu])
+        APPEND(holes->backwards) = bytes;
+    holes->stamps[record.cpu] = record.time;
+    holes->has_stamps = true;
+}
+
+/*
+ * Passes over little-endian records, STRIDE at a time, while each is simply the next of the one CPU
+ * and no stamp falls. One branch for all of them gains a fifth.
+ */
+static inline const char *pass_strides(struct ft_holes *holes, const char *bytes, const char *end)
+{
+    /* The sequence number and the CPU are the low five bytes of a word. */
+    const uint64_t five_bytes = UINT64_MAX >> 24, cpu = (uint64_t)holes->cpu << 32;
+    const char *const first = bytes;
+    uint64_t stamp = holes->stamps[holes->cpu];
     uint32_t due = holes->due;
-    for (;
-         order == LITTLE && end - bytes >= STRIDE_BYTES && is_plain_stride(bytes, due, cpu, heeded);
-         bytes += STRIDE_BYTES)
-        due += STRIDE;
-    for (; bytes < end && ft_sequence(bytes, order) == due && !((ft_cpu_of(bytes) ^ cpu) & heeded);
-         bytes += FT_RECORD_SIZE)
-        due++;
-    holes->index += due - holes->due;
+    for (; end - bytes >= STRIDE_BYTES && due <= UINT32_MAX - STRIDE;
+         bytes += STRIDE_BYTES, due += STRIDE) {
+        uint64_t odd = 0, steps = 0, last = stamp;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < STRIDE; i++) {
+            const char *record = bytes + i * FT_RECORD_SIZE;
+            const uint64_t time = ft_decode(record, FT_CURRENT, LITTLE).time;
+            odd |= load64(record + 8, LITTLE) ^ (cpu + due + i);
+            steps |= time - last;
+            last = time;
+        }
+        if (odd & five_bytes || steps > INT64_MAX ||
+            !has_own_stamp(bytes + STRIDE_BYTES - FT_RECORD_SIZE))
+            break;
+        stamp = last;
+    }
+    holes->stamps[holes->cpu] = stamp;
+    holes->has_stamps |= bytes > first;
     holes->due = due;
     return bytes;
 }
 
-/* The other events may be stamped by another CPU, or by user space. */
-ALWAYS_INLINE void read_stamps(struct ft_holes *holes, const char *bytes, const char *end,
-                               enum byte_order order)
+/* Returns the first record that is not simply the next. */
+ALWAYS_INLINE const char *pass_plain_records(struct ft_holes *holes, const char *bytes,
+                                             const char *end, enum byte_order order)
 {
-    enum { SEND_RESCHED = 190, FIRST_OTHER = 200 };
-    for (; bytes < end; bytes += FT_RECORD_SIZE) {
-        const struct ft_record record = ft_decode(bytes, FT_CURRENT, order);
-        if (record.event < FT_SCHED || record.event >= FIRST_OTHER || record.event == SEND_RESCHED)
-            continue;
-        if (record.time < holes->stamps[record.cpu])
-            APPEND(holes->backwards) = bytes;
-        holes->stamps[record.cpu] = record.time;
-        holes->has_stamps = true;
+    const bool is_one_cpu = !holes->has_other_cpu;
+    for (size_t count = 1; bytes < end && ft_sequence(bytes, order) == holes->due &&
+                           (!is_one_cpu || ft_cpu_of(bytes) == holes->cpu);
+         count++) {
+        read_stamp(holes, bytes, order);
+        holes->due++;
+        bytes += FT_RECORD_SIZE;
+        if (count % STRIDE == 0 && order == LITTLE && is_one_cpu)
+            bytes = pass_strides(holes, bytes, end);
     }
+    return bytes;
 }
 
 void ft_holes_read(struct ft_holes *holes, struct slice records, enum byte_order order)
@@ -107,12 +130,10 @@ void ft_holes_read(struct ft_holes *holes, struct slice records, enum byte_order
     for (const char *bytes = records.at, *end = slice_end(records); bytes < end;) {
         const char *first = bytes;
         read_odd_record(holes, ft_sequence(bytes, order), ft_cpu_of(bytes));
-        holes->index++;
-        bytes = pass_plain_records(holes, bytes + FT_RECORD_SIZE, end, order);
-        if (order == LITTLE)
-            read_stamps(holes, first, bytes, LITTLE);
-        else
-            read_stamps(holes, first, bytes, BIG);
+        read_stamp(holes, bytes, order);
+        bytes = order == LITTLE ? pass_plain_records(holes, bytes + FT_RECORD_SIZE, end, LITTLE)
+                                : pass_plain_records(holes, bytes + FT_RECORD_SIZE, end, BIG);
+        holes->index += (size_t)(bytes - first) / FT_RECORD_SIZE;
     }
 }
 
