@@ -19,16 +19,14 @@ ended() {
 }
 
 frames() { sched-cycles --no-header --mark frame "$RESULTS/$1.out"; }
-# In a short recording, some thread of the kernel may truly wait longest at the very end.
-passes_briefly() { exits 0 "$@" && sed -i '/was still waiting/d' err && never_says .; }
 
 @test "the manual's lines of C and of shell give their cycles, and every setting is put back" {
     ended c unusual
     diff "$RESULTS"/{before,after}.sizes
-    passes_briefly frames c
+    passes frames c
     awk '$2 < 2e6 { exit 1 } END { exit NR != 20 }' out
     ended shell unusual
-    passes_briefly frames shell
+    passes frames shell
     awk '$2 < 1e8 { exit 1 } END { exit NR != 1 }' out
     diff "$RESULTS"/{unusual,signal}.state
 }
@@ -82,6 +80,6 @@ passes_briefly() { exits 0 "$@" && sed -i '/was still waiting/d' err && never_sa
 
 @test "perf script reads a recording with marks, and gives the same cycles" {
     perf script --ns -i - <"$RESULTS/c.out" >text
-    passes_briefly sched-cycles --no-header --mark frame text
+    passes sched-cycles --no-header --mark frame text
     frames c | diff - out
 }
