@@ -3,7 +3,10 @@
 
 #include "bin/trace/tracepoints.h"
 
-/* As a rule USUAL_BYTES hold twice LEAST_EVENTS. More are used if each names a task of its own. */
+/*
+ * The backlog takes USUAL_BYTES, which as a rule hold twice LEAST_EVENTS. Where events are larger,
+ * it grows up to MOST_BYTES to keep LEAST_EVENTS.
+ */
 enum { BLOCK_BYTES = 1 << 18, USUAL_BYTES = 7 << 20, MOST_BYTES = 15 << 20, LEAST_EVENTS = 200000 };
 
 struct backlog_block {
@@ -34,7 +37,10 @@ static struct backlog_block *forget_oldest(struct backlog *backlog)
     backlog->bytes -= size_of(block);
     backlog->has_forgotten = backlog->oldest->first > backlog->joined_at;
     backlog->forgotten_until = block->latest;
-    /* Where marks come and go, a block that kept its memory would grow to have room for both. */
+    /*
+     * Marks fill a queue's subjects, and other events its words. A block that served for each in
+     * turn would keep room for both, so its memory is given up.
+     */
     if (block->queue.subjects.len + backlog->newest->queue.subjects.len > BLOCK_BYTES / 4) {
         queue_free(&block->queue);
         block->queue = (struct queue){0};

@@ -34,7 +34,7 @@ struct loop {
     const struct task *task;
 
     struct rhythm rhythm;
-    bool has_had_beat; /* before the head */
+    bool has_had_beat; /* a beat began some cycle before the head */
     bool has_head;
     struct lap head;        /* the oldest cycle that is not handed on, with its naps so far */
     uint64_t napped;        /* in that cycle */

@@ -55,7 +55,7 @@ static void read_odd_record(struct ft_holes *holes, uint32_t sequence, uint8_t c
     holes->due = sequence + 1;
 }
 
-/* The other events may be stamped by another CPU, or by user space. */
+/* Whether the record's own CPU stamped it. Some events are stamped elsewhere, as in user space. */
 static inline bool has_own_stamp(const char *bytes)
 {
     enum { SEND_RESCHED = 190, FIRST_OTHER = 200 };

@@ -146,8 +146,8 @@ void instance_make(struct instance *instance, uint64_t kib, unsigned classes)
     tracefs_set(instance->path, "buffer_percent", "50", NULL);
     tracefs_set(instance->path, "trace_clock", "mono", too_old);
     /*
-     * Events come first, or older kernels would take the top level's buffer for grown, and leave it
-     * tiny.
+     * Events are enabled before the size is set. Otherwise older kernels believe that the top
+     * level's buffer has grown too, and leave it tiny.
      */
     enable_events(instance, classes);
     tracefs_set(instance->path, "buffer_size_kb", size, "give a smaller --buffer");

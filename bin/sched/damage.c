@@ -84,7 +84,7 @@ void damage_note_missing_cpu(struct damage *damage, uint32_t number)
 
 enum { PHRASE_ROOM = 256, WARNING_ROOM = 3 * PHRASE_ROOM };
 
-/* The end of a warning of withdrawn delays, on the longest and on those already written. */
+/* Ends a warning: names the longest withdrawn delay, and says if any was already written. */
 static const char *describe(char text[PHRASE_ROOM], const struct withdrawal *withdrawal)
 {
     char one[NUMBER_ROOM], other[NUMBER_ROOM];
